@@ -1,11 +1,14 @@
 //! What the ruleset's looks add up to for one kind of hex on one layer, before its neighbours are known.
 
+use super::lighting::brighter;
 use super::line_tiles::Line;
 use super::pictures::{Picture, built_in};
 use crate::colour::Colour;
+use crate::dice::Dice;
+use crate::grid::Coord;
 use crate::id::PlayerId;
 use crate::map::{HexKind, Layer, Map, Plane};
-use crate::rules::{Look, Rules, Shape};
+use crate::rules::{Look, Rules, Shape, Terrain};
 
 const UNKNOWN_COLOUR: Colour = Colour([0xb0, 0x6a, 0xa8]);
 
@@ -32,6 +35,13 @@ pub(super) enum Mark {
     Line(Line, Colour),
 }
 
+/// A light that only some hexes of a kind give off.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Lamp {
+    pub colour: Colour,
+    chance: f32,
+}
+
 #[derive(Debug, Default)]
 pub(super) struct Appearance {
     /// Rock has no ground.
@@ -47,6 +57,15 @@ pub(super) struct Appearance {
     pub flat_colour: Colour,
     /// The picture that stands for the hex when the surface shows through on a layer below.
     pub ghost: Option<Picture>,
+    /// How high the ground lies above the sea, in hex radii. A terrain whose look gives no height has one too.
+    pub height: f32,
+    lamps: Vec<Lamp>,
+}
+
+fn height_of(terrain: &Terrain) -> f32 {
+    // Hills have a bonus of 100, and mountains one of 200.
+    let ruggedness = (terrain.defence_bonus as f32 / 100.0).min(2.0);
+    terrain.look.height.unwrap_or(if terrain.water { -0.4 } else { 0.15 + 0.56 * ruggedness * ruggedness })
 }
 
 impl Appearance {
@@ -88,6 +107,7 @@ impl Appearance {
             ground: (!is_rock).then_some(Ground { is_land: !is_sea, colour: layer.kind.ground }),
             is_sea,
             flat_colour: if is_rock { layer.kind.look.colour.unwrap_or_default() } else { layer.kind.ground },
+            height: hex.terrain.map_or(0.0, |terrain| height_of(&rules.terrains[terrain])),
             ..Self::default()
         };
         for look in [paving, covers, biome, terrain, damage, extras, resource].into_iter().flatten() {
@@ -106,6 +126,16 @@ impl Appearance {
             appearance.flat_colour = appearance.flat_colour.towards(owner, 25);
         }
         appearance
+    }
+
+    /// The lights that shine on the hex at `at`.
+    pub fn lamps_at(&self, at: Coord) -> impl Iterator<Item = &Lamp> {
+        self.lamps.iter().filter(move |lamp| Dice::new(at.key()).with(1).roll() < f64::from(lamp.chance))
+    }
+
+    /// The light that the hex at `at` gives off, which is black if it gives none.
+    pub fn light_at(&self, at: Coord) -> Colour {
+        self.lamps_at(at).fold(Colour::default(), |light, lamp| brighter(light, lamp.colour))
     }
 
     /// Adds one look on top of those so far. `ore_colour` is the colour of the hex's resource, which tints a vein.
@@ -141,6 +171,10 @@ impl Appearance {
         }
         for name in &look.pictures {
             self.marks.push(Mark::Picture(Picture::named(name, rules), tint));
+        }
+        let glow = (look.shape == Shape::Glowing).then(|| look.accent.unwrap_or(colour));
+        if let Some(colour) = look.light.or(glow) {
+            self.lamps.push(Lamp { colour, chance: look.light_chance.unwrap_or(1.0) });
         }
         self.ghost = self.ghost.or(Picture::find(&look.ghost, rules));
     }

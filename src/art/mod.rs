@@ -8,8 +8,10 @@ mod appearance;
 mod bridge_tiles;
 mod contour_tiles;
 mod cpu_painter;
+mod lighting;
 mod line_links;
 mod line_tiles;
+mod patch;
 mod pictures;
 mod region_outlines;
 mod sample_stacks;
@@ -22,6 +24,7 @@ mod tile_geometry;
 mod tile_stack;
 
 pub(crate) use cpu_painter::{paint, paint_part, seamless_tile, swatch};
+pub(crate) use lighting::LIGHT_REACH;
 pub(crate) use line_links::{LINK_REACH, line_links};
 pub(crate) use pictures::logo;
 pub(crate) use region_outlines::{BorderHex, OutlinedRegion, RegionOutlines};

@@ -3,12 +3,16 @@
 //! A scene caches the appearance of each kind of hex, which depends on the viewer. So `options.viewer` must be set before
 //! the scene is first used.
 
-use std::sync::OnceLock;
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use rustc_hash::FxHashMap;
 
 use super::appearance::{Appearance, Mark};
 use super::contour_tiles::{Contour, ROCK_BRIGHTNESS};
+use super::lighting::{DAYLIGHT, FULL_LIGHT, Light, brighter, light_in_patch, light_of, lit};
 use super::line_links::line_links;
 use super::line_tiles::Line;
+use super::patch::Patch;
 use super::pictures::built_in;
 use super::stack_builder::StackBuilder;
 use super::tile_cache::TileCache;
@@ -29,6 +33,9 @@ const BELOW_FLOOR: Colour = Colour([0x9c, 0xc4, 0xe8]);
 const SELECTED: Colour = Colour([0x7c, 0xd4, 0xff]);
 const BREACH: Colour = Colour([0x0a, 0x08, 0x0c]);
 const CONNECTION: Colour = Colour([0xff, 0xf0, 0xc0]);
+
+/// A scene forgets its patches when it has this many, which is more than a row of the widest map has.
+const MAX_PATCHES: usize = 1024;
 
 /// Which other layers show faintly through the one that is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,6 +62,8 @@ pub(crate) struct ViewOptions<'a> {
     /// A colour for each hex, which must depend on its own column alone.
     pub wash: Option<&'a (dyn Fn(Coord) -> Option<Colour> + Sync)>,
     pub selection: Option<&'a HexSet>,
+    /// Whether every hex is drawn in full light, for exact work.
+    pub even_light: bool,
 }
 
 pub(crate) struct Scene<'a> {
@@ -71,6 +80,8 @@ pub(crate) struct Scene<'a> {
     below: Option<LayerIndex>,
     /// If the scene's layer is the surface, this is the floor whose void breaches it.
     breaching: Option<LayerIndex>,
+    /// The light on each hex of the patches that were needed lately.
+    patches: Mutex<FxHashMap<Patch, Arc<[Option<Light>]>>>,
 }
 
 /// The different values that `hexes` have, in ascending order.
@@ -92,6 +103,7 @@ impl<'a> Scene<'a> {
             above: layer.above().filter(|above| through.above && is_cave(above)),
             below: Some(layer.below()).filter(|below| through.below && is_cave(below)),
             breaching: map.top_floor().filter(|_| layer == map.surface()),
+            patches: Mutex::default(),
         }
     }
 
@@ -143,6 +155,47 @@ impl<'a> Scene<'a> {
         known[cell.index()].get_or_init(|| {
             Box::new(Appearance::of(map.kind(cell), has_city, map.layer(self.layer), map, viewer))
         })
+    }
+
+    /// The light that the layer's caves have without any source, unless they are evenly lit.
+    fn ambient(&self) -> Option<Light> {
+        let layer = self.map.layer(self.layer);
+        layer.kind.look.light.filter(|_| layer.is_underground() && !self.options.even_light).map(light_of)
+    }
+
+    /// The light that reaches a hex, which depends on the columns within [`super::LIGHT_REACH`]. It is white on the
+    /// surface and in even light, and rock has the ambient light.
+    pub fn light(&self, at: Coord) -> Colour {
+        let Some(ambient) = self.ambient() else { return lit(Colour::WHITE, FULL_LIGHT) };
+        let grid = self.map.grid();
+        let hex = grid.hex(at);
+        let patch = Patch::of(hex);
+        let mut patches = self.patches.lock().unwrap_or_else(PoisonError::into_inner);
+        if patches.len() > MAX_PATCHES {
+            patches.clear();
+        }
+        let lights = patches.entry(patch).or_insert_with(|| {
+            let sources: Vec<_> = patch.hexes().map(|hex| self.light_source(grid.coord(hex)?)).collect();
+            light_in_patch(&sources, ambient).into()
+        });
+        lit(Colour::WHITE, lights[patch.index(hex)].unwrap_or(ambient))
+    }
+
+    /// The light that a hex and its objects give off, which is black if they give none. Rock has no value.
+    fn light_source(&self, at: Coord) -> Option<Colour> {
+        let map = self.map;
+        let here = self.appearance(self.layer, at);
+        here.ground?;
+        let mut light = here.light_at(at);
+        for object in map.objects.at(at).iter().filter(|object| self.shows(object)) {
+            let entry = object.class.entry(map.rules(), &object.kind);
+            light = brighter(light, entry.and_then(|entry| entry.look.light).unwrap_or_default());
+        }
+        let is_under_sky = self.layer.above().is_some_and(|above| map.is_breached(above, at));
+        if is_under_sky || here.is_pit && map.is_breached(self.layer, at) {
+            light = brighter(light, DAYLIGHT);
+        }
+        Some(light)
     }
 
     /// The hex's colour from far away, without its objects.

@@ -68,6 +68,8 @@ pub(crate) struct Preferences {
     pub shows_regions: bool,
     /// Whether a siege plays one beat after another, with nothing flying or falling.
     pub reduces_motion: bool,
+    /// Whether caves are drawn in full light, and the surface without shading.
+    pub even_light: bool,
     pub scrolling: Scrolling,
     pub layouts: Layouts,
     pub inks: InkLists,
@@ -93,6 +95,7 @@ impl Default for Preferences {
             shows_below: true,
             shows_regions: true,
             reduces_motion: false,
+            even_light: false,
             scrolling: Scrolling::default(),
             layouts: Layouts::default(),
             inks: InkLists::default(),

@@ -16,14 +16,31 @@ use crate::colour::Colour;
 use crate::id::Id;
 use crate::value::Value;
 
-/// Defines a struct, and beside it the patch that a mod writes: the same fields, each optional.
+/// Gives the value, or the type's default if there is none.
+macro_rules! or_default {
+    () => {
+        Default::default()
+    };
+    ($value:literal) => {
+        $value
+    };
+}
+
+/// Defines a struct, and beside it the patch that a mod writes: the same fields, each optional. A field may give its
+/// default after an equals sign.
 macro_rules! patchable {
     ($(#[$doc:meta])* $name:ident, $patch:ident {
-        $($(#[$($field_doc:tt)*])* $field:ident: $kind:ty $(=> $item:expr)?,)*
+        $($(#[$($field_doc:tt)*])* $field:ident: $kind:ty $(= $default:literal)? $(=> $item:expr)?,)*
     }) => {
         $(#[$doc])*
-        #[derive(Clone, Debug, Default)]
+        #[derive(Clone, Debug)]
         pub(crate) struct $name { $($(#[$($field_doc)*])* pub $field: $kind,)* }
+
+        impl Default for $name {
+            fn default() -> Self {
+                Self { $($field: or_default!($($default)?),)* }
+            }
+        }
 
         describe_record! { $name, true, { $($(#[$($field_doc)*])* $field: $kind $(=> $item)?,)* } }
 
@@ -170,6 +187,10 @@ definition! { LayerKind, LayerPatch {
     terrain: Id => ids(&["terrains"]),
     /// The colour of the layer's cave floors. Its rock has the colour of its look.
     ground: Colour,
+    /// How high the layer's caves are, in hex radii.
+    headroom: f32 = 1.5,
+    /// How thick the rock above the layer's caves is, in hex radii.
+    roof: f32 = 0.8,
     /// The tech that digging and building on the layer need.
     tech: Id => ids(&["techs"]),
     /// The level of Mason Lodge that digging on the layer needs.

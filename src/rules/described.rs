@@ -192,6 +192,11 @@ impl FormValue {
     }
 }
 
+/// The number with the decimal digits that a mod wrote for it: 0.15, and not 0.15000000596.
+pub(super) fn as_written(number: f32) -> f64 {
+    number.to_string().parse().unwrap_or(f64::from(number))
+}
+
 /// Describes types that hold one value, each by its control and by the function that gives its [`FormValue`].
 macro_rules! describe_simple {
     ($($kind:ty: $control:ident, $value:expr;)*) => {$(
@@ -213,6 +218,7 @@ describe_simple! {
     u8: Integer, |number| FormValue::Integer((*number).into());
     u32: Integer, |number| FormValue::Integer((*number).into());
     i32: Integer, |number| FormValue::Integer((*number).into());
+    f32: Float, |number| FormValue::Float(as_written(*number));
     f64: Float, |number| FormValue::Float(*number);
     String: Text, |text| FormValue::text(text);
     Id: Word, |id| FormValue::text(id);

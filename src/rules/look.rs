@@ -31,7 +31,7 @@ choices! {
 }
 
 record! {
-    #[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+    #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
     #[serde(default, deny_unknown_fields)]
     Look {
         /// The pictures, from the bottom up. Each is built in, a file of the mod, or tiles of one of its sheets.
@@ -44,6 +44,34 @@ record! {
         shape: Shape,
         /// The picture that stands for the thing when it shows through from another layer.
         ghost: String => picture(),
+        /// How high a terrain of the surface lies above the sea, in hex radii. The bed of a water is below 0.
+        height: Option<f32>,
+        /// The colour of the light that the thing gives off underground. For a layer, it is the light that its caves
+        /// have without any source.
+        light: Option<Colour>,
+        /// The share of the thing's hexes that give off its light. Without it, all do.
+        light_chance: Option<f32>,
+        /// The picture on each hex that gives off the light. It is tinted with the light's colour.
+        lamp: String => picture(),
+        /// The picture that stands at regular places where the thing fills a hall.
+        pillar: String => picture(),
+        /// A picture whose variants are single upright things, such as trees. On a map they are scattered over the
+        /// thing's hexes, in place of its pictures.
+        sprites: String => picture(),
+        /// The side of a sprite's square, in hex radii. Without it, 0.8.
+        sprite_size: Option<f32>,
+        /// How many sprites stand on a hex among others like it. Without it, 7.
+        sprite_count: Option<u8>,
+        /// Whether the sprites grow towards the middle of an area, as mountains do. Their variants then go from the
+        /// lowest to the highest.
+        rises: bool,
+    }
+}
+
+impl Look {
+    /// The names of all the pictures. One that is not given is empty.
+    pub(super) fn picture_names_mut(&mut self) -> impl Iterator<Item = &mut String> {
+        self.pictures.iter_mut().chain([&mut self.ghost, &mut self.lamp, &mut self.pillar, &mut self.sprites])
     }
 }
 

@@ -188,6 +188,7 @@ impl ModEditor<'_> {
             if let Some((index, info)) = list.find_key(key)
                 && blank.parts()[index] != value
             {
+                self.text.raise_format_for_look(info, &value);
                 written.push((key, info.control.write(&self.import.localise(&info.control, &value, true)?)));
             }
         }

@@ -161,6 +161,14 @@ fn a_mod_holds_only_what_differs_in_the_oldest_format() {
     assert!(edited.text().contains("format: 3"));
     edited.add("Planes", "Danger");
     assert!(edited.text().contains("format: 4"));
+    let look = edited.value("Terrains", "cavern", "look").with_part(1, FormValue::text("#aabbcc"));
+    assert!(edited.set("Terrains", "cavern", "look", look.clone()).text().contains("format: 4"));
+    edited.set("Terrains", "cavern", "look", look.with_part(5, Float(0.15)));
+    assert!(
+        edited.text().contains("format: 5") && edited.text().contains("height: 0.15)"),
+        "{}",
+        edited.text()
+    );
 }
 
 #[test]

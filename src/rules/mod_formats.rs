@@ -8,8 +8,8 @@ use super::pictures::FileKind;
 /// the costs of breaches and of travelling light, the uses of a drill, extras that stand or come with a city, and the
 /// generator's threshold for hills. It also brought a mod's version, its needs, its sheets, and its recipes,
 /// stamps and scripts; and support, a weapon's power and splash, and a resource's yields. Format 4 brought enums,
-/// fields and planes, and the category of an entry.
-pub(super) const FORMAT: u32 = 4;
+/// fields and planes, and the category of an entry. Format 5 brought heights, light and sprites.
+pub(super) const FORMAT: u32 = 5;
 
 /// The keys that an entry has had for as long as its list has existed.
 const COMMON_KEYS: &str = "id name description symbol look";
@@ -63,8 +63,14 @@ pub(super) fn format_of_key(list: &str, key: &str) -> u32 {
     let has_key = |keys: &str| keys.split(' ').any(|known| known == key);
     let mut rows = KEYS.iter().filter(|(_, of_list, _)| *of_list == list);
     let row = rows.find(|(_, _, keys)| has_key(keys) || has_key(COMMON_KEYS) || key == "remove");
-    let format = row.map_or(FORMAT, |(format, ..)| *format);
+    let is_of_format_4 = key == "category" || ["enums", "fields", "planes"].contains(&list);
+    let format = row.map_or(if is_of_format_4 { 4 } else { FORMAT }, |(format, ..)| *format);
     if key == "remove" { format.max(2) } else { format }
+}
+
+/// The format that a look needs to give `key`.
+pub(super) fn format_of_look_key(key: &str) -> u32 {
+    if ["pictures", "colour", "accent", "shape", "ghost"].contains(&key) { 1 } else { FORMAT }
 }
 
 /// The format that a look needs to name the picture `name`, which may be built in, a file or tiles of a sheet.

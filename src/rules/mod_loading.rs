@@ -151,7 +151,8 @@ impl ModLoader<'_> {
             {
                 check_ranges(source, &[Field(list), Item(item)], entry)?;
                 let look = entry.look_mut();
-                for name in look.pictures.iter_mut().chain([&mut look.ghost]) {
+                check_ranges(source, &path_to(item, "look"), look)?;
+                for name in look.picture_names_mut() {
                     self.pictures.load(name, &path_to(item, "look"))?;
                 }
                 self.given.push(FileEntry { list, item, id });

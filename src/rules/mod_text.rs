@@ -3,8 +3,8 @@
 //! A mod may give one id several times. The items that count are those after the last that removes it, and a change
 //! goes into the last of them. The mod's `format` is raised when a key needs that, and is never lowered.
 
-use super::described::{Control, FormValue};
-use super::mod_formats::format_of_key;
+use super::described::{Control, FormValue, KeyInfo};
+use super::mod_formats::{format_of_key, format_of_look_key};
 use super::rule_lists::RuleList;
 use crate::id::Id;
 use crate::text::Key::{self, Field, Item};
@@ -61,6 +61,7 @@ impl ModText {
     pub(super) fn set_key(&mut self, list: &RuleList, id: &Id, key: &str, [old, new]: [&FormValue; 2]) {
         let Some((_, info)) = list.find_key(key) else { return };
         self.raise_format(format_of_key(list.key, key));
+        self.raise_format_for_look(info, new);
         if let Some(record) = self.records(list, id).pop() {
             self.update_field(&record, key, &info.control, [old, new]);
         } else if list.noun.is_some() {
@@ -94,6 +95,18 @@ impl ModText {
         let format = self.0.value(&path).and_then(|format| ron_options().from_str::<u32>(format).ok());
         if format.is_none_or(|format| format < needed) {
             self.0.replace(&path, &needed.to_string());
+        }
+    }
+
+    /// Raises the format to what the keys inside `value` need, if `info` is that of a look.
+    pub(super) fn raise_format_for_look(&mut self, info: &KeyInfo, value: &FormValue) {
+        if info.name != "look" {
+            return;
+        }
+        for (key, part) in info.control.keys().iter().zip(value.parts()) {
+            if *part != key.default {
+                self.raise_format(format_of_look_key(key.name));
+            }
         }
     }
 

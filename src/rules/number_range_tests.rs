@@ -17,6 +17,22 @@ const NUMBERS: &[(&str, &str, &[&str], &[&str])] = &[
     ),
     ("LayerKind.depth", r#"layers: [(id: "l1", depth: #)]"#, &["1", "6371000"], &["-1", "0", "2000000000"]),
     ("LayerKind.lodge_level", r#"layers: [(id: "l1", lodge_level: #)]"#, LEVEL.0, LEVEL.1),
+    ("LayerKind.headroom", r#"layers: [(id: "l1", headroom: #)]"#, THICKNESS.0, THICKNESS.1),
+    ("LayerKind.roof", r#"layers: [(id: "l1", roof: #)]"#, THICKNESS.0, THICKNESS.1),
+    ("Look.height", r#"terrains: [(id: "hills", look: (height: #))]"#, &["-8", "0.15"], &["8.1", "NaN"]),
+    ("Look.light_chance", r#"biomes: [(id: "barren", look: (light_chance: #))]"#, CHANCE.0, CHANCE.1),
+    (
+        "Look.sprite_size",
+        r#"terrains: [(id: "hills", look: (sprite_size: #))]"#,
+        &["0.1", "2"],
+        &["0", "2.1"],
+    ),
+    (
+        "Look.sprite_count",
+        r#"terrains: [(id: "hills", look: (sprite_count: #))]"#,
+        &["1", "16"],
+        &["0", "17"],
+    ),
     ("BuildingRule.One", r#"states: [(id: "raw_cavern", building: One(#))]"#, PERCENT.0, PERCENT.1),
     ("State.damage", r#"states: [(id: "cracked", damage: #)]"#, &["0", "2"], &["-1", "3"]),
     ("Work.turns", r#"terrains: [(id: "hills", irrigation: (turns: #))]"#, AMOUNT.0, AMOUNT.1),
@@ -93,6 +109,7 @@ const LEVEL: Values = (&["0", "255"], &["-1", "256"]);
 const CHANCE: Values = (&["0", "1"], &["-0.1", "1.1", "NaN", "inf"]);
 const COST: Values = (&["0", "0.01", "9999"], &["-5", "NaN", "inf", "-inf", "1e300"]);
 const FACTOR: Values = (&["0.5", "1000"], &["0", "-1", "NaN", "inf", "1e300"]);
+const THICKNESS: Values = (&["0.1", "8"], &["0", "8.1", "NaN", "inf"]);
 const BOUND: Values = (&["-5", "0.5"], &["NaN", "inf"]);
 const TURNS: Values = (&["(0, 0)", "(1, 9)"], &["(9, 1)", "(-1, 1)", "(1, 1000001)"]);
 

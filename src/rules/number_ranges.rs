@@ -5,8 +5,10 @@
 use std::ops::RangeInclusive;
 
 use super::definitions::*;
+use super::described::as_written;
 use super::effort::Effort;
 use super::habitat::{Habitat, MAX_REACH};
+use super::look::Look;
 use crate::text::Key::{self, Field, Item};
 use crate::text::thousands;
 
@@ -16,6 +18,11 @@ const MAX_AMOUNT: i32 = 1_000_000;
 const MAX_FACTOR: i32 = 1_000_000_000;
 /// The limit on the radius of a splash, at which one shot rolls at 217 columns.
 const MAX_SPLASH_RADIUS: i32 = 8;
+
+/// The limit on a height or a thickness, in hex radii.
+const MAX_HEIGHT: i32 = 8;
+/// The limit on the side of a sprite, in hex radii. A larger one would reach past the hexes around its own.
+const MAX_SPRITE_SIZE: i32 = 2;
 
 const CHANCE: RangeInclusive<i32> = 0..=1;
 const PERCENT: RangeInclusive<i32> = 0..=100;
@@ -38,8 +45,8 @@ pub(super) struct RangeError {
 pub(super) enum OutOfRange {
     #[error("`{field}` is {}, but must be from {} to {}", format_value(*.value), format_limit(*.min), format_limit(*.max))]
     Number { field: &'static str, value: f64, min: i32, max: i32 },
-    #[error("`{field}` is {}, but must be above 0, and at most {}", format_value(*.value), format_limit(MAX_FACTOR))]
-    Factor { field: &'static str, value: f64 },
+    #[error("`{field}` is {}, but must be above 0, and at most {}", format_value(*.value), format_limit(*.max))]
+    Positive { field: &'static str, value: f64, max: i32 },
     #[error("`turns` is ({first}, {second}), but the fewest must come first: ({second}, {first})")]
     ReversedTurns { first: u32, second: u32 },
 }
@@ -71,10 +78,14 @@ fn within(field: &'static str, value: impl Into<f64>, range: RangeInclusive<i32>
 }
 
 fn factor(field: &'static str, value: f64) -> Checked {
-    if value > 0.0 && value <= f64::from(MAX_FACTOR) {
+    positive(field, value, MAX_FACTOR)
+}
+
+fn positive(field: &'static str, value: f64, max: i32) -> Checked {
+    if value > 0.0 && value <= f64::from(max) {
         return Ok(());
     }
-    Err(RangeError { path: vec![Field(field)], cause: OutOfRange::Factor { field, value } })
+    Err(RangeError { path: vec![Field(field)], cause: OutOfRange::Positive { field, value, max } })
 }
 
 /// Checks a part that lies under `key`.
@@ -134,8 +145,19 @@ impl Ranged for Habitat {
     }
 }
 
+impl Ranged for Look {
+    fn check_ranges(&self) -> Checked {
+        within("height", self.height.map_or(0.0, as_written), -MAX_HEIGHT..=MAX_HEIGHT)?;
+        within("light_chance", self.light_chance.map_or(1.0, as_written), CHANCE)?;
+        positive("sprite_size", self.sprite_size.map_or(1.0, as_written), MAX_SPRITE_SIZE)?;
+        within("sprite_count", self.sprite_count.unwrap_or(1), 1..=16)
+    }
+}
+
 impl Ranged for LayerKind {
     fn check_ranges(&self) -> Checked {
+        positive("headroom", as_written(self.headroom), MAX_HEIGHT)?;
+        positive("roof", as_written(self.roof), MAX_HEIGHT)?;
         within("depth", self.depth, -MAX_FACTOR..=MAX_FACTOR)?;
         within("lodge_level", self.lodge_level, LEVEL)?;
         inside(Field("excavation"), &self.excavation)

@@ -160,6 +160,22 @@ fn a_mod_changes_only_the_fields_that_it_names() {
 }
 
 #[test]
+fn the_frozen_mod_of_format_5_opens_whole_and_a_new_layer_has_room() {
+    let mut rules = Rules::clone(&Rules::built_in());
+    rules.apply_mod(include_str!("../../tests/frozen/format-5.mod.ron"), Path::new(""), &mut |_| {}).unwrap();
+    let layer = rules.layers.find("l1").unwrap();
+    assert_eq!((layer.headroom, layer.roof), (2.5, 0.5));
+    assert_eq!(layer.look.light.unwrap().to_string(), "#807870");
+    let crags = &rules.terrains.find("crags").unwrap().look;
+    assert_eq!((crags.height, crags.sprite_size, crags.sprite_count), (Some(1.75), Some(1.5), Some(3)));
+    assert!(crags.rises && crags.sprites == "stone_column");
+    let glimmer = &rules.biomes.find("glimmer").unwrap().look;
+    assert_eq!((glimmer.light_chance, glimmer.lamp.as_str()), (Some(0.25), "glow_worms"));
+    assert_eq!(rules.states.find("finished_cavern").unwrap().look.pillar, "stone_column");
+    assert_eq!((LayerKind::default().headroom, LayerKind::default().roof), (1.5, 0.8));
+}
+
+#[test]
 fn the_frozen_mod_of_format_3_opens_whole() {
     let mut rules = Rules::clone(&Rules::built_in());
     rules.apply_mod(include_str!("../../tests/frozen/format-3.mod.ron"), Path::new(""), &mut |_| {}).unwrap();

@@ -270,6 +270,10 @@ commands! {
     ShowBelow => command(group::SHOWING, "Show the layer below", view_menu::toggle(|preferences| &mut preferences.shows_below))
         .help("Hatch where the layer below is hollow.")
         .on_if(|editor| editor.preferences().shows_below);
+    EvenLight => command(group::SHOWING, "Even light", view_menu::toggle(|preferences| &mut preferences.even_light))
+        .keys(&["Shift+L"])
+        .help("Light every hex alike, for exact work.")
+        .on_if(|editor| editor.preferences().even_light);
     ShowRegions => command(group::SHOWING, "Regions", view_menu::toggle(|preferences| &mut preferences.shows_regions))
         .help("Outline and name each region. They always show while one is being painted.")
         .on_if(|editor| editor.preferences().shows_regions);

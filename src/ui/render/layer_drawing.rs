@@ -20,6 +20,7 @@ pub(in crate::ui) const UNPARTNERED: Colour = Colour([0x7a, 0x1c, 0x2c]);
 pub(in crate::ui) struct DrawingOptions {
     pub layer: LayerIndex,
     pub through: ShowThrough,
+    pub even_light: bool,
     pub viewer: Option<PlayerId>,
     pub overlay: Option<Overlay>,
     /// The plane of a mod that is shown in place of an overlay.
@@ -42,6 +43,7 @@ impl PartialEq for DrawingOptions {
         let Self {
             layer,
             through,
+            even_light,
             viewer,
             overlay,
             plane,
@@ -53,6 +55,7 @@ impl PartialEq for DrawingOptions {
         } = self;
         *layer == other.layer
             && *through == other.through
+            && *even_light == other.even_light
             && *viewer == other.viewer
             && *overlay == other.overlay
             && *plane == other.plane
@@ -102,6 +105,7 @@ impl<'a> LayerDrawing<'a> {
         let options = DrawingOptions {
             layer,
             through: ShowThrough::NONE,
+            even_light: editor.preferences().even_light,
             viewer,
             overlay: None,
             plane: None,
@@ -181,6 +185,7 @@ impl<'a> LayerDrawing<'a> {
             viewer: self.options.viewer.as_ref(),
             wash: None,
             selection: self.selection.filter(|selection| !selection.is_empty()),
+            even_light: self.options.even_light,
         };
         if overlay_source.is_some() || self.options.field.is_some() || motions.len() > 1 {
             scene.options.wash = Some(&wash);
