@@ -1,6 +1,10 @@
 //! What the ruleset's looks add up to for one kind of hex on one layer, before its neighbours are known.
 
-use super::lighting::brighter;
+use super::lighting::{brighter, light_of, lit, rock_light, with_ambient};
+use super::relief::OPEN_SEA;
+use super::scatter::Scatter;
+use std::ops::Range;
+
 use super::line_tiles::Line;
 use super::pictures::{Picture, built_in};
 use crate::colour::Colour;
@@ -35,11 +39,12 @@ pub(super) enum Mark {
     Line(Line, Colour),
 }
 
-/// A light that only some hexes of a kind give off.
+/// A light that a share of the hexes of a kind give off.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Lamp {
     pub colour: Colour,
     chance: f32,
+    pub picture: Option<Picture>,
 }
 
 #[derive(Debug, Default)]
@@ -49,16 +54,31 @@ pub(super) struct Appearance {
     pub is_sea: bool,
     pub pool: Option<Pool>,
     pub is_pit: bool,
+    /// Whether the hex has fallen, so that what lies below is seen.
+    pub is_void: bool,
+    /// Whether the hex was dug or dressed, and so has straight walls.
+    pub is_dug: bool,
     pub marks: Vec<Mark>,
+    /// The position in `marks` of the first mark of an extra or a resource. Those are drawn over any sprites.
+    pub first_standing_mark: usize,
+    /// The sprites that a map shows, and the positions in `marks` of the pictures whose place they take.
+    pub scatter: Option<(Scatter, Range<usize>)>,
+    /// The floor of a paved hex, which runs on under the walls.
+    pub paving: Option<Picture>,
+    pub pillar: Option<Picture>,
     /// The position in `marks` of the road or railroad that gets a bridge if the hex has a river.
     pub bridged_mark: Option<usize>,
     pub owner: Option<Colour>,
     /// The hex's colour from far away.
     pub flat_colour: Colour,
+    /// The same colour, in the shading that such a hex mostly has.
+    pub shaded_colour: Colour,
     /// The picture that stands for the hex when the surface shows through on a layer below.
     pub ghost: Option<Picture>,
     /// How high the ground lies above the sea, in hex radii. A terrain whose look gives no height has one too.
     pub height: f32,
+    /// Whether the ground's tone varies from place to place. It does if its look gives a height.
+    pub is_mottled: bool,
     lamps: Vec<Lamp>,
 }
 
@@ -106,11 +126,25 @@ impl Appearance {
         let mut appearance = Self {
             ground: (!is_rock).then_some(Ground { is_land: !is_sea, colour: layer.kind.ground }),
             is_sea,
+            is_void: hex.void,
+            is_dug: hex.hollow && (is_paved || !hex.content[Plane::Origin].is_none()),
+            paving: paving
+                .iter()
+                .find_map(|look| Picture::find(look.pictures.first()?, rules))
+                .filter(|_| hex.hollow),
             flat_colour: if is_rock { layer.kind.look.colour.unwrap_or_default() } else { layer.kind.ground },
             height: hex.terrain.map_or(0.0, |terrain| height_of(&rules.terrains[terrain])),
             ..Self::default()
         };
-        for look in [paving, covers, biome, terrain, damage, extras, resource].into_iter().flatten() {
+        for look in [paving, covers, biome, terrain, damage].into_iter().flatten() {
+            appearance.add_look(look, ore_colour, rules);
+            if let Some(scatter) = Scatter::of(look, rules) {
+                let end = appearance.marks.len();
+                appearance.scatter = Some((scatter, end - look.pictures.len()..end));
+            }
+        }
+        appearance.first_standing_mark = appearance.marks.len();
+        for look in extras.into_iter().chain(resource) {
             appearance.add_look(look, ore_colour, rules);
         }
         // A city hides the crossing, and a railroad's bridge carries its road too.
@@ -125,7 +159,32 @@ impl Appearance {
             appearance.owner = Some(owner);
             appearance.flat_colour = appearance.flat_colour.towards(owner, 25);
         }
+        appearance.shaded_colour = appearance.usual_shade(layer);
         appearance
+    }
+
+    /// The flat colour in the shading that the hex has among others like it.
+    fn usual_shade(&self, layer: &Layer) -> Colour {
+        let ambient = layer.kind.look.light.filter(|_| layer.is_underground()).map(light_of);
+        match ambient {
+            None if self.is_sea => lit(self.flat_colour, OPEN_SEA),
+            Some(ambient) if self.ground.is_none() => lit(self.flat_colour, rock_light(ambient)),
+            Some(ambient) if !self.glows() => {
+                // A light on one hex in three reaches nearly all of them.
+                let spread_out = |lamp: &Lamp| lit(lamp.colour, [(3.0 * lamp.chance).min(1.0); 3]);
+                let glow = self.lamps.iter().map(spread_out).fold(Colour::default(), brighter);
+                lit(self.flat_colour, with_ambient(light_of(glow), ambient))
+            }
+            None | Some(_) => self.flat_colour,
+        }
+    }
+
+    pub fn glows(&self) -> bool {
+        self.pool.is_some_and(|pool| pool.glows)
+    }
+
+    pub fn has_river(&self) -> bool {
+        self.marks.iter().any(|mark| matches!(mark, Mark::Line(Line::Stream, _)))
     }
 
     /// The lights that shine on the hex at `at`.
@@ -174,8 +233,11 @@ impl Appearance {
         }
         let glow = (look.shape == Shape::Glowing).then(|| look.accent.unwrap_or(colour));
         if let Some(colour) = look.light.or(glow) {
-            self.lamps.push(Lamp { colour, chance: look.light_chance.unwrap_or(1.0) });
+            let picture = Picture::find(&look.lamp, rules);
+            self.lamps.push(Lamp { colour, chance: look.light_chance.unwrap_or(1.0), picture });
         }
+        self.is_mottled |= look.height.is_some();
+        self.pillar = self.pillar.or(Picture::find(&look.pillar, rules));
         self.ghost = self.ghost.or(Picture::find(&look.ghost, rules));
     }
 

@@ -14,7 +14,7 @@ const POINTS: usize = 33;
 const STATIONS: [usize; 7] = [16, 15, 17, 13, 19, 11, 21];
 
 /// Where a bridge lies in its hex.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Span {
     /// The directions of the two edges that the road joins, the lesser first.
     edges: (usize, usize),

@@ -10,21 +10,25 @@ use std::sync::OnceLock;
 use super::tile_geometry::{HexMask, Pixels, pixel_points};
 use crate::grid::{Hex, Layout, Point, SQRT_3};
 
-/// How bright the body of the rock is, which leaves room for a brighter rim under the same tint.
-pub(super) const ROCK_BRIGHTNESS: f32 = 0.62;
+pub(super) const WHITE: [f32; 3] = [1.0; 3];
+pub(super) const BLACK: [f32; 3] = [0.0; 3];
+/// How many floors of a hole have a wall of their own.
+pub(super) const HOLE_LEVELS: u8 = 3;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Contour {
     /// The colour of the ground of the chosen hexes.
     Ground,
     /// The shore of the chosen hexes, which are land. It hides the edge between the grounds of land and water.
     Coast,
-    /// The rock around the chosen hexes, which are open, with its wall and the wall's shadow.
-    Cave,
+    /// The colour of a water, which fades into that of another over a whole hex.
+    Seabed,
     Pool,
     PoolCore,
     Glow,
     Pit,
+    /// One floor of a hole through which a lower floor is seen. The level is below [`HOLE_LEVELS`].
+    Hole(u8),
     /// The outline of the caves on the layer above.
     Outline,
     /// The hatching of the caves on the layer below.
@@ -39,7 +43,7 @@ impl Contour {
         match self {
             Self::Ground => 0,
             Self::Coast => 1,
-            Self::Cave => 2,
+            Self::Seabed => 2,
             Self::Pool => 3,
             Self::PoolCore => 4,
             Self::Glow => 5,
@@ -47,6 +51,7 @@ impl Contour {
             Self::Outline => 7,
             Self::Hatch => 8,
             Self::Shade => 9,
+            Self::Hole(level) => 10 + usize::from(level),
         }
     }
 }
@@ -57,6 +62,8 @@ struct Sample {
     weights: [f32; 7],
     /// The shares at a point a little nearer to the light. Their difference from `weights` casts the shadows.
     lit: [f32; 7],
+    /// The shares at a point farther up. Their difference from `weights` is the face of a wall.
+    far: [f32; 7],
     /// Noise from -1 to 1, which breaks up edges.
     grit: f32,
     /// A wave from -1 to 1, which makes diagonal stripes.
@@ -96,6 +103,7 @@ impl ContourField {
             Sample {
                 weights: weights(moved),
                 lit: weights(moved - Point::new(0.06, 0.1)),
+                far: weights(moved - Point::new(0.0, 0.24)),
                 grit: grit / 3.0,
                 stripe: wave(point, 4.0, 5.0, 0.0),
             }
@@ -103,51 +111,101 @@ impl ContourField {
         Self(pixel_points().map(sample).collect())
     }
 
-    pub fn draw(&self, contour: Contour, mask: HexMask) -> Pixels {
+    /// The field of the hexes in `mask` at each pixel.
+    pub fn values(&self, mask: HexMask) -> impl Iterator<Item = FieldValues> {
         let chosen: [f32; 7] = std::array::from_fn(|index| f32::from(u8::from(mask.has(index))));
-        let byte = |channel: f32| (channel * 255.0 + 0.5) as u8;
-        let mut pixels = Vec::with_capacity(self.0.len());
-        for sample in &self.0 {
-            let (mut field, mut lit) = (0.0, 0.0);
+        self.0.iter().map(move |sample| {
+            let (mut field, mut lit, mut far) = (0.0, 0.0, 0.0);
             for (index, chosen) in chosen.iter().enumerate() {
                 field += sample.weights[index] * chosen;
                 lit += sample.lit[index] * chosen;
+                far += sample.far[index] * chosen;
             }
-            let Rgba([red, green, blue, alpha]) = shade(contour, field, lit, sample);
-            pixels.push([byte(red), byte(green), byte(blue), byte(alpha)]);
-        }
-        pixels
+            FieldValues { field, lit, far, grit: sample.grit, stripe: sample.stripe }
+        })
     }
+
+    pub fn draw(&self, contour: Contour, mask: HexMask) -> Pixels {
+        self.values(mask).map(|values| shade(contour, values).bytes()).collect()
+    }
+}
+
+/// The field at one pixel, at a point a little nearer to the light, and at one farther up, with the pixel's noise.
+#[derive(Clone, Copy)]
+pub(super) struct FieldValues {
+    pub field: f32,
+    pub lit: f32,
+    pub far: f32,
+    pub grit: f32,
+    stripe: f32,
 }
 
 /// A premultiplied colour, whose channels are from 0 to 1.
 #[derive(Clone, Copy, Default)]
-struct Rgba([f32; 4]);
+pub(super) struct Rgba([f32; 4]);
 
 impl Rgba {
     /// Paints a colour over this one, with the opacity `cover`.
-    fn overlay(self, [red, green, blue]: [f32; 3], cover: f32) -> Self {
-        let over = [red, green, blue, 1.0];
-        let mix = |channel: usize| self.0[channel] + (over[channel] - self.0[channel]) * cover;
+    pub fn overlay(self, [red, green, blue]: [f32; 3], cover: f32) -> Self {
+        self.mix(Self([red, green, blue, 1.0]), cover)
+    }
+
+    pub fn mix(self, other: Self, share: f32) -> Self {
+        let mix = |channel: usize| self.0[channel] + (other.0[channel] - self.0[channel]) * share;
         Self([mix(0), mix(1), mix(2), mix(3)])
+    }
+
+    pub fn bytes(self) -> [u8; 4] {
+        let byte = |channel: usize| (self.0[channel] * 255.0 + 0.5) as u8;
+        [byte(0), byte(1), byte(2), byte(3)]
     }
 }
 
 /// Eases from 0 where `value` is `from` to 1 where it is `to`.
-fn smoothstep(value: f32, from: f32, to: f32) -> f32 {
+pub(super) fn smoothstep(value: f32, from: f32, to: f32) -> f32 {
     let part = ((value - from) / (to - from)).clamp(0.0, 1.0);
     part * part * (3.0 - 2.0 * part)
 }
 
-/// The colour of one pixel. `field` is the field at the pixel, and `lit` is the field a little nearer to the light.
-fn shade(contour: Contour, field: f32, lit: f32, sample: &Sample) -> Rgba {
-    const WHITE: [f32; 3] = [1.0; 3];
-    const BLACK: [f32; 3] = [0.0; 3];
-    let over = |value: f32, level: f32| smoothstep(value, level - 0.014, level + 0.014);
-    let band = |value: f32, low: f32, high: f32| over(value, low) - over(value, high);
+/// Is 1 where `value` is above `level`, and 0 where it is below, with a smooth edge.
+pub(super) fn over(value: f32, level: f32) -> f32 {
+    smoothstep(value, level - 0.014, level + 0.014)
+}
+
+pub(super) fn band(value: f32, low: f32, high: f32) -> f32 {
+    over(value, low) - over(value, high)
+}
+
+/// The broken edge of one floor of a hole, and the wall below it. Each floor's lies inside that of the floor above, and
+/// the wall at the top of the picture is the one that is seen.
+fn hole(level: u8, FieldValues { field, lit, far, grit, .. }: FieldValues) -> Rgba {
+    let (edge, foot) = [(0.41, 0.66), (0.72, 0.84), (0.875, 0.95)][usize::from(level)];
+    let rough = field + 0.045 * grit * smoothstep(field, 0.0, 0.2) * (1.0 - smoothstep(field, 0.6, 1.0));
+    let down = rough.min(far + 0.06 + rough - field);
+    let brink = if level == 0 { rough } else { down };
+    let facing = (0.42 + 3.2 * (field - lit) + 0.8 * (field - far)).clamp(0.22, 0.85);
+    let depth = smoothstep(down, edge - 0.2, foot);
+    let strata = 1.0 + 0.13 * (down * 75.0).sin() + 0.12 * grit;
+    Rgba::default()
+        .overlay(BLACK, 0.3 * smoothstep(rough, 0.08, 0.3) * (1.0 - over(rough, 0.3)))
+        .overlay(BLACK, 0.55 * over(rough, 0.3) * (1.0 - smoothstep(down, foot, (foot + 0.25).min(1.0))))
+        .overlay([facing * strata * (1.0 - 0.5 * depth); 3], over(rough, 0.3) * (1.0 - over(down, foot)))
+        .overlay([0.9 + 0.1 * grit; 3], over(rough, 0.28) * (1.0 - over(brink, edge)))
+        .overlay(
+            [0.1; 3],
+            0.5 * band(rough, 0.265, 0.29)
+                + 0.85 * over(rough, 0.3) * band(brink, edge - 0.012, edge + 0.012),
+        )
+}
+
+/// The colour of one pixel.
+fn shade(contour: Contour, values: FieldValues) -> Rgba {
+    let FieldValues { field, lit, grit, stripe, .. } = values;
     let clear = Rgba::default();
     match contour {
-        Contour::Ground => clear.overlay(WHITE, smoothstep(field, 0.37, 0.45)),
+        Contour::Ground => {
+            clear.overlay(WHITE, smoothstep(field + 0.1 * grit * field * (1.0 - field), 0.3, 0.56))
+        }
         Contour::Coast => clear
             .overlay(
                 [0.60, 0.79, 0.82],
@@ -157,26 +215,16 @@ fn shade(contour: Contour, field: f32, lit: f32, sample: &Sample) -> Rgba {
             .overlay([0.93, 0.97, 0.96], 0.55 * band(field, 0.33, 0.37))
             .overlay([0.89, 0.83, 0.64], over(field, 0.49) * (1.0 - smoothstep(field, 0.62, 0.74)))
             .overlay([0.25, 0.30, 0.30], 0.75 * band(field, 0.475, 0.515)),
-        Contour::Cave => {
-            let rough = field + 0.022 * sample.grit;
-            let rim = smoothstep(rough, 0.08, 0.36) * (0.62 + 3.0 * (lit - field)).clamp(0.25, 1.0);
-            clear
-                .overlay(BLACK, 0.3 * (1.0 - smoothstep(field, 0.4, 0.86)))
-                .overlay(
-                    BLACK,
-                    0.3 * (1.0 - smoothstep(lit, 0.48, 0.58)) * (1.0 - smoothstep(field, 0.7, 0.9)),
-                )
-                .overlay([ROCK_BRIGHTNESS + (1.0 - ROCK_BRIGHTNESS) * rim; 3], 1.0 - over(rough, 0.42))
-                .overlay([0.16; 3], band(rough, 0.39, 0.46))
-        }
+        Contour::Seabed => clear.overlay(WHITE, smoothstep(field, 0.0, 1.0)),
+        Contour::Hole(level) => hole(level, values),
         Contour::Pool => clear.overlay([0.45; 3], over(field, 0.44)).overlay(WHITE, over(field, 0.5)),
         Contour::PoolCore => clear.overlay(WHITE, 0.9 * smoothstep(field, 0.66, 0.97)),
         Contour::Glow => {
             clear.overlay(WHITE, 0.42 * smoothstep(field, 0.0, 0.55) * (1.0 - smoothstep(field, 0.42, 0.6)))
         }
         Contour::Pit => {
-            let rough = field
-                + 0.07 * sample.grit * (1.0 - smoothstep(field, 0.8, 1.0)) * smoothstep(field, 0.0, 0.2);
+            let rough =
+                field + 0.07 * grit * (1.0 - smoothstep(field, 0.8, 1.0)) * smoothstep(field, 0.0, 0.2);
             let far_wall = (0.5 + 3.5 * (lit - field)).clamp(0.2, 1.0);
             clear
                 .overlay(BLACK, 0.3 * smoothstep(rough, 0.15, 0.4))
@@ -185,10 +233,10 @@ fn shade(contour: Contour, field: f32, lit: f32, sample: &Sample) -> Rgba {
                 .overlay([0.02, 0.02, 0.03], smoothstep(rough, 0.5, 0.78))
                 .overlay([0.08, 0.07, 0.09], band(rough, 0.35, 0.385))
         }
-        Contour::Outline => clear.overlay(WHITE, 0.42 * band(field, 0.40, 0.45)),
+        Contour::Outline => clear.overlay(WHITE, 0.2 * band(field, 0.41, 0.44)),
         Contour::Hatch => clear
-            .overlay(WHITE, 0.18 * over(field, 0.42) * smoothstep(sample.stripe, 0.45, 0.85))
-            .overlay(WHITE, 0.55 * band(field, 0.40, 0.45) * smoothstep(sample.stripe, -0.3, 0.1)),
-        Contour::Shade => clear.overlay(WHITE, 0.11 * smoothstep(field, 0.4, 0.6)),
+            .overlay(WHITE, 0.07 * over(field, 0.42) * smoothstep(stripe, 0.45, 0.85))
+            .overlay(WHITE, 0.26 * band(field, 0.41, 0.44) * smoothstep(stripe, -0.3, 0.1)),
+        Contour::Shade => clear.overlay(WHITE, 0.08 * smoothstep(field, 0.4, 0.6)),
     }
 }

@@ -16,7 +16,12 @@ const MIN_PARALLEL_WIDTH: usize = 256;
 fn composite(stack: &Stack, tiles: &[DrawnTile], offset: Point, radius: f32) -> BlendedPixel {
     let level = ((TILE_RADIUS / radius).log2().round().max(0.0) as usize).min(MIP_LEVELS - 1);
     let mut colour = [0.0; 4];
-    for (slot, tint) in stack.tiles() {
+    let mut shading = None;
+    for (below, (slot, mut tint)) in stack.tiles().enumerate() {
+        if stack.is_shaded(below) {
+            let [red, green, blue] = *shading.get_or_insert_with(|| stack.shading.at(offset));
+            tint = [tint[0] * red, tint[1] * green, tint[2] * blue, 1.0];
+        }
         let over = sample(&tiles[slot][level], TILE_SIDE >> level, offset);
         for channel in 0..4 {
             colour[channel] = over[channel] * tint[channel] + colour[channel] * (1.0 - over[3] / 255.0);
@@ -58,7 +63,7 @@ pub(crate) fn paint_part(
             stacks.extend(block().map(|at| scene.stack(at, cache)));
         } else if radius > 0.4 {
             // Each hex is sampled several times, so its colour is worth keeping.
-            flat_colours.extend(block().map(|at| scene.flat_colour(at)));
+            flat_colours.extend(block().map(|at| scene.far_colour(at)));
         }
         let tiles = if stacks.is_empty() { &[] } else { cache.draw_all() };
         let detailed = |x: f32, y: f32| {
@@ -75,7 +80,7 @@ pub(crate) fn paint_part(
             for (right, down) in [(0.375, 0.125), (0.875, 0.375), (0.125, 0.625), (0.625, 0.875)] {
                 let Some(at) = grid.coord_at(point(x + right, y + down)) else { continue };
                 let [red, green, blue] =
-                    flat_colours.get(in_block(at)).copied().unwrap_or_else(|| scene.flat_colour(at)).0;
+                    flat_colours.get(in_block(at)).copied().unwrap_or_else(|| scene.far_colour(at)).0;
                 for (sum, channel) in sum.iter_mut().zip([red, green, blue, 255]) {
                     *sum += u16::from(channel);
                 }

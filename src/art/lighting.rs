@@ -23,6 +23,11 @@ pub(super) fn light_of(colour: Colour) -> Light {
     colour.0.map(|channel| f32::from(channel) / 255.0)
 }
 
+/// The light on rock, which is dark already.
+pub(super) fn rock_light(ambient: Light) -> Light {
+    ambient.map(|channel| (channel + 0.2).min(1.0))
+}
+
 /// The colour of a surface in `light`.
 pub(super) fn lit(colour: Colour, light: Light) -> Colour {
     Colour([0, 1, 2].map(|channel| (f32::from(colour.0[channel]) * light[channel] + 0.5) as u8))

@@ -4,11 +4,12 @@ use std::collections::BTreeSet;
 
 use resvg::tiny_skia::{LineCap, Paint, PathBuilder, Pixmap, Stroke, StrokeDash, Transform};
 
+use super::contour_tiles::{Rgba, WHITE};
 use super::tile_geometry::{HexMask, Pixels, TILE_RADIUS, TILE_SIDE, pixel_points};
 use crate::grid::{Hex, Layout, Point};
 use crate::rules::Shape;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Line {
     Stream,
     Road,
@@ -16,7 +17,7 @@ pub(super) enum Line {
     Vein,
     /// A solid line along the edges in the mask's directions.
     Selection,
-    /// A dashed line along the edges in the mask's directions.
+    /// A row of boundary stones along the edges in the mask's directions.
     Border,
     /// A veil over the whole hex.
     Wash,
@@ -61,9 +62,8 @@ impl Line {
 
 pub(super) fn draw(line: Line, mask: HexMask, layout: Layout) -> Pixels {
     match line {
-        Line::Selection => border(mask, layout, 0.22, [0.0, 1.0]),
-        // A border is dashed, so that a blue one is not taken for a river.
-        Line::Border => border(mask, layout, 0.05, [0.24, 0.76]),
+        Line::Selection => selection(mask, layout),
+        Line::Border => border(mask, layout),
         Line::Wash => vec![[200; 4]; TILE_SIDE * TILE_SIDE],
         Line::Stream | Line::Road | Line::Rail | Line::Vein => {
             stroked(line, mask, layout).unwrap_or_else(|| vec![[0; 4]; TILE_SIDE * TILE_SIDE])
@@ -166,20 +166,41 @@ fn stroked(line: Line, mask: HexMask, layout: Layout) -> Option<Pixels> {
     Some(pixmap.data().as_chunks().0.to_vec())
 }
 
-/// A line along the edges in the mask's directions. `veil` is the tile's opacity away from those edges, and `dash` is
-/// the part of each edge that has the line.
-fn border(mask: HexMask, layout: Layout, veil: f32, dash: [f32; 2]) -> Pixels {
+/// The distance from `point` to the nearest of `edges`, which are each one radius long, in pixels.
+fn pixels_to_edges(point: Point, edges: &[[Point; 2]]) -> f32 {
+    let distance = |[from, to]: &[Point; 2]| {
+        point.distance(from.lerp(*to, (point - *from).dot(*to - *from).clamp(0.0, 1.0)))
+    };
+    edges.iter().map(distance).fold(2.0, f32::min) * TILE_RADIUS
+}
+
+fn selection(mask: HexMask, layout: Layout) -> Pixels {
     let edges: Vec<_> = mask.directions().map(|direction| layout.edge(Hex::ZERO, direction)).collect();
     let pixel = |point: Point| {
-        let pixels_to_edge = |[start, end]: [f32; 2]| {
-            let distance = |[from, to]: &[Point; 2]| {
-                point.distance(from.lerp(*to, (point - *from).dot(*to - *from).clamp(start, end)))
-            };
-            edges.iter().map(distance).fold(2.0, f32::min) * TILE_RADIUS
-        };
-        let line = (5.0 - pixels_to_edge(dash)).clamp(0.0, 0.9);
-        let wash = veil + 0.25 * (1.0 - pixels_to_edge([0.0, 1.0]) / 22.0).max(0.0);
-        [(line.max(wash) * 255.0) as u8; 4]
+        let distance = pixels_to_edges(point, &edges);
+        let line = (5.0 - distance).clamp(0.0, 0.9);
+        let veil = 0.22 + 0.25 * (1.0 - distance / 22.0).max(0.0);
+        [(line.max(veil) * 255.0) as u8; 4]
+    };
+    pixel_points().map(pixel).collect()
+}
+
+/// A border is a row of round stones with dark rims, so that a blue one is not taken for a river.
+fn border(mask: HexMask, layout: Layout) -> Pixels {
+    const STONE_RADIUS: f32 = 4.6;
+    let edges: Vec<_> = mask.directions().map(|direction| layout.edge(Hex::ZERO, direction)).collect();
+    let stones: Vec<_> = edges
+        .iter()
+        .flat_map(|[from, to]| [0.14, 0.5, 0.86].map(|share| from.lerp(*to, share) * 0.87))
+        .collect();
+    let pixel = |point: Point| {
+        let to_stone = stones.iter().map(|stone| stone.distance(point)).fold(2.0, f32::min) * TILE_RADIUS;
+        let veil = 0.06 + 0.2 * (1.0 - pixels_to_edges(point, &edges) / 30.0).max(0.0);
+        Rgba::default()
+            .overlay(WHITE, veil)
+            .overlay([0.16; 3], 0.9 * (STONE_RADIUS + 2.0 - to_stone).clamp(0.0, 1.0))
+            .overlay(WHITE, (STONE_RADIUS + 0.5 - to_stone).clamp(0.0, 1.0))
+            .bytes()
     };
     pixel_points().map(pixel).collect()
 }

@@ -14,18 +14,24 @@ mod line_tiles;
 mod patch;
 mod pictures;
 mod region_outlines;
+mod relief;
+mod river_tiles;
 mod sample_stacks;
+mod scatter;
 mod scene;
+mod scene_stacks;
+mod shading;
 mod stack_builder;
 #[cfg(test)]
 mod tests;
 mod tile_cache;
 mod tile_geometry;
 mod tile_stack;
+mod wall_tiles;
 
 pub(crate) use cpu_painter::{paint, paint_part, seamless_tile, swatch};
 pub(crate) use lighting::LIGHT_REACH;
-pub(crate) use line_links::{LINK_REACH, line_links};
+pub(crate) use line_links::line_links;
 pub(crate) use pictures::logo;
 pub(crate) use region_outlines::{BorderHex, OutlinedRegion, RegionOutlines};
 pub(crate) use sample_stacks::{Motif, motif_stack, sample_hex_stack};

@@ -19,6 +19,8 @@ pub(super) mod built_in {
     pub const BANNER: &str = "banner";
     /// The disc under a unit, which is tinted with its owner's colour.
     pub const UNIT_BASE: &str = "unit_base";
+    /// The plinth under a building, which is tinted with its owner's colour.
+    pub const BUILDING_BASE: &str = "building_base";
     /// The sign on the surface of a void that has not broken through.
     pub const SUNK: &str = "sunk";
     pub const LEADS_DOWN: &str = "leads_down";
@@ -28,8 +30,20 @@ pub(super) mod built_in {
     pub const RAIL_BRIDGE: &str = "rail_bridge";
     pub const LOGO: &str = "logo";
     #[cfg(test)]
-    pub const ALL: [&str; 11] =
-        [UNKNOWN, START, CITY, BANNER, UNIT_BASE, SUNK, LEADS_DOWN, LEADS_UP, ROAD_BRIDGE, RAIL_BRIDGE, LOGO];
+    pub const ALL: [&str; 12] = [
+        UNKNOWN,
+        START,
+        CITY,
+        BANNER,
+        UNIT_BASE,
+        BUILDING_BASE,
+        SUNK,
+        LEADS_DOWN,
+        LEADS_UP,
+        ROAD_BRIDGE,
+        RAIL_BRIDGE,
+        LOGO,
+    ];
 }
 
 struct Drawing {
@@ -54,7 +68,7 @@ static DRAWINGS: LazyLock<Vec<Drawing>> = LazyLock::new(|| {
     drawings
 });
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Picture {
     /// An index into the built-in pictures.
     BuiltIn(usize),
@@ -77,6 +91,24 @@ impl Picture {
         Self::find(name, rules).or_else(|| Self::find(built_in::UNKNOWN, rules)).unwrap_or(Self::BuiltIn(0))
     }
 
+    /// Whether `name` is that of a built-in picture, and a mod has put its own in that one's place.
+    pub fn is_replaced(name: &str, rules: &Rules) -> bool {
+        rules.pictures.find(name).is_some() && Self::find_built_in(name).is_some()
+    }
+
+    pub fn variants(self, mod_pictures: &ModPictures) -> Vec<Variant> {
+        match self {
+            Self::BuiltIn(drawing) => {
+                (0..DRAWINGS[drawing].variants).map(|index| Variant(drawing * MAX_VARIANTS + index)).collect()
+            }
+            Self::Modded(picture) => mod_pictures
+                .variants_of(picture)
+                .iter()
+                .map(|number| Variant(first_modded_variant() + number))
+                .collect(),
+        }
+    }
+
     pub fn variant_count(self, rules: &Rules) -> usize {
         match self {
             Self::BuiltIn(drawing) => DRAWINGS[drawing].variants,
@@ -97,7 +129,7 @@ impl Picture {
 
 /// One variant of one picture, as a small number. Each built-in picture has [`MAX_VARIANTS`] numbers, and the variants
 /// of mods follow those.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct Variant(pub usize);
 
 fn first_modded_variant() -> usize {

@@ -44,5 +44,5 @@ pub(crate) fn sample_hex_stack(like: &Map, layer: &Id, content: Content, cache: 
     let layer = map.add_layer(layer);
     let cell = map.intern(layer, content);
     map.set_cell(layer, at, cell);
-    Scene::new(&map, layer, ShowThrough::NONE).stack(at, cache)
+    Scene::new(&map, layer, ShowThrough::NONE).swatch_stack(at, cache)
 }

@@ -8,31 +8,43 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use rayon::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Stack;
 use super::bridge_tiles::Span;
 use super::contour_tiles::{Contour, ContourField};
 use super::line_tiles::{self, Line};
-use super::pictures::Variant;
+use super::pictures::{Picture, Variant};
+use super::river_tiles::River;
+use super::scatter::{Clump, Scatter};
 use super::tile_geometry::{HexMask, Pixels, TILE_SIDE};
-use crate::grid::Layout;
+use super::wall_tiles::{Wall, draw_trim};
+use crate::grid::{Hex, Layout};
 use crate::map::Map;
 use crate::rules::ModPictures;
 
 /// The number of sizes in which each tile is kept. Each is half as wide as the one before.
 pub(crate) const MIP_LEVELS: usize = 5;
 
+/// How many looks with sprites a cache draws as sprites. Each takes fewer than 80 tiles.
+const MAX_SCATTERS: usize = 128;
+
 /// The pixels of a tile in each of its sizes.
 pub(crate) type DrawnTile = Arc<[Pixels; MIP_LEVELS]>;
 
-/// The tiles that no mod can change, by their keys and by whether their hexes are pointy.
-static SHARED_TILES: LazyLock<Mutex<FxHashMap<(usize, bool), DrawnTile>>> = LazyLock::new(Mutex::default);
+/// The tiles that no mod can change, with whether their hexes are pointy.
+static SHARED_TILES: LazyLock<Mutex<FxHashMap<(Tile, bool), DrawnTile>>> = LazyLock::new(Mutex::default);
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Tile {
     Contour(Contour, HexMask),
     Line(Line, HexMask),
+    Wall(Wall),
+    /// The line that marks the chosen hexes as one owner's caves.
+    Trim(HexMask),
+    River(River),
+    /// The part of a clump that lies on the hex that is this step from the clump's own.
+    Piece(Clump, Hex),
     /// The bridge of a road or of a railroad. In one cache, each of the two always has the same picture.
     Bridge(Line, Variant, Span),
     Picture(Variant),
@@ -43,7 +55,8 @@ pub(super) enum Tile {
 impl Tile {
     fn draw(self, layout: Layout, mod_pictures: &ModPictures) -> DrawnTile {
         let is_shared = match self {
-            Self::Contour(..) | Self::Line(..) => true,
+            Self::Contour(..) | Self::Line(..) | Self::Wall(_) | Self::Trim(_) | Self::River(_) => true,
+            Self::Piece(clump, _) => matches!(clump.scatter.sprites, Picture::BuiltIn(_)),
             Self::Bridge(..) => false,
             Self::Picture(variant) | Self::Sunken(variant) => variant.is_built_in(),
         };
@@ -51,7 +64,7 @@ impl Tile {
             return Arc::new(self.draw_anew(layout, mod_pictures));
         }
         let shared_tiles = || SHARED_TILES.lock().unwrap_or_else(PoisonError::into_inner);
-        let key = (self.key(), layout.is_pointy());
+        let key = (self, layout.is_pointy());
         if let Some(drawn) = shared_tiles().get(&key) {
             return Arc::clone(drawn);
         }
@@ -64,27 +77,39 @@ impl Tile {
         mip_levels(match self {
             Self::Contour(contour, mask) => ContourField::of(layout).draw(contour, mask),
             Self::Line(line, mask) => line_tiles::draw(line, mask, layout),
+            Self::Wall(wall) => wall.draw(layout),
+            Self::Trim(mask) => draw_trim(mask, layout),
+            Self::River(river) => river.draw(layout).unwrap_or_else(|| vec![[0; 4]; TILE_SIDE * TILE_SIDE]),
+            Self::Piece(clump, step) => {
+                let variants = clump.scatter.sprites.variants(mod_pictures).into_iter();
+                let drawn: Vec<_> =
+                    variants.map(|variant| Self::Picture(variant).draw(layout, mod_pictures)).collect();
+                clump.draw_piece(step, layout, &drawn.iter().map(|levels| &levels[..]).collect::<Vec<_>>())
+            }
             Self::Bridge(_, variant, span) => span.draw(&variant.draw(mod_pictures), layout),
             Self::Picture(variant) => variant.draw(mod_pictures),
             Self::Sunken(variant) => sunken(&variant.draw(mod_pictures)),
         })
     }
 
-    /// A small number that no other tile has.
-    fn key(self) -> usize {
+    /// A small number that no other tile has, by which the common tiles are found quickly.
+    fn key(self) -> Option<usize> {
         const MASKS: usize = 128;
         /// Contours and lines each have fewer kinds than this.
         const MAX_KINDS: usize = 16;
         const FIRST_LINE: usize = MAX_KINDS * MASKS;
-        const FIRST_BRIDGE: usize = 2 * MAX_KINDS * MASKS;
+        const FIRST_WALL: usize = 2 * MAX_KINDS * MASKS;
+        const FIRST_BRIDGE: usize = FIRST_WALL + 2 * MASKS;
         const FIRST_PICTURE: usize = FIRST_BRIDGE + 2 * Span::KEYS;
-        match self {
+        Some(match self {
             Self::Contour(contour, mask) => contour.key() * MASKS + usize::from(mask.0),
             Self::Line(line, mask) => FIRST_LINE + line.key() * MASKS + usize::from(mask.0),
+            Self::Wall(wall) => FIRST_WALL + wall.key()?,
             Self::Bridge(line, _, span) => FIRST_BRIDGE + 2 * span.key() + usize::from(line == Line::Rail),
             Self::Picture(variant) => FIRST_PICTURE + 2 * variant.0,
             Self::Sunken(variant) => FIRST_PICTURE + 2 * variant.0 + 1,
-        }
+            Self::Trim(_) | Self::River(_) | Self::Piece(..) => return None,
+        })
     }
 }
 
@@ -94,6 +119,9 @@ pub(crate) struct TileCache {
     mod_pictures: Arc<ModPictures>,
     /// The slot of each tile, by [`Tile::key`]. The limit on the pictures of mods keeps the keys below 26,000.
     slots: Vec<Option<u16>>,
+    /// The slots of the tiles that have no key.
+    other_slots: FxHashMap<Tile, u16>,
+    scatters: FxHashSet<Scatter>,
     tiles: Vec<Tile>,
     drawn: Vec<DrawnTile>,
     /// The tiles after those in `drawn`, in order, from the thread that is drawing them.
@@ -106,6 +134,8 @@ impl TileCache {
             layout: map.grid().layout(),
             mod_pictures: Arc::clone(&map.rules().pictures),
             slots: Vec::new(),
+            other_slots: FxHashMap::default(),
+            scatters: FxHashSet::default(),
             tiles: Vec::new(),
             drawn: Vec::new(),
             incoming: None,
@@ -121,14 +151,26 @@ impl TileCache {
     }
 
     pub(super) fn slot(&mut self, tile: Tile) -> usize {
-        let key = tile.key();
+        let add = || {
+            self.tiles.push(tile);
+            self.tiles.len() as u16 - 1
+        };
+        let Some(key) = tile.key() else {
+            return usize::from(*self.other_slots.entry(tile).or_insert_with(add));
+        };
         if key >= self.slots.len() {
             self.slots.resize(key + 1, None);
         }
-        usize::from(*self.slots[key].get_or_insert_with(|| {
-            self.tiles.push(tile);
-            self.tiles.len() as u16 - 1
-        }))
+        usize::from(*self.slots[key].get_or_insert_with(add))
+    }
+
+    /// Whether the cache has the pieces of `scatter`, or room for them. If it has not, the look's pictures are drawn.
+    pub(super) fn has_room_for(&mut self, scatter: Scatter) -> bool {
+        if self.scatters.len() < MAX_SCATTERS {
+            self.scatters.insert(scatter);
+            return true;
+        }
+        self.scatters.contains(&scatter)
     }
 
     /// Draws every tile that has a slot, and waits for that. Returns the tiles by slot and by level.

@@ -10,7 +10,7 @@ pub(crate) const TILE_RADIUS: f32 = 60.0;
 pub(super) type Pixels = Vec<[u8; 4]>;
 
 /// A subset of a hex and its neighbours. Bits 0 to 5 are the neighbours by direction, and bit 6 is the hex itself.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) struct HexMask(pub u8);
 
 impl HexMask {

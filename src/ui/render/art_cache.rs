@@ -93,7 +93,7 @@ impl ArtCache {
 
     /// Gives the picture of one hex of a map, `side` points across.
     pub fn hex_swatch(&mut self, context: &Context, scene: &Scene<'_>, at: Coord, side: f32) -> TextureId {
-        let stack = scene.stack(at, &mut self.tiles);
+        let stack = scene.swatch_stack(at, &mut self.tiles);
         self.swatch(context, stack, side)
     }
 
@@ -120,7 +120,7 @@ impl ArtCache {
             let wash = |_| wash;
             let mut scene = Scene::new(&map, layer, ShowThrough::NONE);
             scene.options.wash = Some(&wash);
-            scene.stack(at, &mut self.tiles)
+            scene.swatch_stack(at, &mut self.tiles)
         });
         self.swatch(context, stack, side)
     }

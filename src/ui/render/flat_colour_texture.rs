@@ -102,7 +102,7 @@ fn upload(texture: &GpuTexture, first_level: usize, scene: &Scene<'_>, strips: &
         let width = across.len() as u32 * CHUNK_SIDE;
         let mut pixels = vec![[0; 4]; (width * CHUNK_SIDE) as usize];
         for chunk in across.clone().map(|x| ChunkCoord { x, y: *y }) {
-            let hexes = chunk.coords(scene.map.grid()).map(|at| (at, scene.flat_colour(at)));
+            let hexes = chunk.coords(scene.map.grid()).map(|at| (at, scene.far_colour(at)));
             let objects = scene.map.objects.in_chunk(chunk).iter();
             let objects = objects.filter_map(|object| Some((object.at, scene.flat_object_colour(object)?)));
             for (at, colour) in hexes.chain(objects) {

@@ -109,6 +109,24 @@ fn is_ready(coord: vec2<i32>) -> bool {
     return (view.ready[slot / 128u][slot / 32u % 4u] >> (slot % 32u) & 1u) == 1u;
 }
 
+fn unpack_light(bits: u32) -> vec3<f32> {
+    let differences = (vec2<f32>(vec2<u32>(bits >> 5u & 31u, bits & 31u)) - 16.0) / 28.0;
+    return f32(bits >> 10u & 63u) / 40.0 + vec3<f32>(differences.x, 0.0, differences.y);
+}
+
+// The words are packed and blended as `art/shading.rs` describes.
+fn shading_at(words: vec4<u32>, offset: vec2<f32>) -> vec3<f32> {
+    let side = select(words.z, words.y, offset.x < 0.0);
+    let near = select(16u, 0u, offset.y < 0.0);
+    let across = abs(offset.x) / SQRT_3;
+    let along = abs(offset.y);
+    let other = select(side >> (16u - near), words.x >> near, along > across);
+    let bump = max(1.0 - dot(offset, offset) / 0.75, 0.0);
+    let mean = unpack_light(words.w >> 16u);
+    return mean + (unpack_light(side >> near) - mean) * (across + min(along, across))
+        + (unpack_light(other) - mean) * abs(along - across) + (unpack_light(words.w) - mean) * bump * bump;
+}
+
 // Entries are packed as `art/tile_stack.rs` describes.
 fn stack_colour(place: Place) -> vec4<f32> {
     let texel = seat(place.coord);
@@ -119,6 +137,7 @@ fn stack_colour(place: Place) -> vec4<f32> {
     var colour = vec4<f32>(0.0);
     let first = texel.x * TEXELS_PER_STACK;
     var banks = textureLoad(stacks, vec2<u32>(first + 4u, texel.y), 0);
+    let shading = shading_at(textureLoad(stacks, vec2<u32>(first + 5u, texel.y), 0), upright(place.offset));
     for (var part = 0u; part < 4u; part++) {
         var entries = textureLoad(stacks, vec2<u32>(first + part, texel.y), 0);
         var bank = banks.x;
@@ -129,13 +148,14 @@ fn stack_colour(place: Place) -> vec4<f32> {
                 return colour;
             }
             entries = entries.yzwx;
-            let slot = (bank & 255u) * BANK_SLOTS + (entry >> 20u) - 1u;
+            let slot = (bank & 63u) * BANK_SLOTS + (entry >> 20u) - 1u;
+            let light = select(vec3<f32>(1.0), shading, (bank & 128u) != 0u);
             bank >>= 8u;
             let row = slot / PAGE_COLUMNS;
             let corner = vec2<f32>(f32(slot % PAGE_COLUMNS), f32(row % PAGE_ROWS)) * TILE_SIDE;
             let tint = vec3<f32>(vec3<u32>(entry >> 13u & 127u, entry >> 6u & 127u, entry & 63u));
             let tile = textureSampleLevel(atlas, smooth_sampler, (corner + in_tile) / atlas_size, row / PAGE_ROWS, level);
-            colour = tile * vec4<f32>(tint / vec3<f32>(127.0, 127.0, 63.0), 1.0) + colour * (1.0 - tile.a);
+            colour = tile * vec4<f32>(light * tint / vec3<f32>(127.0, 127.0, 63.0), 1.0) + colour * (1.0 - tile.a);
         }
     }
     return colour;

@@ -72,7 +72,13 @@ impl LayerRenderer {
     }
 
     /// Compares `drawing` with what is shown, and marks the difference for upload. `radius` is that of a hex in pixels.
-    fn mark_changes_stale(&mut self, graphics: &SharedGpuState, drawing: &LayerDrawing<'_>, radius: f32) {
+    fn mark_changes_stale(
+        &mut self,
+        graphics: &SharedGpuState,
+        drawing: &LayerDrawing<'_>,
+        scene: &Scene<'_>,
+        radius: f32,
+    ) {
         let OwnedLayerDrawing { map: old, options: old_options, selection: old_selection } =
             std::mem::replace(&mut self.shown, OwnedLayerDrawing::of(drawing));
         let OwnedLayerDrawing { map, options, selection } = &self.shown;
@@ -98,12 +104,14 @@ impl LayerRenderer {
             self.stacks.mark_all_stale(grid);
         } else if !self.stacks.is_empty() {
             for change in changes {
-                self.stacks.mark_stale(grid, map.changed_hexes(&old, change));
+                let hexes: Vec<_> = map.changed_hexes(&old, change).collect();
+                self.stacks.mark_stale(grid, hexes.iter().copied(), scene.reach_of_change(&hexes));
             }
             for chunk in reselected {
                 self.stacks.mark_stale(
                     grid,
                     chunk.coords(grid).filter(|at| selection.contains(*at) != old_selection.contains(*at)),
+                    1,
                 );
             }
         }
@@ -120,7 +128,7 @@ impl LayerRenderer {
     ) {
         let Viewport { grid, camera, .. } = *viewport;
         let scale = ui.pixels_per_point();
-        self.mark_changes_stale(graphics, drawing, camera.radius * scale);
+        self.mark_changes_stale(graphics, drawing, scene, camera.radius * scale);
         let lines = viewport.chunk_lines();
         let detail = detail_share(viewport);
         let deadline = graphics.deadline();

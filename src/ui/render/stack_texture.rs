@@ -9,14 +9,14 @@ use eframe::egui_wgpu::RenderState;
 use eframe::wgpu;
 
 use super::gpu_texture::GpuTexture;
-use crate::art::{LINK_REACH, Scene, TileCache};
+use crate::art::{Scene, TileCache};
 use crate::grid::{CHUNK_SIDE, ChunkCoord, Coord, Grid};
 
 /// The side of the window, in hexes.
 pub(super) const WINDOW_SIDE: u32 = 512;
 const SLOTS_ACROSS: u32 = WINDOW_SIDE / CHUNK_SIDE;
 const SLOTS: usize = (SLOTS_ACROSS * SLOTS_ACROSS) as usize;
-pub(super) const TEXELS_PER_STACK: u32 = 5;
+pub(super) const TEXELS_PER_STACK: u32 = 6;
 
 /// The first and last hex of a rectangle.
 type Block = [Coord; 2];
@@ -78,21 +78,28 @@ impl StackTexture {
         }
     }
 
-    /// Marks some hexes of one chunk, and those around them whose look can depend on them.
-    pub fn mark_stale(&mut self, grid: Grid, hexes: impl Iterator<Item = Coord>) {
+    /// Marks some hexes of one chunk, and those within `reach` of them.
+    pub fn mark_stale(&mut self, grid: Grid, hexes: impl Iterator<Item = Coord>, reach: u32) {
         let Some([first, last]) = hexes.map(|at| [at; 2]).reduce(|block, [at, _]| at.grow_block(block))
         else {
             return;
         };
-        let reach = LINK_REACH as i32;
+        let reach = reach as i32;
         let lines = |first: u32, last: u32| {
             (first as i32 - reach..=first as i32).chain(last as i32..=last as i32 + reach)
         };
         let corners = lines(first.row, last.row)
             .flat_map(|row| lines(first.column, last.column).map(move |column| [column, row]));
+        let mut blocks: Vec<Block> = Vec::new();
         for at in corners.filter_map(|offset| grid.coord(grid.hex_of_offset(offset))) {
-            for slot in self.slots.iter_mut().flatten().filter(|slot| slot.holds == ChunkCoord::of(at)) {
-                slot.stale = Some(at.grow_block(slot.stale.unwrap_or([at; 2])));
+            match blocks.iter_mut().find(|block| ChunkCoord::of(block[0]) == ChunkCoord::of(at)) {
+                Some(block) => *block = at.grow_block(*block),
+                None => blocks.push([at; 2]),
+            }
+        }
+        for [first, last] in blocks {
+            for slot in self.slots.iter_mut().flatten().filter(|slot| slot.holds == ChunkCoord::of(first)) {
+                slot.stale = Some(first.grow_block(last.grow_block(slot.stale.unwrap_or([first; 2]))));
             }
         }
     }

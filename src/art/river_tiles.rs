@@ -1,0 +1,128 @@
+//! Rivers, which widen from their sources to their mouths.
+//!
+//! A map does not store which way a river flows. So a hex follows its river a few steps each way: an end beside the sea is a
+//! mouth, and any other end is a source.
+
+use resvg::tiny_skia::{LineCap, Paint, PathBuilder, Pixmap, Stroke, Transform};
+
+use super::line_tiles::{Curve, Line, joined_edges};
+use super::tile_geometry::{HexMask, Pixels, TILE_SIDE};
+use crate::grid::{Coord, Grid, Layout};
+
+/// How many steps a hex follows its river.
+const MAX_STEPS: u32 = 6;
+/// The look of a river's hex depends on no hex that is farther away than this.
+pub(super) const RIVER_REACH: u32 = MAX_STEPS + 2;
+/// The width of the water for each size of river, in pixels.
+const WIDTHS: [f32; 6] = [5.0, 8.5, 12.0, 16.5, 22.0, 32.0];
+/// The size of a river where it meets the sea.
+pub(super) const MOUTH_SIZE: u8 = 5;
+const BANK_WIDTH: f32 = 2.2;
+
+/// The size of the river on the hex at `at`, which is less than [`MOUTH_SIZE`].
+pub(super) fn river_size(
+    grid: Grid,
+    at: Coord,
+    is_river: &dyn Fn(Coord) -> bool,
+    is_sea: &dyn Fn(Coord) -> bool,
+) -> u8 {
+    let arms = |at: Coord| grid.neighbours(at).filter(|next| is_river(*next));
+    let (mut to_source, mut to_mouth) = (u32::MAX, u32::MAX);
+    let mut note_end = |end: Coord, steps: u32| {
+        let nearest = if grid.neighbours(end).any(is_sea) { &mut to_mouth } else { &mut to_source };
+        *nearest = steps.min(*nearest);
+    };
+    let arm_count = arms(at).count();
+    if arm_count < 2 {
+        note_end(at, 0);
+    }
+    for arm in arms(at) {
+        let (mut last, mut here) = (at, arm);
+        for steps in 1..=MAX_STEPS {
+            let mut onwards = arms(here).filter(|next| *next != last);
+            match (onwards.next(), onwards.next()) {
+                (Some(next), None) => {
+                    (last, here) = (here, next);
+                    continue;
+                }
+                (None, _) => note_end(here, steps),
+                // What lies beyond a junction belongs to another stretch.
+                (Some(_), Some(_)) => {}
+            }
+            break;
+        }
+    }
+    let growth = if arm_count > 2 { 2 } else { u8::from(to_source > 1) + u8::from(to_source > 4) };
+    growth + u8::from(to_mouth <= 5) + u8::from(to_mouth <= 2)
+}
+
+/// A river in one hex.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(super) struct River {
+    /// The river's size at each edge that it crosses.
+    pub sizes: [Option<u8>; 6],
+}
+
+impl River {
+    pub fn draw(self, layout: Layout) -> Option<Pixels> {
+        /// A curve is drawn as this many points, with a straight stroke between each two.
+        const POINTS: usize = 25;
+        let links = HexMask((0..6).map(|edge| u8::from(self.sizes[edge].is_some()) << edge).sum());
+        let width = |edge: usize| WIDTHS[usize::from(self.sizes[edge].unwrap_or(0))];
+        // These are in the order of the curves. A river with one link dwindles to its source.
+        let end_widths: Vec<_> = match links.directions().collect::<Vec<_>>()[..] {
+            [] => vec![(WIDTHS[2], WIDTHS[2])],
+            [only] => vec![(width(only), 2.0)],
+            _ => joined_edges(links).into_iter().map(|(from, to)| (width(from), width(to))).collect(),
+        };
+        let curves = Curve::all(Line::Stream, links, layout);
+        let mut pixmap = Pixmap::new(TILE_SIDE as u32, TILE_SIDE as u32)?;
+        let centre = Transform::from_translate(TILE_SIDE as f32 / 2.0, TILE_SIDE as f32 / 2.0);
+        for (margin, brightness) in [(2.0 * BANK_WIDTH, 128), (0.0, 255)] {
+            let mut paint = Paint::default();
+            paint.set_color_rgba8(brightness, brightness, brightness, 255);
+            for (curve, (first, last)) in curves.iter().zip(&end_widths) {
+                let mut points = curve.points(POINTS);
+                // A river runs on past each edge, so that it joins the next hex's.
+                points.insert(0, points[0] * 1.2);
+                if links.directions().count() > 1 {
+                    points.push(points[POINTS] * 1.2);
+                }
+                for (number, ends) in points.windows(2).enumerate() {
+                    let share = ((number as f32 - 1.0) / (POINTS - 2) as f32).clamp(0.0, 1.0);
+                    let width = first + (last - first) * share * share * (3.0 - 2.0 * share) + margin;
+                    let mut path = PathBuilder::new();
+                    path.move_to(ends[0].x, ends[0].y);
+                    path.line_to(ends[1].x, ends[1].y);
+                    let stroke = Stroke { width, line_cap: LineCap::Round, ..Stroke::default() };
+                    pixmap.stroke_path(&path.finish()?, &paint, &stroke, centre, None);
+                }
+            }
+        }
+        Some(pixmap.data().as_chunks().0.to_vec())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_river_widens_towards_the_sea_whichever_way_that_lies_and_looks_no_farther_than_its_reach() {
+        let grid = Grid::default();
+        for (sea, source) in [(4, 20), (21, 5)] {
+            let size = |column: u32| {
+                let at = Coord::new(column, 9);
+                let is_river = |other: Coord| {
+                    assert!(grid.distance(at, other) < RIVER_REACH);
+                    other.row == 9 && (5..=20).contains(&other.column)
+                };
+                river_size(grid, at, &is_river, &|other| other.column == sea)
+            };
+            let mut columns: Vec<u32> = (5..=20).collect();
+            columns.sort_by_key(|column| column.abs_diff(source));
+            let sizes: Vec<_> = columns.into_iter().map(size).collect();
+            assert!(sizes.is_sorted() && sizes[0] == 0 && sizes[15] == MOUTH_SIZE - 1, "{sizes:?}");
+        }
+    }
+}

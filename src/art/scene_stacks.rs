@@ -1,0 +1,501 @@
+//! The stack of tiles of each hex of a scene, from its ground up to its objects.
+
+use std::ops::Range;
+
+use super::appearance::{Appearance, Mark};
+use super::contour_tiles::{Contour, HOLE_LEVELS};
+use super::lighting::{FULL_LIGHT, LIGHT_REACH, Light, rock_light};
+use super::line_links::{LINK_REACH, line_links};
+use super::line_tiles::Line;
+use super::patch::{Patch, around};
+use super::pictures::built_in;
+use super::river_tiles::{MOUTH_SIZE, RIVER_REACH, River, river_size};
+use super::scatter::{Clump, Zone, back_to_front};
+use super::scene::{BELOW_SURFACE, SEA_ABOVE, SELECTED, Scene};
+use super::shading::Shading;
+use super::stack_builder::StackBuilder;
+use super::tile_cache::TileCache;
+use super::tile_geometry::HexMask;
+use super::tile_stack::Stack;
+use crate::colour::Colour;
+use crate::dice::Dice;
+use crate::grid::{Coord, Hex};
+use crate::map::{Class, LayerIndex, Object, Plane};
+use crate::rules::Users;
+
+const LAND_ABOVE: Colour = Colour([0xe8, 0xdc, 0xc0]);
+const HEIGHTS_ABOVE: Colour = Colour([0x9c, 0x92, 0x80]);
+const BELOW_FLOOR: Colour = Colour([0x9c, 0xc4, 0xe8]);
+/// The rim of a breach on the surface.
+const BROKEN_EARTH: Colour = Colour([0xb4, 0x98, 0x74]);
+/// The light in a hole, one, two, and three or more floors down.
+const LIGHT_IN_HOLE: [Light; HOLE_LEVELS as usize] =
+    [[0.58, 0.56, 0.6], [0.44, 0.44, 0.52], [0.33, 0.34, 0.45]];
+
+/// A hex and its neighbours, in the order of a [`HexMask`].
+struct Neighbourhood<'a> {
+    /// Past the map's edge, a hex stands in for its missing neighbours.
+    places: [Coord; 7],
+    hexes: [&'a Appearance; 7],
+    /// The sprites of each hex. A swatch has none.
+    clumps: [Option<Clump>; 7],
+    /// Whether the hex is drawn at its place on a map, and not as a swatch.
+    is_on_map: bool,
+}
+
+/// The different values that `hexes` have, in ascending order.
+fn distinct_values<T: Ord + Copy>(hexes: &[Option<T>; 7]) -> impl Iterator<Item = T> {
+    let least_above = |last: Option<T>| hexes.iter().copied().filter(|value| *value > last).min().flatten();
+    std::iter::successors(least_above(None), move |last| least_above(Some(*last)))
+}
+
+impl Scene<'_> {
+    /// The tiles of one hex. They depend on the columns within [`Self::reach_of_change`].
+    pub fn stack(&self, at: Coord, cache: &mut TileCache) -> Stack {
+        self.build_stack(at, true, cache)
+    }
+
+    /// The tiles of one hex as it is shown apart from its map: in even light, and with its pictures in place of sprites.
+    pub fn swatch_stack(&self, at: Coord, cache: &mut TileCache) -> Stack {
+        self.build_stack(at, false, cache)
+    }
+
+    /// How far from the hexes that were `changed` a stack may have changed with them.
+    pub fn reach_of_change(&self, changed: &[Coord]) -> u32 {
+        /// For more hexes it is quicker to assume a river than to look for one.
+        const MAX_SEARCHED: usize = 128;
+        let has_river = |at: Coord| self.appearance(self.layer, at).has_river();
+        let is_by_river = |at: &Coord| has_river(*at) || self.map.grid().neighbours(*at).any(has_river);
+        if changed.len() > MAX_SEARCHED || changed.iter().any(is_by_river) {
+            RIVER_REACH
+        } else {
+            LINK_REACH.max(LIGHT_REACH + 1)
+        }
+    }
+
+    fn build_stack(&self, at: Coord, is_on_map: bool, cache: &mut TileCache) -> Stack {
+        let neighbours = self.map.grid().around(at);
+        let places: [Coord; 7] =
+            std::array::from_fn(|index| neighbours.get(index).copied().flatten().unwrap_or(at));
+        let hexes = places.map(|at| self.appearance(self.layer, at));
+        let mut near = Neighbourhood { places, hexes, clumps: [None; 7], is_on_map };
+        let here = hexes[HexMask::CENTRE];
+        let mut builder = StackBuilder::new(cache, self.map.rules(), at);
+        if is_on_map {
+            self.add_surroundings(&mut near, &mut builder);
+        }
+        self.add_landscape(&near, &mut builder);
+        builder.is_shaded = false;
+        self.add_lamps(at, here, &mut builder);
+        Self::add_glows(&hexes, &mut builder);
+        self.add_other_layers(&places, here, &mut builder);
+        if let Some(owner) = here.owner {
+            if here.ground.is_some() && self.map.layer(self.layer).is_underground() {
+                builder
+                    .trim(HexMask::of(&hexes, |hex| hex.owner == here.owner && hex.ground.is_some()), owner);
+            } else {
+                builder.line(Line::Border, HexMask::of(&hexes, |hex| hex.owner != here.owner), owner);
+            }
+        }
+        if let Some(wash) = self.options.wash.and_then(|wash| wash(at)) {
+            builder.line(Line::Wash, HexMask::NONE, wash);
+        }
+        let objects = self.map.objects.at(at);
+        if !objects.is_empty() {
+            self.add_city_descent(at, &mut builder);
+            // Of a stack of units only the top one is drawn, and a number is written beside it.
+            let top_unit = objects.iter().rfind(|object| object.class == Class::Unit && self.shows(object));
+            let others = objects.iter().filter(|object| object.class != Class::Unit && self.shows(object));
+            for object in others.chain(top_unit) {
+                self.add_object(object, &mut builder);
+            }
+        }
+        if let Some(selection) = self.options.selection.filter(|selection| selection.contains(at)) {
+            let edges = HexMask::of(&places, |place| *place == at || !selection.contains(*place));
+            builder.line(Line::Selection, edges, SELECTED);
+        }
+        builder.stack
+    }
+
+    /// Gives the stack its shading, and each of the seven hexes its clump of sprites.
+    fn add_surroundings(&self, near: &mut Neighbourhood<'_>, builder: &mut StackBuilder<'_>) {
+        let grid = self.map.grid();
+        let hex = grid.hex(near.places[HexMask::CENTRE]);
+        let rock = self.ambient().map_or(FULL_LIGHT, rock_light);
+        // Most of a cave layer is solid rock, which need not look any farther.
+        if near.hexes.iter().all(|hex| hex.ground.is_none() && hex.scatter.is_none()) {
+            builder.stack.shading = Shading::new(None, [None; 6], rock, grid.layout());
+            builder.is_shaded = true;
+            return;
+        }
+        let patch = Patch::of(hex);
+        let (surroundings, index) = (self.surroundings(patch), patch.index(hex));
+        if let Some(own) = surroundings.shading.get(index) {
+            builder.stack.shading =
+                Shading::new(*own, around(&surroundings.shading, index), rock, grid.layout());
+            builder.is_shaded = true;
+        }
+        for (position, (at, there)) in near.places.into_iter().zip(near.hexes).enumerate() {
+            let Some((scatter, _)) = there.scatter else { continue };
+            let other = hex + Hex::NEIGHBORS_COORDS.get(position).copied().unwrap_or_default();
+            if grid.coord(other).is_some() && !self.is_breached(at) && builder.can_draw(scatter) {
+                let is_clearing = self.needs_clearing(at, there, scatter.rises);
+                let zone = if is_clearing { Zone::Clearing } else { surroundings.zones[patch.index(other)] };
+                near.clumps[position] = Some(Clump::new(scatter, zone, Dice::new(at.key())));
+            }
+        }
+    }
+
+    /// Whether the sprites of a hex must make room in its middle. A peak does not for a resource, which is drawn on it.
+    fn needs_clearing(&self, at: Coord, here: &Appearance, rises: bool) -> bool {
+        let takes_room = |mark: &Mark| !rises || matches!(mark, Mark::Line(..));
+        let is_built =
+            |object: &Object| matches!(object.class, Class::City | Class::Building | Class::Connection);
+        here.marks[here.first_standing_mark..].iter().any(takes_room)
+            || self.map.objects.at(at).iter().any(|object| is_built(object) && self.shows(object))
+    }
+
+    /// Rock is drawn over the floor and whatever lies on it, but under its own ore. A pit is drawn under the marks of
+    /// its own hex, and over those of its neighbours. Sprites stand in front of both, and extras in front of sprites.
+    fn add_landscape(&self, near: &Neighbourhood<'_>, builder: &mut StackBuilder<'_>) {
+        let Neighbourhood { places, hexes, clumps, .. } = near;
+        let here = hexes[HexMask::CENTRE];
+        let is_rock = here.ground.is_none();
+        let holes = match self.breaching {
+            Some(_) => HexMask::of(places, |at| self.is_breached(*at)),
+            None => HexMask::of(hexes, |hex| hex.is_void),
+        };
+        let pits = HexMask::of(hexes, |hex| hex.is_pit && !hex.is_void);
+        let has_sprites_below_extras = clumps.iter().any(Option::is_some) && holes == HexMask::NONE;
+        let early = if has_sprites_below_extras { here.first_standing_mark } else { here.marks.len() };
+        if holes.has(HexMask::CENTRE) {
+            self.add_bottom_of_hole(places, builder);
+            if here.is_void {
+                self.add_marks(near, 0..early, builder);
+            }
+        } else {
+            Self::add_grounds_and_pools(hexes, builder);
+            if !is_rock && !here.is_pit {
+                self.add_marks(near, 0..early, builder);
+            } else if is_rock && let Some(paving) = hexes.iter().find_map(|hex| hex.paving) {
+                builder.picture(paving, Colour::WHITE);
+            }
+            builder.contour(Contour::Pit, pits, Colour::WHITE);
+            if !is_rock && here.is_pit {
+                self.add_marks(near, 0..early, builder);
+            }
+        }
+        let kind = &self.map.layer(self.layer).kind;
+        builder.contour(
+            Contour::Hole(0),
+            holes,
+            if self.breaching.is_some() { BROKEN_EARTH } else { kind.ground },
+        );
+        let open = HexMask::of(hexes, |hex| hex.ground.is_some());
+        if open != HexMask::ALL {
+            builder.wall(open, HexMask::of(hexes, |hex| hex.is_dug), kind.look.colour.unwrap_or_default());
+        } else if near.is_on_map {
+            self.add_pillar(places[HexMask::CENTRE], here, builder);
+        }
+        if is_rock {
+            // Ore glints in the dark.
+            let is_shaded = builder.is_shaded;
+            builder.is_shaded &= here.marks.len() < 2;
+            self.add_marks(near, 0..early, builder);
+            builder.is_shaded = is_shaded;
+        }
+        for position in back_to_front(self.map.grid().layout()) {
+            if let Some(clump) = clumps[position] {
+                builder.piece(clump, -Hex::NEIGHBORS_COORDS.get(position).copied().unwrap_or_default());
+            }
+        }
+        self.add_marks(near, early..here.marks.len(), builder);
+    }
+
+    fn add_grounds_and_pools(hexes: &[&Appearance; 7], builder: &mut StackBuilder<'_>) {
+        let grounds = hexes.map(|hex| hex.ground);
+        for (number, ground) in distinct_values(&grounds).enumerate() {
+            // The lowest ground fills the whole hex.
+            let mask = if number == 0 {
+                HexMask::ALL
+            } else {
+                HexMask::of(&grounds, |other| *other >= Some(ground))
+            };
+            builder.contour(
+                if ground.is_land { Contour::Ground } else { Contour::Seabed },
+                mask,
+                ground.colour,
+            );
+        }
+        let land = HexMask::of(hexes, |hex| !hex.is_sea);
+        if land != HexMask::ALL {
+            builder.contour(Contour::Coast, land, Colour::WHITE);
+        }
+        let (is_shaded, dimming) = (builder.is_shaded, builder.dimming);
+        let pools = hexes.map(|hex| hex.pool.map(|pool| (pool.colour, pool.core, pool.glows)));
+        for pool in distinct_values(&pools) {
+            let (colour, core, glows) = pool;
+            (builder.is_shaded, builder.dimming) = if glows { (false, None) } else { (is_shaded, dimming) };
+            let mask = HexMask::of(&pools, |other| *other == Some(pool));
+            builder.contour(Contour::Pool, mask, colour);
+            builder.contour(Contour::PoolCore, mask, core);
+        }
+        (builder.is_shaded, builder.dimming) = (is_shaded, dimming);
+    }
+
+    /// Draws what is seen through a hole: the first floor that has not fallen, or the debris on the rock, and above it the
+    /// broken edge of each floor between.
+    fn add_bottom_of_hole(&self, places: &[Coord; 7], builder: &mut StackBuilder<'_>) {
+        let map = self.map;
+        let top = self.breaching.unwrap_or(self.layer);
+        let fallen = |at: Coord| {
+            let layers = top.through(map.bottom_layer());
+            layers.take_while(|layer| map.kind(self.cell(*layer, at)).void).count()
+        };
+        let depths = places.map(fallen);
+        let depth = depths[HexMask::CENTRE];
+        let down =
+            |floors: usize| Some(LayerIndex::new(top.get() + floors)).filter(|layer| map.has_layer(*layer));
+        let light = |floors: usize| LIGHT_IN_HOLE[floors.clamp(1, LIGHT_IN_HOLE.len()) - 1];
+        let is_shaded = std::mem::take(&mut builder.is_shaded);
+        builder.dimming = Some(light(depth));
+        let below = down(depth).map(|layer| places.map(|at| self.deep_appearance(layer, at)));
+        if let Some(hexes) = below.filter(|hexes| hexes[HexMask::CENTRE].ground.is_some()) {
+            Self::add_grounds_and_pools(&hexes, builder);
+            for mark in &hexes[HexMask::CENTRE].marks {
+                if let Mark::Picture(picture, tint) = *mark {
+                    builder.picture(picture, tint);
+                }
+            }
+        } else if let Some(rubble) = map.rules().states.find(map.rules().siege.rubble_state.as_str()) {
+            builder.contour(Contour::Ground, HexMask::ALL, rubble.look.colour.unwrap_or_default());
+            builder.pictures_of(&rubble.look);
+        }
+        for level in (1..HOLE_LEVELS).rev() {
+            let floors = usize::from(level);
+            if let Some(layer) = down(floors) {
+                builder.dimming = Some(light(floors));
+                let deeper = HexMask::of(&depths, |depth| *depth > floors);
+                builder.contour(Contour::Hole(level), deeper, map.layer(layer).kind.ground);
+            }
+        }
+        (builder.is_shaded, builder.dimming) = (is_shaded, None);
+    }
+
+    fn add_pillar(&self, at: Coord, here: &Appearance, builder: &mut StackBuilder<'_>) {
+        let Some(pillar) = here.pillar else { return };
+        let hex = self.map.grid().hex(at);
+        let is_free = here.first_standing_mark == here.marks.len() && !self.has_objects(at);
+        if (hex.x - hex.y).rem_euclid(3) == 0 && is_free && here.lamps_at(at).next().is_none() {
+            builder.picture(pillar, Colour::WHITE);
+        }
+    }
+
+    fn add_lamps(&self, at: Coord, here: &Appearance, builder: &mut StackBuilder<'_>) {
+        for lamp in here.lamps_at(at) {
+            if let Some(picture) = lamp.picture.filter(|_| !self.has_objects(at)) {
+                builder.picture(picture, lamp.colour.towards(Colour::WHITE, 30));
+            }
+        }
+    }
+
+    fn has_objects(&self, at: Coord) -> bool {
+        self.map.objects.at(at).iter().any(|object| object.class != Class::Label && self.shows(object))
+    }
+
+    fn add_glows(hexes: &[&Appearance; 7], builder: &mut StackBuilder<'_>) {
+        let glows = hexes
+            .map(|hex| hex.pool.filter(|pool| pool.glows).map(|pool| pool.colour.towards(pool.core, 30)));
+        for glow in distinct_values(&glows) {
+            builder.contour(Contour::Glow, HexMask::of(&glows, |other| *other == Some(glow)), glow);
+        }
+    }
+
+    /// Draws the hex's marks at these `positions`, but for the pictures whose place its sprites take.
+    fn add_marks(&self, near: &Neighbourhood<'_>, positions: Range<usize>, builder: &mut StackBuilder<'_>) {
+        let (at, here) = (near.places[HexMask::CENTRE], near.hexes[HexMask::CENTRE]);
+        let scattered = here.scatter.as_ref().filter(|_| near.clumps[HexMask::CENTRE].is_some());
+        let mut river = None;
+        for position in positions {
+            let mark = &here.marks[position];
+            match *mark {
+                Mark::Picture(..) if scattered.is_some_and(|(_, replaced)| replaced.contains(&position)) => {}
+                Mark::Picture(picture, tint) => builder.picture(picture, tint),
+                Mark::Line(line, tint) => {
+                    let has_line = |at| self.appearance(self.layer, at).marks.contains(mark);
+                    let links = HexMask(line_links(self.map.grid(), at, has_line));
+                    if line == Line::Stream {
+                        river = Some(self.add_river(near, links, &has_line, tint, builder));
+                        continue;
+                    }
+                    if let Some(river) = river {
+                        if here.bridged_mark == Some(position) {
+                            builder.bridge(line, links, river);
+                        }
+                        // A road with no links is only a stub, which the bridge replaces.
+                        if links == HexMask::NONE && here.bridged_mark.is_some() {
+                            continue;
+                        }
+                    }
+                    builder.line(line, links, tint);
+                }
+            }
+        }
+    }
+
+    /// Draws a river that has these `links` with its neighbours, and returns them with that to the sea.
+    fn add_river(
+        &self,
+        near: &Neighbourhood<'_>,
+        mut links: HexMask,
+        is_river: &dyn Fn(Coord) -> bool,
+        tint: Colour,
+        builder: &mut StackBuilder<'_>,
+    ) -> HexMask {
+        let is_sea = |at| self.appearance(self.layer, at).is_sea;
+        let size = |position: usize| river_size(self.map.grid(), near.places[position], is_river, &is_sea);
+        let own_size = size(HexMask::CENTRE);
+        let mut sizes = [None; 6];
+        for direction in links.directions() {
+            sizes[direction] = Some(own_size.max(size(direction)));
+        }
+        // The end of a river runs into the sea beside it.
+        if links.directions().count() < 2
+            && let Some(mouth) = HexMask::of(&near.hexes, |hex| hex.is_sea).directions().next()
+        {
+            links.0 |= 1 << mouth;
+            sizes[mouth].get_or_insert(MOUTH_SIZE.min(own_size + 1));
+        }
+        builder.river(River { sizes }, tint);
+        links
+    }
+
+    fn add_other_layers(&self, places: &[Coord; 7], here: &Appearance, builder: &mut StackBuilder<'_>) {
+        let map = self.map;
+        let at = places[HexMask::CENTRE];
+        let undermined = |layer: LayerIndex| HexMask::of(places, |at| self.is_undermined(layer, *at));
+        if let Some(surface) = self.surface {
+            builder.contour(Contour::Shade, HexMask::of(places, |at| map.hex(surface, *at).water), SEA_ABOVE);
+            let is_plain_rock = here.ground.is_none() && here.marks.len() < 2;
+            if let Some(ghost) = self.appearance(surface, at).ghost
+                && is_plain_rock
+            {
+                builder.picture(ghost, HEIGHTS_ABOVE);
+            }
+        }
+        if let Some(above) = self.above.map(undermined).filter(|mask| *mask != HexMask::ALL) {
+            builder.contour(Contour::Outline, above, LAND_ABOVE);
+        }
+        if let Some(below) = self.below {
+            let tint = if self.layer == map.surface() { BELOW_SURFACE } else { BELOW_FLOOR };
+            builder.contour(Contour::Hatch, undermined(below), tint);
+        }
+        if self.is_breached(at) {
+            self.add_extras_in_breach(at, builder);
+        } else if self.breaching.is_some() && map.floors().any(|floor| map.hex(floor, at).void) {
+            builder.named_picture(built_in::SUNK, Colour::WHITE);
+        }
+    }
+
+    /// A breach hides its hex's marks. Only a fill, and the extras that stood on the hex, are drawn in it.
+    fn add_extras_in_breach(&self, at: Coord, builder: &mut StackBuilder<'_>) {
+        let map = self.map;
+        let hex = map.hex(self.layer, at);
+        let is_shown = |id: &&str| !map.hides_extra_from(self.options.viewer, hex, id);
+        let extras = || {
+            hex.content[Plane::Extras].members().filter(is_shown).filter_map(|id| map.rules().extras.find(id))
+        };
+        // A sinkhole, which is open on more than one floor, hides the fill too.
+        if map.open_floors(|floor| map.hex(floor, at).void).count() == 1 {
+            for fill in extras().filter(|extra| extra.fills_ravine) {
+                builder.pictures_of(&fill.look);
+            }
+        }
+        builder.is_sunken = true;
+        for extra in extras().filter(|extra| extra.stands) {
+            builder.pictures_of(&extra.look);
+        }
+        builder.is_sunken = false;
+    }
+
+    /// Draws the lower end of a city's own way down, which is not stored as an object.
+    fn add_city_descent(&self, at: Coord, builder: &mut StackBuilder<'_>) {
+        let map = self.map;
+        let is_known = self.options.viewer.is_none_or(|viewer| map.is_known_to(viewer, self.layer, at));
+        let comes_from_above = self.layer.above().is_some_and(|above| map.descent(at).contains(above));
+        if is_known
+            && comes_from_above
+            && let Some(kind) = map.rules().connections.iter().find(|kind| kind.users == Users::CityUnits)
+        {
+            builder.pictures_of(&kind.look);
+        }
+    }
+
+    fn add_object(&self, object: &Object, builder: &mut StackBuilder<'_>) {
+        builder.is_sunken = matches!(object.class, Class::City | Class::Building | Class::Unit)
+            && self.is_breached(object.at);
+        builder.object(object, self.map.owner_colour(&object.owner));
+        builder.is_sunken = false;
+        if object.class == Class::Connection {
+            let is_upper_end = *self.map.layer(self.layer).id() == object.layer;
+            builder.named_picture(
+                if is_upper_end { built_in::LEADS_DOWN } else { built_in::LEADS_UP },
+                Colour::WHITE,
+            );
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::art::{ShowThrough, swatch};
+    use crate::grid::Grid;
+    use crate::id::Id;
+    use crate::map::standard_layers::{L1, TOP};
+    use crate::map::{Map, Paint};
+    use crate::rules::Rules;
+
+    const AT: Coord = Coord::new(4, 4);
+
+    fn with_city(mut map: Map) -> Map {
+        map.objects.add(Object::new(Class::City, Id::NONE, "surface".into(), AT));
+        map
+    }
+
+    /// How many pixels of a hex of the surface differ between two maps.
+    fn pixels_changed(before: &Map, after: &Map, at: Coord) -> usize {
+        let mut cache = TileCache::new(before);
+        let [before, after] = [before, after].map(|map| {
+            swatch(&Scene::new(map, TOP, ShowThrough::NONE).stack(at, &mut cache), &mut cache, 64)
+        });
+        before.chunks(4).zip(after.chunks(4)).filter(|(before, after)| before != after).count()
+    }
+
+    #[test]
+    fn what_stands_on_a_breach_is_drawn_small_in_the_hole() {
+        let whole = Map::new(Grid::default(), &Rules::built_in());
+        let mut breached = whole.clone();
+        breached.paint(L1, [AT], &Paint::put(Plane::State, "void"));
+        let with_fortress = |mut map: Map| {
+            map.paint(TOP, [AT], &Paint::put(Plane::Extras, "fortress"));
+            map
+        };
+        for build in [with_city, with_fortress] {
+            let [standing, sunk] =
+                [&whole, &breached].map(|map| pixels_changed(map, &build(map.clone()), AT));
+            assert!(sunk > standing / 8 && sunk < standing / 2, "{sunk} pixels, from {standing}");
+        }
+    }
+
+    #[test]
+    fn a_road_beside_a_city_is_drawn_as_if_the_city_had_one_painted() {
+        let beside = Coord::new(5, 4);
+        let mut map = Map::new(Grid::default(), &Rules::built_in());
+        map.paint(TOP, [beside], &Paint::put(Plane::Extras, "road"));
+        let city = with_city(map.clone());
+        assert!(pixels_changed(&map, &city, beside) > 0);
+        map.paint(TOP, [AT], &Paint::put(Plane::Extras, "road"));
+        assert_eq!(pixels_changed(&map, &city, beside), 0);
+    }
+}
