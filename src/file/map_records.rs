@@ -6,6 +6,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fmt;
 use std::marker::PhantomData;
+use std::ops::RangeInclusive;
 
 use schemars::JsonSchema;
 use serde::de::{MapAccess, Visitor};
@@ -14,9 +15,11 @@ use serde::{Deserialize, Deserializer, Serialize};
 use crate::colour::Colour;
 use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
-use crate::map::{Class, FULL_HP, Generated, Object, Plane, Player, Properties, Region};
+use crate::map::{
+    Class, FULL_HP, Generated, LabelLook, LabelStyle, Object, Plane, Player, Properties, Region,
+};
 use crate::rules::SURFACE;
-use crate::text::unique_keys;
+use crate::text::{UnknownName, unique_keys};
 
 /// A Doline map: a stack of layers on one hex grid, with its players and objects.
 #[derive(Deserialize, JsonSchema)]
@@ -275,6 +278,22 @@ pub(super) struct ObjectRecord {
     /// From 1 to 100, and 100 if left out.
     #[serde(skip_serializing_if = "Option::is_none")]
     hp: Option<u8>,
+    /// Since format 5, for a label: "plain" (the default), "sea", "range", "realm", "city" or "note".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    style: Option<Id>,
+    /// Since format 5, for a label: from 25 to 400 percent of its style's size, and 100 if left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    size: Option<i16>,
+    /// Since format 5, for a label: "#rrggbb", and its style's colour if left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(with = "Option<String>")]
+    colour: Option<Colour>,
+    /// Since format 5, for a label: how far it is turned clockwise, from -180 to 180 degrees.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    angle: Option<i16>,
+    /// Since format 5, for a label: how far it bends from end to end, from -180 degrees (a bowl) to 180 (an arch).
+    #[serde(skip_serializing_if = "Option::is_none")]
+    curve: Option<i16>,
     #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "Properties::is_empty")]
     properties: Properties,
 }
@@ -288,13 +307,20 @@ pub(super) enum ObjectError {
     StrayField { class: Class, field: &'static str },
     #[error("`hp` is {0}, but must be from 1 to {FULL_HP}")]
     HpOutOfRange(u8),
+    #[error("`{field}` is {value}, but must be from {} to {}", range.start(), range.end())]
+    OutOfRange { field: &'static str, value: i16, range: RangeInclusive<i16> },
+    #[error(transparent)]
+    UnknownStyle(UnknownName),
 }
 
 impl ObjectError {
     /// The field that is wrong.
     pub fn field(&self) -> &'static str {
         match self {
-            Self::MissingField { field, .. } | Self::StrayField { field, .. } => field,
+            Self::MissingField { field, .. }
+            | Self::StrayField { field, .. }
+            | Self::OutOfRange { field, .. } => field,
+            Self::UnknownStyle(_) => "style",
             Self::HpOutOfRange(_) => "hp",
         }
     }
@@ -302,11 +328,60 @@ impl ObjectError {
 
 impl ObjectRecord {
     pub fn new(object: &Object) -> Self {
-        let Object { at, layer, class, kind, id, name, owner, level, hp, properties } = object.clone();
+        let Object { at, layer, class, kind, id, name, owner, level, hp, look, properties } = object.clone();
         let (name, text) = if class == Class::Label { (String::new(), Some(name)) } else { (name, None) };
         let level = (level != 1).then_some(level);
         let hp = (hp != FULL_HP).then_some(hp);
-        Self { id, kind, name, text, owner, layer, at, level, hp, properties }
+        let style = (look.style != LabelStyle::Plain).then(|| Id::new(look.style.id()));
+        let size = (look.size != LabelLook::PLAIN.size).then_some(look.size);
+        let [angle, curve] = [look.angle, look.curve].map(|degrees| (degrees != 0).then_some(degrees));
+        let colour = look.colour;
+        Self {
+            id,
+            kind,
+            name,
+            text,
+            owner,
+            layer,
+            at,
+            level,
+            hp,
+            style,
+            size,
+            colour,
+            angle,
+            curve,
+            properties,
+        }
+    }
+
+    fn look(&self, class: Class) -> Result<LabelLook, ObjectError> {
+        for (field, is_given) in [
+            ("style", self.style.is_some()),
+            ("size", self.size.is_some()),
+            ("colour", self.colour.is_some()),
+            ("angle", self.angle.is_some()),
+            ("curve", self.curve.is_some()),
+        ] {
+            if is_given && class != Class::Label {
+                return Err(ObjectError::StrayField { class, field });
+            }
+        }
+        let within = |field, value, range: RangeInclusive<i16>| {
+            if range.contains(&value) {
+                Ok(value)
+            } else {
+                Err(ObjectError::OutOfRange { field, value, range })
+            }
+        };
+        let style = self.style.as_ref().map(LabelStyle::parse).transpose();
+        Ok(LabelLook {
+            style: style.map_err(ObjectError::UnknownStyle)?.unwrap_or_default(),
+            size: within("size", self.size.unwrap_or(LabelLook::PLAIN.size), LabelLook::SIZES)?,
+            colour: self.colour,
+            angle: within("angle", self.angle.unwrap_or(0), LabelLook::DEGREES)?,
+            curve: within("curve", self.curve.unwrap_or(0), LabelLook::DEGREES)?,
+        })
     }
 
     /// The object that this record gives in the list of `class`.
@@ -340,6 +415,7 @@ impl ObjectRecord {
             owner: self.owner.clone(),
             level: self.level.unwrap_or(1),
             hp,
+            look: self.look(class)?,
             properties: self.properties.clone(),
         })
     }

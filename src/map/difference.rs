@@ -142,7 +142,8 @@ impl Details for Object {
             (!self.owner.is_none()).then(|| format!("of {}", self.owner)),
             (!self.properties.is_empty()).then(|| format!("{:?}", self.properties)),
         ];
-        parts.into_iter().flatten().chain(self.condition()).collect::<Vec<_>>().join(", ")
+        let look = self.look.differences().map(|(name, value)| format!("{name} {value}"));
+        parts.into_iter().flatten().chain(self.condition()).chain(look).collect::<Vec<_>>().join(", ")
     }
 }
 

@@ -16,6 +16,7 @@ mod difference;
 mod edge_continuation;
 mod edit;
 mod hex_content;
+mod label_look;
 mod layer;
 mod layer_index;
 mod links;
@@ -49,6 +50,7 @@ pub(crate) use difference::{Change, Difference, LayerHex};
 pub(crate) use edit::Edit;
 use hex_content::ContentTable;
 pub(crate) use hex_content::{Cell, Content, HexKind};
+pub(crate) use label_look::{LabelLook, LabelStyle, LookChange};
 pub(crate) use layer::{Layer, Legend, NATURAL_ORIGIN};
 #[cfg(test)]
 pub(crate) use layer_index::standard_layers;

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use super::label_look::LabelLook;
 use super::long_list::LongList;
 use crate::colour::Colour;
 use crate::grid::{CHUNK_AREA, ChunkCoord, Chunks, Coord, Grid, Run, slot};
@@ -183,6 +184,7 @@ pub(crate) struct Object {
     pub owner: PlayerId,
     pub level: u8,
     pub hp: u8,
+    pub look: LabelLook,
     pub properties: Properties,
 }
 
@@ -198,6 +200,7 @@ impl Object {
             owner: PlayerId::NONE,
             level: 1,
             hp: FULL_HP,
+            look: LabelLook::PLAIN,
             properties: Properties::new(),
         }
     }

@@ -16,7 +16,7 @@ use crate::generate::{Recipe, WorldSpec};
 use crate::grid::{Coord, Grid, Layout, Wrap};
 use crate::id::Id;
 use crate::map::standard_layers::{L1, L2, TOP};
-use crate::map::{Class, LayerIndex, Object, Paint, Plane, Player, Region};
+use crate::map::{Class, LabelLook, LabelStyle, LayerIndex, Object, Paint, Plane, Player, Region};
 use crate::progress::Progress;
 
 fn hostile_text(dice: Dice) -> String {
@@ -81,6 +81,8 @@ fn hostile(seed: u64) -> Map {
         properties: properties(roll()),
     });
     map.layer_mut(L1).properties = Arc::new(properties(roll()));
+    let colour = Some(crate::colour::Colour([0x20, 0x40, 0x60]));
+    let look = LabelLook { style: LabelStyle::Sea, size: 150, colour, angle: -20, curve: 45 };
     for (class, kind) in
         Class::ALL.into_iter().zip(["", "", "forge", "mine_shaft", "moon_knight", "", "unreachable", "map"])
     {
@@ -94,6 +96,7 @@ fn hostile(seed: u64) -> Map {
             owner: "<гости>".into(),
             level: 3,
             hp: 7,
+            look: if class == Class::Label { look } else { LabelLook::PLAIN },
             ..Object::new(class, kind.into(), layer, at)
         });
     }

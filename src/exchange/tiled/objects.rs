@@ -13,7 +13,7 @@ use crate::colour::Colour;
 use crate::exchange::NoteCounts;
 use crate::grid::{Coord, Grid, Layout, MAX_MAP_SIDE, Point, Wrap};
 use crate::id::{Id, PlayerId};
-use crate::map::{Class, FULL_HP, Holder, Map, Object, Region};
+use crate::map::{Class, FULL_HP, Holder, LabelLook, LabelStyle, LookChange, Map, Object, Region};
 
 const REGION: &str = "region";
 /// The properties that say what an object is. Its tile has them too.
@@ -32,10 +32,13 @@ pub(super) fn export(
 ) -> model::Object {
     let unless_default =
         |value: u8, default: u8| if value == default { String::new() } else { value.to_string() };
-    let properties =
+    let mut properties =
         with_identity(object, Properties::from_user_properties(&object.properties, object.holder(), map))
             .with("level", unless_default(object.level, 1))
             .with("hp", unless_default(object.hp, FULL_HP));
+    for (name, value) in object.look.differences() {
+        properties = properties.with(name, value);
+    }
     let centre = geometry.centre(map.grid(), object.at);
     let kind = class_name(object.class).into();
     let name = object.name.clone();
@@ -147,6 +150,21 @@ impl Identity {
             && (kind != Id::new(tile_kind) || owner != PlayerId::new(tile_owner));
         Self { class, kind, owner, is_replaced, is_ambiguous }
     }
+}
+
+/// The look that an exported label's properties give. A value that cannot be read is left out, and a number is held to its range.
+fn label_look(properties: &Properties) -> LabelLook {
+    let number = |name| properties.doline(name)?.parse().ok();
+    let style = properties.doline("style").and_then(|id| LabelStyle::parse(&Id::new(id)).ok());
+    let colour = properties.doline("colour").and_then(|text| Colour::try_from(text.to_owned()).ok());
+    let changes = [
+        style.map(LookChange::Style),
+        number("size").map(LookChange::Size),
+        Some(LookChange::Colour(colour)),
+        number("angle").map(LookChange::Angle),
+        number("curve").map(LookChange::Curve),
+    ];
+    changes.into_iter().flatten().fold(LabelLook::PLAIN, LabelLook::with)
 }
 
 /// Puts objects on a map, each with an id of its own.
@@ -276,6 +294,7 @@ impl Importer {
             owner,
             level,
             hp,
+            look: if class == Class::Label { label_look(&source.properties) } else { LabelLook::PLAIN },
             properties,
             ..Object::new(class, kind, layer.clone(), at)
         });

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::id::{Id, PlayerId};
 use crate::map::difference::Details;
-use crate::map::{Class, LayerHex, Metadata, Object, Player, Properties, Region};
+use crate::map::{Class, LabelLook, LayerHex, Metadata, Object, Player, Properties, Region};
 
 /// The most changes that one conflict lists. The rest are still in the other side's file.
 pub(super) const MAX_LISTED: usize = 10_000;
@@ -160,6 +160,13 @@ impl Conflicts {
             owner: self.field("", sides.map(|side| &side.owner)),
             level: self.field("", sides.map(|side| &side.level)),
             hp: self.field("", sides.map(|side| &side.hp)),
+            look: LabelLook {
+                style: self.field("", sides.map(|side| &side.look.style)),
+                size: self.field("", sides.map(|side| &side.look.size)),
+                colour: self.field("", sides.map(|side| &side.look.colour)),
+                angle: self.field("", sides.map(|side| &side.look.angle)),
+                curve: self.field("", sides.map(|side| &side.look.curve)),
+            },
             properties: self.properties(sides.map(|side| &side.properties)),
             ..sides[OURS].clone()
         }

@@ -1,7 +1,7 @@
 //! Giving one value, such as an owner, to all the selected objects that can have it.
 //!
-//! Under a symmetry the partners get the value too, and a partner's owner is the counterpart of the new one. A name
-//! is given only to what is selected.
+//! Under a symmetry the partners get the value too, and a partner's owner is the counterpart of the new one. A name,
+//! and a label's look, are given only to what is selected.
 
 use std::sync::Arc;
 
@@ -39,6 +39,12 @@ impl ObjectGroup<'_> {
             ObjectChange::Hp(hp) => self.rewrite("Change the HP of", |member| {
                 member.object.has_hp().then(|| Object { hp: *hp, ..copy_of(member) })
             }),
+            ObjectChange::Look(change) => {
+                self.rewrite(&format!("Change the {} of", change.part()), |member| {
+                    let is_changed = member.is_selected && member.object.class == Class::Label;
+                    is_changed.then(|| Object { look: member.object.look.with(*change), ..copy_of(member) })
+                })
+            }
             ObjectChange::Count(count) => self.change_count((*count).clamp(1, MAX_COUNT) as usize),
         }
     }

@@ -10,7 +10,7 @@ use crate::editor::shared::Shared;
 use crate::editor::tools::{Tool, ToolOptions};
 use crate::grid::{Coord, Hex, HexTransform, SymmetryArea};
 use crate::id::{Id, PlayerId};
-use crate::map::{Class, LayerIndex, ObjectSet, PropertyChange};
+use crate::map::{Class, LayerIndex, LookChange, ObjectSet, PropertyChange};
 
 /// An edit of so many objects takes too long for one frame, and so is made in a job.
 pub(crate) const MANY_OBJECTS: usize = 1000;
@@ -62,6 +62,8 @@ pub(crate) enum ObjectChange {
     Hex(Coord),
     Level(u8),
     Hp(u8),
+    /// Changes one part of the look of the labels.
+    Look(LookChange),
     /// Adds or removes units, until the hex of the first selected unit has so many of its kind and owner.
     Count(u32),
     Property(PropertyChange),
@@ -72,6 +74,7 @@ impl ObjectChange {
     pub fn is_gradual(&self) -> bool {
         match self {
             Self::Name(_) | Self::Level(_) | Self::Hp(_) | Self::Count(_) => true,
+            Self::Look(change) => !matches!(change, LookChange::Style(_) | LookChange::Colour(None)),
             Self::Property(change) => change.is_gradual,
             Self::Kind(..) | Self::Owner(_) | Self::Layer(_) | Self::Hex(_) => false,
         }

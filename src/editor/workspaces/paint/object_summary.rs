@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::id::{Id, PlayerId};
-use crate::map::{Class, Map, ObjectSet};
+use crate::map::{Class, LabelLook, Map, ObjectSet};
 
 /// One value over several objects.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -49,6 +49,8 @@ pub(crate) struct ObjectSummary {
     pub level: Common<u8>,
     pub highest_level: u8,
     pub hp: Common<u8>,
+    /// The look of the labels.
+    pub look: Common<LabelLook>,
     /// How many objects there are of each kind.
     pub counts: BTreeMap<(Class, Id), usize>,
     /// Whether the objects are units of one kind and one owner on one hex, and so have a count.
@@ -74,6 +76,9 @@ impl ObjectSummary {
                 if let Some(highest) = object.highest_level(map.rules()) {
                     summary.level.add(&object.level);
                     summary.highest_level = summary.highest_level.max(highest);
+                }
+                if object.class == Class::Label {
+                    summary.look.add(&object.look);
                 }
                 if object.has_hp() {
                     summary.hp.add(&object.hp);

@@ -2,14 +2,16 @@
 //!
 //! A script sees an object as a read-only table of its fields, and the map finds the object again by those fields.
 
+use std::ops::RangeInclusive;
 use std::rc::Rc;
 
 use mlua::{Lua, Result, Table, Value};
 
 use super::sets::set_of;
+use crate::colour::Colour;
 use crate::grid::{ChunkCoord, Coord};
 use crate::id::{Id, PlayerId};
-use crate::map::{Class, FULL_HP, Holder, LayerIndex, Map, Object, Relinking};
+use crate::map::{Class, FULL_HP, Holder, LabelLook, LabelStyle, LayerIndex, Map, Object, Relinking};
 use crate::rules::FieldKind;
 use crate::script::ScriptError;
 use crate::script::luau::arguments::{self, Colon, Options, bad_argument, optional, unknown, whole_in};
@@ -25,8 +27,24 @@ const CLASSES: [(&str, Class); 6] = [
     ("unit", Class::Unit),
     ("label", Class::Label),
 ];
-const FIELDS: [&str; 11] =
-    ["class", "kind", "id", "name", "owner", "layer", "column", "row", "level", "hp", "properties"];
+const FIELDS: [&str; 16] = [
+    "class",
+    "kind",
+    "id",
+    "name",
+    "owner",
+    "layer",
+    "column",
+    "row",
+    "level",
+    "hp",
+    "properties",
+    "style",
+    "size",
+    "colour",
+    "angle",
+    "curve",
+];
 /// The steps for making a table of an object, or an object of a table.
 const OBJECT_STEPS: usize = 40;
 
@@ -51,6 +69,12 @@ fn table_of(lua: &Lua, host: &Host, object: &Object) -> Result<Table> {
     table.raw_set("row", object.at.row)?;
     table.raw_set("level", object.level)?;
     table.raw_set("hp", object.hp)?;
+    for (field, text) in object.look.differences() {
+        match text.parse::<i16>() {
+            Ok(number) => table.raw_set(field, number)?,
+            Err(_) => table.raw_set(field, text)?,
+        }
+    }
     table.raw_set("properties", properties_table(lua, host, object.holder(), &object.properties)?)?;
     table.set_readonly(true);
     Ok(table)
@@ -77,7 +101,41 @@ fn with_fields(host: &Host, mut object: Object, fields: &Options) -> Result<Obje
     object.at = host.coord(&or_old("column", object.at.column), &or_old("row", object.at.row))?;
     object.level = byte("level", "the level", 0..=u8::MAX.into())?.unwrap_or(object.level);
     object.hp = byte("hp", "the HP", 1..=FULL_HP.into())?.unwrap_or(object.hp);
+    if object.class == Class::Label {
+        object.look = with_look_fields(object.look, fields)?;
+    } else if with_look_fields(LabelLook::PLAIN, fields)? == LabelLook::PLAIN {
+        object.look = LabelLook::PLAIN;
+    } else {
+        let expected = "\"label\" for an object with a style, size, colour, angle or curve";
+        return Err(bad_argument("the class", expected, fields.get("class")));
+    }
     Ok(object)
+}
+
+/// `look` with the values that `fields` gives.
+fn with_look_fields(look: LabelLook, fields: &Options) -> Result<LabelLook> {
+    let number = |field: &str, what, range: RangeInclusive<i16>| {
+        let range = i64::from(*range.start())..=i64::from(*range.end());
+        optional(fields.get(field), |value| Ok(whole_in(value, what, range)? as i16))
+    };
+    let style = optional(fields.get("style"), |style| {
+        Ok(LabelStyle::parse(&arguments::id(style, "the style")?).map_err(ScriptError::Unknown)?)
+    })?;
+    let colour = optional(fields.get("colour"), |value| {
+        let text = arguments::name(value, "the colour")?;
+        if text == "none" {
+            return Ok(None);
+        }
+        let refusal = |_| bad_argument("the colour", "like \"#a0b1c2\", or \"none\"", value);
+        Colour::try_from(text).map(Some).map_err(refusal)
+    })?;
+    Ok(LabelLook {
+        style: style.unwrap_or(look.style),
+        size: number("size", "the size", LabelLook::SIZES)?.unwrap_or(look.size),
+        colour: colour.unwrap_or(look.colour),
+        angle: number("angle", "the angle", LabelLook::DEGREES)?.unwrap_or(look.angle),
+        curve: number("curve", "the curve", LabelLook::DEGREES)?.unwrap_or(look.curve),
+    })
 }
 
 /// `object` with the properties that `fields` gives.

@@ -8,6 +8,7 @@ mod column;
 mod damage_causes;
 mod form;
 mod hit_chance;
+mod label_form;
 mod object_form;
 mod region_form;
 mod tracing_form;

@@ -60,6 +60,7 @@ fn rows(ui: &mut Ui, editor: EditorContext<'_>, summary: &ObjectSummary) {
         row(ui, "Owner", &|ui| list(ui, ["Its owner", "The player that it belongs to"], ListedValue::Owner));
     }
     row(ui, "Layer", &|ui| list(ui, ["Its layer", "The layer that it stands on"], ListedValue::Layer));
+    super::label_form::rows(ui, editor, &summary.look);
     let number = |ui: &mut Ui, name: &str, value: &Common<u8>, max: u8| {
         let help = format!("From 1 to {max}");
         let new = number_field(ui, [name, &help], value.same().copied().map(u32::from), max.into())?;
