@@ -14,7 +14,7 @@ use super::relief::{Spot, relief_in_patch};
 use super::scatter::{Zone, zones_in_patch};
 use crate::colour::Colour;
 use crate::dice::Dice;
-use crate::grid::{ChunkCoord, Coord, HexSet};
+use crate::grid::{Coord, HexSet};
 use crate::id::PlayerId;
 use crate::map::{Cell, Class, LayerIndex, Map, Object};
 use crate::rules::Realm;
@@ -120,16 +120,6 @@ impl<'a> Scene<'a> {
         !object.class.is_mark()
             && self.map.touches(object, self.layer)
             && self.options.viewer.is_none_or(|viewer| self.map.shows_object_to(viewer, object, self.layer))
-    }
-
-    /// Each hex of a chunk that shows more than one unit, with their number.
-    pub fn unit_counts(&self, chunk: ChunkCoord) -> impl Iterator<Item = (Coord, usize)> {
-        let columns = self.map.objects.in_chunk(chunk).chunk_by(|one, next| one.at == next.at);
-        let counts = columns.filter(|column| column.len() > 1).map(|column| {
-            let units = column.iter().filter(|object| object.class == Class::Unit && self.shows(object));
-            (column[0].at, units.count())
-        });
-        counts.filter(|(_, count)| *count > 1)
     }
 
     pub(super) fn appearance(&self, layer: LayerIndex, at: Coord) -> &Appearance {

@@ -7,8 +7,9 @@ use clap::builder::PossibleValue;
 
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
-use crate::exchange::picture::{self, Arrangement, Poster};
+use crate::exchange::picture::{self, Arrangement, Omission, Poster};
 use crate::file::Outputs;
+use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::Map;
 use crate::survey::Overlay;
@@ -38,6 +39,24 @@ pub(crate) struct Options {
     /// Add a legend
     #[arg(long)]
     legend: bool,
+    /// Draw only the block of hexes between two corners, such as 4,2..20,15
+    #[arg(long, value_name = "COLUMN,ROW..COLUMN,ROW", value_parser = parse_crop)]
+    crop: Option<[Coord; 2]>,
+    /// Write a title above the map
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+    /// Draw on parchment, within a frame
+    #[arg(long)]
+    frame: bool,
+    /// Add a scale bar and a compass
+    #[arg(long)]
+    scale: bool,
+    /// What the width of a hex stands for, such as "10 km". It adds the scale [default: the scale is in hexes]
+    #[arg(long, value_name = "DISTANCE")]
+    hex_width: Option<String>,
+    /// Leave these out, with commas between
+    #[arg(long, value_name = "KINDS", value_delimiter = ',', ignore_case = true)]
+    without: Vec<Omission>,
     /// networks, ownership, origin, yields, move-cost, defence, hollow-floors, risk, or the id of a mod's plane
     #[arg(long, value_name = "NAME")]
     overlay: Option<String>,
@@ -46,6 +65,15 @@ pub(crate) struct Options {
     width: Option<u32>,
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
+}
+
+fn parse_crop(text: &str) -> Result<[Coord; 2], &'static str> {
+    let corners = text.split_once("..").map(|(one, other)| (Coord::parse(one), Coord::parse(other)));
+    if let Some((Ok(one), Ok(other))) = corners {
+        Ok([one, other])
+    } else {
+        Err("write the column and the row of two corners, like 4,2..20,15")
+    }
 }
 
 /// A mod's plane hides a built-in overlay of the same name.
@@ -75,6 +103,12 @@ impl Options {
             regions,
             coordinates,
             legend,
+            crop,
+            title,
+            frame,
+            scale,
+            hex_width,
+            without,
             overlay,
             width,
             output,
@@ -92,8 +126,21 @@ impl Options {
         } else {
             Arrangement::Layer
         };
-        let mut poster =
-            Poster { arrangement, layers, width, labels, regions, coordinates, legend, ..Poster::default() };
+        let mut poster = Poster {
+            arrangement,
+            layers,
+            width,
+            labels,
+            regions,
+            coordinates,
+            legend,
+            crop,
+            title,
+            frame,
+            scale: hex_width.or_else(|| scale.then(String::new)),
+            omitted: without.into_iter().collect(),
+            ..Poster::default()
+        };
         if let Some(name) = overlay {
             choose_overlay(&mut poster, &name, &map).map_err(Error::new)?;
         }

@@ -19,6 +19,7 @@ mod input_limits;
 mod installation;
 #[cfg(unix)]
 mod interrupted_saves;
+mod label_styles;
 mod manual;
 mod missing_mods;
 mod mod_files_and_needs;

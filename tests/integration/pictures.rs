@@ -23,6 +23,77 @@ fn every_arrangement_has_the_width_asked_for_and_every_option_shows() {
     );
 }
 
+/// Draws a small map of plains with `planes` and `objects`, and gives its pixels.
+fn plains(folder: &Folder, [planes, objects]: [&str; 2], options: &str) -> image::RgbaImage {
+    let map = format!(
+        r#"(format: 1, width: 9, height: 3, players: [(id: "reds")], layers: [(id: "surface", {planes})], {objects})"#
+    );
+    folder.write("a.map.ron", map);
+    folder.run(&format!("render a.map.ron {options} -o a.png"));
+    image::open(folder.path("a.png")).unwrap().into_rgba8()
+}
+
+#[test]
+fn what_is_left_out_is_drawn_as_if_the_map_lacked_it() {
+    let folder = Folder::new();
+    let empty = plains(&folder, ["", ""], "--width 160");
+    let plane = |plane, id| {
+        format!(r#"{plane}: (legend: {{".": "none", "x": "{id}"}}, rows: {:?})"#, ["..xx....."; 3])
+    };
+    let object = |list, fields| format!("{list}: [({fields}at: (4, 1))]");
+    let kinds = [
+        ("borders", [plane("owner", "reds"), String::new()]),
+        ("resources", [plane("resource", "wheat"), String::new()]),
+        ("rivers", [plane("extras", "river"), String::new()]),
+        ("roads", [plane("extras", "railroad"), String::new()]),
+        ("extras", [plane("extras", "fortress"), String::new()]),
+        ("cities", [String::new(), object("cities", r#"id: "a", "#)]),
+        ("units", [String::new(), object("units", r#"id: "a", kind: "cannon", "#)]),
+        ("buildings", [String::new(), object("buildings", r#"kind: "forge", "#)]),
+        ("connections", [String::new(), object("connections", r#"kind: "mine_shaft", "#)]),
+        ("starts", [String::new(), object("starts", r#"owner: "reds", "#)]),
+    ];
+    for (kind, [planes, objects]) in &kinds {
+        let others: Vec<_> = kinds.iter().map(|(other, _)| *other).filter(|other| other != kind).collect();
+        let without =
+            |kinds: &str| plains(&folder, [planes, objects], &format!("--width 160 --without {kinds}"));
+        assert!(without(kind) == empty && without(&others.join(",")) != empty, "{kind}");
+    }
+}
+
+#[test]
+fn a_crop_has_the_shape_of_its_hexes_and_shows_nothing_far_outside_them() {
+    let folder = Folder::new();
+    let city = r#"cities: [(id: "a", at: (7, 1))]"#;
+    let cropped = |objects, corners: &str| {
+        plains(&folder, ["", objects], &format!("--labels --crop {corners} --width 121"))
+    };
+    // Three staggered columns are 3.5 × √3 radii wide, and two rows are 3.5 radii high.
+    assert_eq!(cropped(city, "0,0..2,1").dimensions(), (121, 70));
+    assert!(cropped(city, "2,1..0,0") == cropped("", "0,0..2,1"));
+    assert!(cropped(city, "6,0..8,1") != cropped("", "6,0..8,1"));
+    for (options, cause) in [
+        ("--crop 0,0..9,2", "the crop does not fit the map"),
+        ("--crop 3,4", "two corners"),
+        ("--hex-width far", "is not the width of a hex"),
+        ("--without dragons", "dragons"),
+    ] {
+        assert!(
+            folder.outcome(&format!("render a.map.ron {options} -o b.png"), 2).1.contains(cause),
+            "{options}"
+        );
+    }
+}
+
+#[test]
+fn a_title_a_frame_and_a_scale_each_show_and_keep_the_width() {
+    let folder = Folder::new();
+    let options = ["", "--title A", "--title B", "--frame", "--scale", "--hex-width 3km"];
+    let pictures = options.map(|option| plains(&folder, ["", ""], &format!("{option} --width 300")));
+    assert!(pictures.iter().all(|picture| picture.width() == 300));
+    assert!((1..pictures.len()).all(|one| !pictures[..one].contains(&pictures[one])));
+}
+
 #[test]
 fn a_gif_has_a_frame_for_each_beat() {
     let folder = Folder::new().with("maps/lessons");

@@ -25,6 +25,8 @@ pub(crate) fn set_up_picture(editor: &mut Editor) {
         plane: tab.shown_plane().cloned(),
         ..tab.import_export.poster.clone()
     };
+    // The map may have shrunk since the last picture.
+    poster.crop.take_if(|corners| corners.iter().any(|at| !tab.document.map().grid().contains(*at)));
     poster.layers = ImportExportSetup::layers_for(poster.arrangement, tab.layer_id());
     let setup = ImportExportSetup::Picture(poster, tab.import_export.compared_map.clone());
     editor.dialogs.push(Dialog::ImportExport(setup));

@@ -9,9 +9,13 @@ use crate::editor::shared::Shared;
 use crate::error::Result;
 use crate::exchange::picture::{Arrangement, Poster, Relief, ReliefKind, ReliefPicture};
 use crate::exchange::{ForeignTiles, Mapping};
+use crate::grid::Point;
 use crate::id::Id;
 use crate::map::{LayerIndex, Map};
-use crate::survey::Heatmap;
+use crate::text::thousands;
+
+/// A picture to export is previewed at about this size, if it is larger.
+const MAX_PREVIEW_SIZE: Point = Point::new(1000.0, 1000.0);
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum ImportExportSetup {
@@ -26,7 +30,7 @@ pub(crate) enum ImportExportSetup {
 pub(crate) struct SetupPreview {
     pub map: Map,
     pub picture: Shared<Pixmap>,
-    /// What the import had to change, to be shown beside the preview.
+    /// What an import had to change, or the width of a picture, to be shown beside the preview.
     pub note: Option<String>,
 }
 
@@ -42,7 +46,9 @@ impl ImportExportSetup {
             Self::Picture(poster, compared) => {
                 let compared = compared.as_ref().map(|compared| &*compared.0);
                 let heatmap = ComparedMap::heatmap_for(poster, compared, base);
-                SetupPreview::draw(base.clone(), poster.clone(), heatmap.as_ref())
+                let (picture, width) = poster.draw_within(base, heatmap.as_ref(), Some(MAX_PREVIEW_SIZE))?;
+                let note = Some(format!("{} pixels wide", thousands(width as usize)));
+                Ok(SetupPreview { map: base.clone(), picture: Shared(Arc::new(picture)), note })
             }
             Self::Relief(picture, relief, layer) => preview_relief(base, &picture.0, relief, *layer),
             Self::Tiles(tiles, mapping) => preview_tiles(base, &tiles.0, mapping),
@@ -51,11 +57,11 @@ impl ImportExportSetup {
 }
 
 impl SetupPreview {
-    fn draw(map: Map, poster: Poster, heatmap: Option<&Heatmap>) -> Result<Self> {
+    fn draw(map: Map, poster: Poster) -> Result<Self> {
         const MAX_WIDTH: u32 = 900;
         // A tall map gets a narrower picture, so that the picture does not grow too high.
         let width = MAX_WIDTH.min(4 * MAX_WIDTH * map.grid().width() / map.grid().height()).max(1);
-        let picture = Poster { width: Some(width), ..poster }.draw(&map, heatmap)?;
+        let picture = Poster { width: Some(width), ..poster }.draw(&map, None)?;
         Ok(Self { map, picture: Shared(Arc::new(picture)), note: None })
     }
 }
@@ -76,7 +82,7 @@ fn preview_relief(
     {
         poster.layers.push(map.layer(layer).id().clone());
     }
-    Ok(SetupPreview { note, ..SetupPreview::draw(map, poster, None)? })
+    Ok(SetupPreview { note, ..SetupPreview::draw(map, poster)? })
 }
 
 fn preview_tiles(base: &Map, tiles: &ForeignTiles, mapping: &Mapping) -> Result<SetupPreview> {
@@ -86,5 +92,5 @@ fn preview_tiles(base: &Map, tiles: &ForeignTiles, mapping: &Mapping) -> Result<
     let layers: Vec<_> =
         map.layer_indices().filter(is_used).map(|layer| map.layer(layer).id().clone()).collect();
     let arrangement = if layers.len() > 1 { Arrangement::Sheet } else { Arrangement::Layer };
-    SetupPreview::draw(map, Poster { layers, arrangement, ..Poster::default() }, None)
+    SetupPreview::draw(map, Poster { layers, arrangement, ..Poster::default() })
 }

@@ -4,7 +4,14 @@
 //! reading and writing of image files.
 
 pub(crate) mod contact_sheet;
+pub(crate) mod landmarks;
+mod omission;
+mod ornaments;
+mod page_layout;
+mod page_legend;
+mod panel_marks;
 mod poster;
+mod poster_options;
 mod region_marks;
 mod relief_import;
 pub(crate) mod siege_animation;
@@ -17,10 +24,12 @@ use std::path::Path;
 use image::ImageDecoder;
 use resvg::tiny_skia::{Color, IntSize, Paint, Pixmap, PixmapPaint, Transform};
 
-pub(crate) use poster::{Arrangement, Poster};
+pub(crate) use omission::Omission;
+pub(crate) use poster_options::{Arrangement, Poster};
 pub(super) use relief_import::read;
 pub(crate) use relief_import::{Relief, ReliefKind, ReliefPicture};
 pub(super) use siege_closeup::Closeup;
+pub(crate) use text_line::{draw_text_with_halo, needs_system_fonts};
 
 use crate::art::{self, Scene, TileCache};
 use crate::colour::Colour;
@@ -37,6 +46,12 @@ const FAINT_INK: Colour = Colour([0x9a, 0x98, 0x94]);
 pub(super) enum PictureError {
     #[error("the picture would be {width}×{height}, but each side must be from 1 to {MAX_SIDE} pixels")]
     BadSize { width: u32, height: u32 },
+    #[error("the crop does not fit the map: {0}")]
+    CropOutsideMap(crate::grid::OutsideMap),
+    #[error(
+        "{0:?} is not the width of a hex; write a number from 0.001 to 1000000 and its unit, like \"10 km\""
+    )]
+    BadHexSpan(String),
     #[error("the picture cannot be drawn")]
     CannotDraw,
     #[error("a picture cannot be encoded")]

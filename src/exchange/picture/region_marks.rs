@@ -2,11 +2,12 @@
 
 use resvg::tiny_skia::{FillRule, LineCap, LineJoin, Paint, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
+use super::page_layout::Crop;
 use super::text_line::TextLine;
 use super::{PAPER, solid_paint};
 use crate::art::{BorderHex, OutlinedRegion, RegionOutlines};
 use crate::colour::Colour;
-use crate::grid::{Grid, Point};
+use crate::grid::{Coord, Grid, Point};
 use crate::id::Id;
 
 /// Any further regions of a layer are outlined without a name.
@@ -17,6 +18,7 @@ const HEXES_PER_PATH: usize = 256;
 /// How a layer lies on the page.
 pub(super) struct Panel<'a> {
     pub grid: Grid,
+    pub crop: Crop,
     /// A hex's radius, and the size of text, in pixels.
     pub radius: f32,
     pub em: f32,
@@ -25,7 +27,8 @@ pub(super) struct Panel<'a> {
 }
 
 pub(super) fn draw(page: &mut Pixmap, panel: &Panel<'_>, outlines: &RegionOutlines, layer: &Id) {
-    let hexes = outlines.on_layer(layer);
+    let mut hexes = outlines.on_layer(layer);
+    hexes.retain(|hex| panel.crop.contains(hex.at));
     let borders = || hexes.chunk_by(|one, next| one.region == next.region);
     let region_of = |border: &[BorderHex]| &outlines.regions[border[0].region as usize];
     for border in borders() {
@@ -33,7 +36,9 @@ pub(super) fn draw(page: &mut Pixmap, panel: &Panel<'_>, outlines: &RegionOutlin
     }
     let mut occupied = Vec::new();
     for border in borders().take(MAX_NAMES) {
-        draw_name(page, panel, region_of(border), &mut occupied);
+        let region = region_of(border);
+        let hex = if panel.crop.contains(region.name_hex) { region.name_hex } else { border[0].at };
+        draw_name(page, panel, region, hex, &mut occupied);
     }
 }
 
@@ -79,11 +84,17 @@ fn edge_path(panel: &Panel<'_>, hexes: &[BorderHex], inset: f32, band: Option<f3
 }
 
 /// A name that would overlap one of those `occupied` moves up by a line or two, or else is left out.
-fn draw_name(page: &mut Pixmap, panel: &Panel<'_>, region: &OutlinedRegion, occupied: &mut Vec<Rect>) {
+fn draw_name(
+    page: &mut Pixmap,
+    panel: &Panel<'_>,
+    region: &OutlinedRegion,
+    hex: Coord,
+    occupied: &mut Vec<Rect>,
+) {
     let text_size = (0.45 * panel.radius).max(0.8 * panel.em);
     let line = TextLine::new(&region.title, text_size);
     let size = Point::new(line.width + 0.9 * text_size, 1.4 * text_size);
-    let top = (panel.on_page)(panel.grid.centre(region.name_hex) - 0.7 * Point::Y);
+    let top = (panel.on_page)(panel.grid.centre(hex) - 0.7 * Point::Y);
     let room = Point::new(page.width() as f32, page.height() as f32) - size;
     let place = |lines: f32| {
         let corner = (top - size * Point::new(0.5, lines)).min(room).max(Point::ZERO);

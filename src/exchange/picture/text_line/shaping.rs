@@ -15,7 +15,7 @@ use unicode_bidi::ParagraphBidiInfo;
 use crate::grid::Point;
 
 /// Letters are drawn at this size, and scaled.
-pub(super) const UNITS: f32 = 100.0;
+pub(in crate::exchange::picture) const UNITS: f32 = 100.0;
 
 struct Font {
     data: Blob,
@@ -116,6 +116,8 @@ struct Pen {
     width: f32,
     /// Where the glyph that is being drawn has its origin.
     origin: Point,
+    /// The room that is added after each letter.
+    spacing: f32,
 }
 
 impl Pen {
@@ -129,12 +131,19 @@ impl Pen {
         let font = FontRef::from_index(&run.font.data, run.font.index).ok()?;
         let scale = UNITS / f32::from(font.metrics(Size::unscaled(), LocationRef::default()).units_per_em);
         let outlines = font.outline_glyphs();
+        // Other scripts may join their letters, which must then not be pulled apart.
+        let is_spaced = run
+            .script
+            .is_none_or(|script| [Script::LATIN, Script::GREEK, Script::CYRILLIC].contains(&script));
         for (glyph, position) in buffer.glyph_infos().iter().zip(buffer.glyph_positions()) {
             self.origin =
                 Point::new(self.width + position.x_offset as f32 * scale, -position.y_offset as f32 * scale);
             let settings = DrawSettings::unhinted(Size::new(UNITS), LocationRef::default());
             outlines.get(GlyphId::new(glyph.glyph_id))?.draw(settings, self).ok()?;
             self.width += position.x_advance as f32 * scale;
+            if is_spaced && position.x_advance > 0 {
+                self.width += self.spacing;
+            }
         }
         Some(())
     }
@@ -165,9 +174,10 @@ impl OutlinePen for Pen {
 }
 
 /// Returns the outlines of one line at the size [`UNITS`], from the left end of its baseline, and the line's width.
-pub(super) fn outline(text: &str) -> (Option<Path>, f32) {
+/// `spacing` is added between its letters.
+pub(in crate::exchange::picture) fn outline(text: &str, spacing: f32) -> (Option<Path>, f32) {
     let Some(own_font) = OWN_FONT.as_ref().filter(|_| !text.is_empty()) else { return (None, 0.0) };
-    let mut pen = Pen::default();
+    let mut pen = Pen { spacing, ..Pen::default() };
     let (levels, stretches) = ParagraphBidiInfo::new(text, None).visual_runs(0..text.len());
     for stretch in stretches {
         let mut direction = Direction::LeftToRight;
@@ -181,5 +191,11 @@ pub(super) fn outline(text: &str) -> (Option<Path>, f32) {
             let _ = pen.write(text, &run, direction);
         }
     }
-    (pen.path.finish(), pen.width)
+    (pen.path.finish(), (pen.width - spacing).max(0.0))
+}
+
+/// Whether a text has letters that the window's typeface lacks. The first such text takes long, as it searches the system's fonts.
+pub(crate) fn needs_system_fonts(text: &str) -> bool {
+    let Some(own_font) = OWN_FONT.as_ref() else { return false };
+    text.chars().any(|letter| !letter.is_ascii() && !own_font.has(letter))
 }
