@@ -4,23 +4,23 @@
 //! preview is that of the current options, because applying it uses the preview's map.
 
 use egui::{
-    Align, Button, Color32, Context, DragValue, Grid, Label, Layout, Rect, Sense, Slider, TextureHandle, Ui,
-    Vec2, vec2,
+    Align, Button, Color32, Context, Label, Layout, Rect, Sense, Slider, TextureHandle, Ui, Vec2, vec2,
 };
 use resvg::tiny_skia::Pixmap;
 
 use super::DialogStatus;
 use super::buttons::{self, cancel_button, default_button};
+use super::picture_options::picture_options;
 use super::tile_meanings::TileMeaningList;
 use crate::editor::{EditorContext, FileRequest, ImportExportSetup, Shared};
-use crate::exchange::picture::{Arrangement, MAX_SIDE, Poster, Relief, ReliefKind};
-use crate::ui::overlay_choice::overlay_choice;
+use crate::exchange::picture::{Relief, ReliefKind};
 use crate::ui::render::upload_picture;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{WHOLE_PICTURE, offer};
 
 const PREVIEW_SIZE: Vec2 = vec2(480.0, 400.0);
-const DEFAULT_PICTURE_WIDTH: u32 = 2048;
+/// A picture to export has a larger preview, as far as the window has room.
+const LARGE_PREVIEW_SIZE: Vec2 = vec2(680.0, 540.0);
 
 #[derive(Default)]
 pub(super) struct ImportExportDialog {
@@ -37,11 +37,16 @@ impl ImportExportDialog {
         setup: &mut ImportExportSetup,
     ) -> DialogStatus {
         let (title, button_label, options_width) = match setup {
-            ImportExportSetup::Picture(..) => ("Export a picture", "Export…", 270.0),
+            ImportExportSetup::Picture(..) => ("Export a picture", "Export…", 330.0),
             ImportExportSetup::Relief(..) => ("Import a picture", "Apply", 290.0),
             ImportExportSetup::Tiles(..) => ("What do its tiles mean?", "Apply", 440.0),
         };
-        ui.set_width(options_width + PREVIEW_SIZE.x + 12.0);
+        let mut preview_size = PREVIEW_SIZE;
+        if matches!(setup, ImportExportSetup::Picture(..)) {
+            let room = ui.ctx().content_rect().size() - vec2(options_width + 80.0, 190.0);
+            preview_size = room.clamp(Vec2::splat(200.0), LARGE_PREVIEW_SIZE);
+        }
+        ui.set_width(options_width + preview_size.x + 12.0);
         ui.heading(title);
         let has_edits = editor.tab().document.history().next_undo().is_some();
         if has_edits && matches!(setup, ImportExportSetup::Tiles(..)) {
@@ -52,7 +57,7 @@ impl ImportExportDialog {
         }
         ui.horizontal_top(|ui| {
             ui.allocate_ui_with_layout(
-                vec2(options_width, PREVIEW_SIZE.y),
+                vec2(options_width, preview_size.y),
                 Layout::top_down(Align::Min),
                 |ui| {
                     ui.set_width(options_width);
@@ -65,19 +70,19 @@ impl ImportExportDialog {
                     }
                 },
             );
-            self.preview(ui, editor);
+            self.preview(ui, editor, preview_size);
         });
         buttons::row(ui, |ui| apply_or_cancel(ui, editor, setup, button_label))
     }
 
     /// Shows the newest preview, which may be that of earlier options.
-    fn preview(&mut self, ui: &mut Ui, editor: EditorContext<'_>) {
-        let (frame, _) = ui.allocate_exact_size(PREVIEW_SIZE, Sense::hover());
+    fn preview(&mut self, ui: &mut Ui, editor: EditorContext<'_>, size: Vec2) {
+        let (frame, _) = ui.allocate_exact_size(size, Sense::hover());
         ui.painter().rect_filled(frame, 6, Colours::of(ui).field);
         match editor.tab().import_export.setup_preview.latest() {
             Some((.., Ok(preview))) => {
                 let texture = self.texture(ui.ctx(), &preview.picture);
-                let scale = ((PREVIEW_SIZE - Vec2::splat(12.0)) / texture.resolution_vec2()).min_elem();
+                let scale = ((size - Vec2::splat(12.0)) / texture.resolution_vec2()).min_elem();
                 let rect = Rect::from_center_size(frame.center(), texture.resolution_vec2() * scale);
                 ui.painter().image(texture.id(), rect, WHOLE_PICTURE, Color32::WHITE);
             }
@@ -132,42 +137,6 @@ fn apply_or_cancel(
         return DialogStatus::Done;
     }
     if cancels { DialogStatus::Cancelled } else { DialogStatus::Open }
-}
-
-fn picture_options(ui: &mut Ui, editor: EditorContext<'_>, poster: &mut Poster) {
-    for (arrangement, label) in [
-        (Arrangement::Layer, "This layer"),
-        (Arrangement::Sheet, "All layers, side by side"),
-        (Arrangement::Stack, "All layers, as a stack"),
-    ] {
-        ui.radio_value(&mut poster.arrangement, arrangement, label)
-            .on_hover_text("Which layers are drawn, and how");
-    }
-    poster.layers = ImportExportSetup::layers_for(poster.arrangement, editor.tab().layer_id());
-    ui.separator();
-    ui.checkbox(&mut poster.labels, "Labels and cities’ names").on_hover_text("Write them on the map");
-    ui.checkbox(&mut poster.regions, "Regions").on_hover_text("Outline each in its colour, with its name");
-    ui.checkbox(&mut poster.coordinates, "Coordinates").on_hover_text("Number the columns and rows");
-    ui.checkbox(&mut poster.legend, "Legend").on_hover_text("Name all that is drawn");
-    ui.separator();
-    ui.spacing_mut().combo_width = 170.0;
-    Grid::new("picture").show(ui, |ui| {
-        ui.label("Overlay");
-        let words = ["Overlay of the picture", "Colours to lay over the map"];
-        if let Some(chosen) =
-            overlay_choice(ui, words, editor.tab().document.map(), (poster.overlay, poster.plane.clone()))
-        {
-            (poster.overlay, poster.plane) = chosen;
-        }
-        ui.end_row();
-        let mut has_width = poster.width.is_some();
-        ui.checkbox(&mut has_width, "Width").on_hover_text("Choose the picture’s width yourself");
-        let mut width = poster.width.unwrap_or(DEFAULT_PICTURE_WIDTH);
-        let field = DragValue::new(&mut width).range(256..=MAX_SIDE).suffix(" px").speed(8);
-        let disabled_reason = (!has_width).then_some("Doline chooses one that shows each hex well");
-        offer(ui, field, ["Width in pixels", "The height follows"], disabled_reason);
-        poster.width = has_width.then_some(width);
-    });
 }
 
 fn relief_options(ui: &mut Ui, editor: EditorContext<'_>, relief: &mut Relief) {

@@ -17,6 +17,7 @@ mod key_bindings;
 mod map_properties;
 mod mod_list;
 mod new_map;
+mod picture_options;
 mod players;
 mod reshape_map;
 mod run_script;

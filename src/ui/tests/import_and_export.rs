@@ -5,6 +5,7 @@ use crate::editor::Command;
 use crate::exchange::{FORMATS, Opener};
 use crate::grid::Coord;
 use crate::map::standard_layers::L1;
+use crate::map::{LabelLook, LabelStyle};
 
 fn read(path: &Path) -> Map {
     Opener::new(&Rules::built_in()).open(path).unwrap().map
@@ -75,6 +76,21 @@ fn a_labelled_stack_is_exported_and_a_mask_imported() {
     user.command("import a picture").choose_file(&mask).click("Take dark for bright").click("Apply");
     assert!(user.hollows(1).len() == 32 * 48 && user.map().hex(L1, Coord::new(0, 0)).hollow);
     assert!(user.chord(Modifiers::COMMAND, Key::Z).hollows(1).is_empty());
+}
+
+#[test]
+fn a_label_is_styled_and_undone_and_its_part_of_the_map_is_exported() {
+    let (mut user, folder) = (User::underground(), tempfile::tempdir().unwrap());
+    let look = |user: &User| user.map().objects.iter().next().unwrap().look;
+    user.choose_ink("label").dab((3, 3)).type_in("Text", "Old Sea").click("Its style").click("Sea");
+    user.set("Its angle", -20.0).set("Its curve", 45.0);
+    let styled = LabelLook { style: LabelStyle::Sea, angle: -20, curve: 45, ..LabelLook::PLAIN };
+    assert_eq!(look(&user), styled);
+    assert_eq!(look(user.command("undo")), LabelLook { curve: 0, ..styled });
+    user.command("export a picture").set("Last column", 2.0).set("Last row", 1.0).click("Width");
+    user.set("Width in pixels", 364.0).click("Export…").choose_file(&folder.path().join("part.png"));
+    // Three staggered columns are 3.5 × √3 radii wide, and two rows are 3.5 radii high.
+    assert_eq!(image::image_dimensions(folder.path().join("part.png")).unwrap(), (364, 210));
 }
 
 #[test]
