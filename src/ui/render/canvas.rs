@@ -64,10 +64,11 @@ impl Canvas {
         let painter = ui.painter_at(viewport.rect);
         map_labels::overlay_marks(&painter, viewport, drawing);
         drawing.with_scene(|scene| {
-            map_labels::owner_rings(&painter, viewport, scene);
+            map_labels::tokens(&painter, viewport, scene, art);
             map_labels::stack_counts(&painter, viewport, scene);
             map_labels::object_names(&painter, viewport, scene);
         });
+        super::layer_key::draw(&painter, viewport, drawing);
     }
 
     /// Frees the textures. The stacks in them name tiles, so this must follow each reset of the [`ArtCache`].

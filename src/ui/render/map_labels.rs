@@ -1,44 +1,98 @@
-//! Draws the words and numbers on a map: labels, the names of cities, the counts of stacks, and an overlay's marks and legend.
+//! Draws what lies over the hexes of a map: names, the tokens of small objects, the counts of stacks, and an overlay's marks and legend.
 //!
-//! Each kind has a limit on its count, so that a crowded map costs a frame little.
+//! Objects are found through an index, and each kind has a limit on its count, so that a large or crowded map costs a frame little.
 
-use egui::{Align2, Color32, FontId, Painter, Rect, vec2};
+use std::sync::Arc;
+
+use egui::mutex::Mutex;
+use egui::{Align2, Color32, FontId, Painter, Pos2, Rect, Vec2, vec2};
 
 use super::layer_drawing::UNPARTNERED;
-use super::{LayerDrawing, Viewport};
-use crate::art::Scene;
+use super::name_cache::NameCache;
+use super::{ArtCache, LayerDrawing, Viewport};
+use crate::art::{self, Motif, Scene};
 use crate::editor::Command;
-use crate::grid::Symmetry;
-use crate::map::Class;
+use crate::exchange::picture::landmarks::{Landmark, LandmarkIndex, Landmarks, Placer, name_and_look};
+use crate::grid::{Point, Symmetry};
 use crate::ui::theme::{ON_MAP, colour};
+use crate::ui::widgets::WHOLE_PICTURE;
 
-/// Draws labels and the names of cities, once hexes are large enough for them not to crowd.
-pub(super) fn object_names(painter: &Painter, viewport: &Viewport, scene: &Scene<'_>) {
-    const MAX_NAMES: usize = 200;
-    let map = scene.map;
-    let radius = viewport.camera.radius;
-    if radius < 7.0 {
-        return;
+/// What is kept from frame to frame, for all panes together.
+#[derive(Default)]
+struct Caches {
+    /// An index for each layer of a map that a pane shows, with the frame in which it was last used.
+    indices: Vec<(LandmarkIndex, u64)>,
+    names: NameCache,
+}
+
+fn caches(painter: &Painter) -> Arc<Mutex<Caches>> {
+    painter
+        .ctx()
+        .data_mut(|data| Arc::clone(data.get_temp_mut_or_default::<Arc<Mutex<Caches>>>(egui::Id::NULL)))
+}
+
+/// The chief landmarks that a viewport sees and that `is_wanted` picks, in order.
+fn landmarks_in_view(
+    painter: &Painter,
+    viewport: &Viewport,
+    scene: &Scene<'_>,
+    is_wanted: fn(&Landmark) -> bool,
+) -> Landmarks {
+    let frame = painter.ctx().cumulative_frame_nr();
+    let caches = caches(painter);
+    let indices = &mut caches.lock().indices;
+    indices.retain(|(_, last_frame)| last_frame + 1 >= frame);
+    // An index that no pane has used in this frame is most likely that of this map before its last edit.
+    let current = indices.iter().position(|(index, _)| index.suits(scene) && index.is_of(scene.map));
+    let stale = || indices.iter().position(|(index, last_frame)| index.suits(scene) && *last_frame < frame);
+    let place = current.or_else(stale).unwrap_or(indices.len());
+    if place == indices.len() {
+        indices.push((LandmarkIndex::new(scene), frame));
     }
-    let objects = viewport.chunks().into_iter().flat_map(|chunk| map.objects.in_chunk(chunk));
-    let named = objects.filter(|object| {
-        matches!(object.class, Class::Label | Class::City) && scene.shows(object) && viewport.sees(object.at)
+    let (index, last_frame) = &mut indices[place];
+    *last_frame = frame;
+    let is_seen = |landmark: &Landmark| is_wanted(landmark) && viewport.sees(landmark.object.at);
+    let (found, is_complete) = index.search(scene, viewport.chunk_lines(), &is_seen);
+    if !is_complete {
+        painter.ctx().request_repaint();
+    }
+    found
+}
+
+fn with_placer<T>(viewport: &Viewport, scene: &Scene<'_>, use_placer: impl FnOnce(&Placer<'_>) -> T) -> T {
+    let centre_of = |at| {
+        let Pos2 { x, y } = viewport.centre(at);
+        Point::new(x, y)
+    };
+    let radius = viewport.camera.radius;
+    use_placer(&Placer {
+        scene,
+        radius,
+        text_point: 1.0,
+        token_point: 1.0,
+        centre_of: &centre_of,
+        bounds: None,
+    })
+}
+
+/// Draws labels and the names of cities.
+pub(in crate::ui) fn object_names(painter: &Painter, viewport: &Viewport, scene: &Scene<'_>) {
+    const MAX_NAMES: usize = 200;
+    // A long name reaches into the pane although its hex lies outside.
+    let mut wider = *viewport;
+    wider.rect = viewport.rect.expand((8.0 * viewport.camera.radius).max(60.0));
+    let landmarks = landmarks_in_view(painter, &wider, scene, |_| true);
+    let caches = caches(painter);
+    let names = &mut caches.lock().names;
+    names.begin_frame(painter.ctx().cumulative_frame_nr());
+    let rules = scene.map.rules();
+    let placed = with_placer(viewport, scene, |placer| {
+        placer.names(&landmarks.names, MAX_NAMES, &mut |object| {
+            names.lettering(painter.ctx(), name_and_look(object, rules))
+        })
     });
-    let font = FontId::proportional((radius * 0.5 + 5.0).clamp(10.0, 16.0).round());
-    let mut named: Vec<_> = named.take(MAX_NAMES).collect();
-    let mut occupied: Vec<Rect> = Vec::new();
-    // Of two names that would overlap, a city's stays.
-    named.sort_by_key(|object| object.class != Class::City);
-    for object in named {
-        let galley = painter.layout(object.title(map.rules()), font.clone(), ON_MAP.text, 180.0);
-        let drop = if object.class == Class::City { 0.8 * radius + galley.size().y / 2.0 } else { 0.0 };
-        let rect = Rect::from_center_size(viewport.centre(object.at) + vec2(0.0, drop), galley.size());
-        if occupied.iter().any(|other| other.intersects(rect)) {
-            continue;
-        }
-        occupied.push(rect.expand2(vec2(6.0, 1.0)));
-        painter.rect_filled(rect.expand2(vec2(4.0, 1.0)), 4, ON_MAP.plate.gamma_multiply(0.75));
-        painter.galley(rect.min, galley, ON_MAP.text);
+    for name in &placed {
+        names.paint(painter, &name_and_look(name.object, rules), name);
     }
 }
 
@@ -50,10 +104,11 @@ pub(in crate::ui) fn stack_counts(painter: &Painter, viewport: &Viewport, scene:
         return;
     }
     let font = FontId::proportional((radius * 0.42).clamp(9.0, 16.0).round());
-    let counts = viewport.chunks().into_iter().flat_map(|chunk| scene.unit_counts(chunk));
-    for (at, count) in counts.filter(|(at, _)| viewport.sees(*at)).take(MAX_COUNTS) {
-        let galley = painter.layout_no_wrap(count.to_string(), font.clone(), ON_MAP.text);
-        let centre = viewport.centre(at) + vec2(0.5, -0.5) * radius;
+    let stacks = landmarks_in_view(painter, viewport, scene, |landmark| landmark.units > 1).tokens;
+    for stack in stacks.iter().take(MAX_COUNTS) {
+        let Some(centre) = with_placer(viewport, scene, |placer| placer.count_place(stack)) else { continue };
+        let centre = Pos2::from(centre.to_array());
+        let galley = painter.layout_no_wrap(stack.units.to_string(), font.clone(), ON_MAP.text);
         let size = galley.size();
         let badge = Rect::from_center_size(centre, vec2((size.x + 6.0).max(size.y + 1.0), size.y + 1.0));
         painter.rect(badge, size.y, ON_MAP.plate, (1.0, ON_MAP.text), egui::StrokeKind::Outside);
@@ -61,22 +116,21 @@ pub(in crate::ui) fn stack_counts(painter: &Painter, viewport: &Viewport, scene:
     }
 }
 
-/// Draws rings round the starts and cities, where their own pictures are too small to find.
-pub(super) fn owner_rings(painter: &Painter, viewport: &Viewport, scene: &Scene<'_>) {
-    const MAX_RINGS: usize = 300;
-    if !(1.0..10.0).contains(&viewport.camera.radius) {
-        return;
-    }
-    let objects = viewport.chunks().into_iter().flat_map(|chunk| scene.map.objects.in_chunk(chunk));
-    for object in objects
-        .filter(|object| matches!(object.class, Class::Start | Class::City) && scene.shows(object))
-        .take(MAX_RINGS)
-    {
-        let centre = viewport.centre(object.at);
-        let owner = colour(scene.map.owner_colour(&object.owner));
-        let radius = viewport.camera.radius.max(3.0) + if object.class == Class::City { 3.0 } else { 0.0 };
-        painter.circle_stroke(centre, radius, (3.5, Color32::from_black_alpha(150)));
-        painter.circle_stroke(centre, radius, (2.0, owner));
+/// Draws cities, units, starts and connections larger than their hexes, where those are too small to show them.
+pub(super) fn tokens(painter: &Painter, viewport: &Viewport, scene: &Scene<'_>, art: &mut ArtCache) {
+    const MAX_TOKENS: usize = 400;
+    /// Pictures are made at this size and shrunk, so that zooming makes no new ones.
+    const PICTURE_SIDE: f32 = 42.0;
+    let landmarks = landmarks_in_view(painter, viewport, scene, |_| true);
+    for token in with_placer(viewport, scene, |placer| placer.tokens(&landmarks.tokens, MAX_TOKENS)) {
+        let centre = Pos2::from(token.centre.to_array());
+        for (radius, fill) in token.discs() {
+            painter.circle_filled(centre, radius, colour(fill));
+        }
+        let stack = art::motif_stack(scene.map, Motif::Object(&token.landmark.object), &mut art.tiles);
+        let picture = art.swatch(painter.ctx(), stack, PICTURE_SIDE);
+        let rect = Rect::from_center_size(centre, Vec2::splat(2.0 * token.art_radius));
+        painter.image(picture, rect, WHOLE_PICTURE, Color32::WHITE);
     }
 }
 
