@@ -54,9 +54,14 @@ pub(crate) fn paint_part(
         let [first, last] = grid.block_over([point(0.0, top), point(size.x, top + BAND_HEIGHT as f32)]);
         let block = || {
             (first.row..=last.row)
-                .flat_map(|row| (0..grid.width()).map(move |column| Coord::new(column, row)))
+                .flat_map(|row| (first.column..=last.column).map(move |column| Coord::new(column, row)))
         };
-        let in_block = |at| grid.index(at).wrapping_sub(grid.index(Coord::new(0, first.row)));
+        let in_block = |at: Coord| {
+            if at.grow_block([first, last]) != [first, last] {
+                return usize::MAX;
+            }
+            ((at.row - first.row) * (last.column - first.column + 1) + at.column - first.column) as usize
+        };
         let mut stacks = Vec::new();
         let mut flat_colours = Vec::new();
         if radius >= DETAIL_FADE[1] {

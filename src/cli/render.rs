@@ -57,6 +57,9 @@ pub(crate) struct Options {
     /// Leave these out, with commas between
     #[arg(long, value_name = "KINDS", value_delimiter = ',', ignore_case = true)]
     without: Vec<Omission>,
+    /// Light every hex alike, with no darkness or shading
+    #[arg(long)]
+    even_light: bool,
     /// networks, ownership, origin, yields, move-cost, defence, hollow-floors, risk, or the id of a mod's plane
     #[arg(long, value_name = "NAME")]
     overlay: Option<String>,
@@ -109,6 +112,7 @@ impl Options {
             scale,
             hex_width,
             without,
+            even_light,
             overlay,
             width,
             output,
@@ -137,6 +141,7 @@ impl Options {
             crop,
             title,
             frame,
+            even_light,
             scale: hex_width.or_else(|| scale.then(String::new)),
             omitted: without.into_iter().collect(),
             ..Poster::default()

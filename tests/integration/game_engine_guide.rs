@@ -36,8 +36,8 @@ fn exported_json_fits_the_schema_and_a_stray_field_does_not() {
     let program = "import json, jsonschema, sys; print(jsonschema.Draft202012Validator(json.load(open('schema'))).is_valid(json.load(sys.stdin)))";
     let verdicts = folder.shell(&format!(
         "valid() {{ {PYTHON} -c \"{program}\"; }}
-        for format in 1 2 3; do $DOLINE convert format-$format.map.ron a.json; valid <a.json; done
+        for format in 5 1 2 3; do $DOLINE convert format-$format.map.ron a.json; valid <a.json; done
         sed 's/\"kind\"/\"sort\"/' a.json | valid"
     ));
-    assert_eq!(verdicts, "True\nTrue\nTrue\nFalse\n");
+    assert_eq!(verdicts, "True\nTrue\nTrue\nTrue\nFalse\n");
 }

@@ -95,6 +95,14 @@ fn a_title_a_frame_and_a_scale_each_show_and_keep_the_width() {
 }
 
 #[test]
+fn caves_are_brighter_in_even_light() {
+    let folder = Folder::new().with("maps/lessons");
+    let brightness =
+        |options| picture(&folder, options).iter().map(|channel| u64::from(*channel)).sum::<u64>();
+    assert!(brightness("--layer l1 --even-light") > brightness("--layer l1"));
+}
+
+#[test]
 fn a_gif_has_a_frame_for_each_beat() {
     let folder = Folder::new().with("maps/lessons");
     let events = folder.json("siege offence.siege.ron --picture a.gif --width 300")["events"].clone();

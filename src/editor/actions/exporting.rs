@@ -22,6 +22,7 @@ pub(crate) fn set_up_picture(editor: &mut Editor) {
     let tab = editor.tab();
     let mut poster = Poster {
         overlay: tab.view.overlay,
+        even_light: editor.preferences().even_light,
         plane: tab.shown_plane().cloned(),
         ..tab.import_export.poster.clone()
     };

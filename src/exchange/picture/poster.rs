@@ -186,6 +186,7 @@ impl Poster {
             let overlay = overlays.of_panel(panel);
             let wash = |at: Coord| overlay.as_ref()?.colour(at);
             let mut scene = Scene::new(map, layer, ShowThrough::NONE);
+            scene.options.even_light = self.even_light;
             if overlay.is_some() {
                 scene.options.wash = Some(&wash);
             }

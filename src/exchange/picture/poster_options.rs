@@ -47,6 +47,9 @@ pub(crate) struct Poster {
     pub scale: Option<String>,
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub omitted: BTreeSet<Omission>,
+    /// Whether the map is drawn without darkness or shading.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub even_light: bool,
 }
 
 impl Poster {

@@ -14,7 +14,6 @@ const FIELD_WIDTH: f32 = 200.0;
 
 pub(super) fn picture_options(ui: &mut Ui, editor: EditorContext<'_>, poster: &mut Poster) {
     ui.spacing_mut().item_spacing.y = 4.0;
-    ui.spacing_mut().combo_width = FIELD_WIDTH;
     ScrollArea::vertical().max_height(ui.available_height()).auto_shrink(false).show(ui, |ui| {
         for (arrangement, label) in [
             (Arrangement::Layer, "This layer"),
@@ -105,6 +104,9 @@ fn contents(ui: &mut Ui, editor: EditorContext<'_>, poster: &mut Poster) {
         }
     });
     ui.horizontal(|ui| {
+        ui.spacing_mut().combo_width = 150.0;
+        ui.checkbox(&mut poster.even_light, "Even light")
+            .on_hover_text("Light every hex alike, with no darkness or shading");
         ui.label("Overlay");
         let words = ["Overlay of the picture", "Colours to lay over the map"];
         if let Some(chosen) =

@@ -2,6 +2,7 @@
 
 use super::*;
 use crate::editor::Command;
+use crate::exchange::picture::Omission;
 use crate::exchange::{FORMATS, Opener};
 use crate::grid::Coord;
 use crate::map::standard_layers::L1;
@@ -86,11 +87,20 @@ fn a_label_is_styled_and_undone_and_its_part_of_the_map_is_exported() {
     user.set("Its angle", -20.0).set("Its curve", 45.0);
     let styled = LabelLook { style: LabelStyle::Sea, angle: -20, curve: 45, ..LabelLook::PLAIN };
     assert_eq!(look(&user), styled);
+    let mut faults = std::collections::BTreeSet::new();
+    user.audit(&mut faults);
+    assert!(faults.is_empty(), "{faults:?}");
     assert_eq!(look(user.command("undo")), LabelLook { curve: 0, ..styled });
     user.command("export a picture").set("Last column", 2.0).set("Last row", 1.0).click("Width");
     user.set("Width in pixels", 364.0).click("Export…").choose_file(&folder.path().join("part.png"));
     // Three staggered columns are 3.5 × √3 radii wide, and two rows are 3.5 radii high.
     assert_eq!(image::image_dimensions(folder.path().join("part.png")).unwrap(), (364, 210));
+
+    user.command("export a picture").click("The whole map").click("Units").click("Frame").click("Title");
+    user.click("Export…").press(Key::Escape);
+    let poster = &user.tab().import_export.poster;
+    assert!(poster.frame && poster.title.is_some() && poster.crop.is_none());
+    assert_eq!(Vec::from_iter(&poster.omitted), [&Omission::Units]);
 }
 
 #[test]
