@@ -179,28 +179,28 @@ pub(super) fn band(value: f32, low: f32, high: f32) -> f32 {
 /// The broken edge of one floor of a hole, and the wall below it. Each floor's lies inside that of the floor above, and
 /// the wall at the top of the picture is the one that is seen.
 fn hole(level: u8, FieldValues { field, lit, far, grit, .. }: FieldValues) -> Rgba {
-    let (edge, foot) = [(0.41, 0.66), (0.72, 0.84), (0.875, 0.95)][usize::from(level)];
-    let rough = field + 0.045 * grit * smoothstep(field, 0.0, 0.2) * (1.0 - smoothstep(field, 0.6, 1.0));
+    let (edge, foot) = [(0.41, 0.66), (0.745, 0.845), (0.895, 0.96)][usize::from(level)];
+    let rough = field + 0.05 * grit * smoothstep(field, 0.0, 0.2) * (1.0 - smoothstep(field, 0.6, 1.0));
     let down = rough.min(far + 0.06 + rough - field);
-    let brink = if level == 0 { rough } else { down };
-    let facing = (0.42 + 3.2 * (field - lit) + 0.8 * (field - far)).clamp(0.22, 0.85);
+    // The top floor has a sharp lip. A lower one's fades into the debris that lies on it.
+    let (brink, lip) =
+        if level == 0 { (rough, over(rough, 0.28)) } else { (down, smoothstep(rough, 0.2, 0.48)) };
+    let facing = (0.46 + 3.2 * (field - lit) + 0.8 * (field - far)).clamp(0.3, 0.85);
     let depth = smoothstep(down, edge - 0.2, foot);
     let strata = 1.0 + 0.13 * (down * 75.0).sin() + 0.12 * grit;
+    let is_past_edge = over(brink, edge);
     Rgba::default()
-        .overlay(BLACK, 0.3 * smoothstep(rough, 0.08, 0.3) * (1.0 - over(rough, 0.3)))
-        .overlay(BLACK, 0.55 * over(rough, 0.3) * (1.0 - smoothstep(down, foot, (foot + 0.25).min(1.0))))
-        .overlay([facing * strata * (1.0 - 0.5 * depth); 3], over(rough, 0.3) * (1.0 - over(down, foot)))
-        .overlay([0.9 + 0.1 * grit; 3], over(rough, 0.28) * (1.0 - over(brink, edge)))
-        .overlay(
-            [0.1; 3],
-            0.5 * band(rough, 0.265, 0.29)
-                + 0.85 * over(rough, 0.3) * band(brink, edge - 0.012, edge + 0.012),
-        )
+        .overlay(BLACK, if level == 0 { 0.3 * smoothstep(rough, 0.08, 0.3) * (1.0 - lip) } else { 0.0 })
+        .overlay(BLACK, 0.4 * is_past_edge * (1.0 - smoothstep(down, foot, (foot + 0.16).min(1.0))))
+        .overlay([facing * strata * (1.0 - 0.4 * depth); 3], is_past_edge * (1.0 - over(down, foot)))
+        .overlay([0.92 + 0.07 * grit; 3], lip * (1.0 - over(brink, edge + 0.02)))
+        .overlay([0.1; 3], 0.85 * band(brink, edge - 0.008, edge + 0.022))
+        .overlay([0.1; 3], if level == 0 { 0.5 * band(rough, 0.265, 0.29) } else { 0.0 })
 }
 
 /// The colour of one pixel.
 fn shade(contour: Contour, values: FieldValues) -> Rgba {
-    let FieldValues { field, lit, grit, stripe, .. } = values;
+    let FieldValues { field, grit, stripe, .. } = values;
     let clear = Rgba::default();
     match contour {
         Contour::Ground => {
@@ -223,15 +223,9 @@ fn shade(contour: Contour, values: FieldValues) -> Rgba {
             clear.overlay(WHITE, 0.42 * smoothstep(field, 0.0, 0.55) * (1.0 - smoothstep(field, 0.42, 0.6)))
         }
         Contour::Pit => {
-            let rough =
-                field + 0.07 * grit * (1.0 - smoothstep(field, 0.8, 1.0)) * smoothstep(field, 0.0, 0.2);
-            let far_wall = (0.5 + 3.5 * (lit - field)).clamp(0.2, 1.0);
-            clear
-                .overlay(BLACK, 0.3 * smoothstep(rough, 0.15, 0.4))
-                .overlay([0.70, 0.62, 0.51], over(rough, 0.38))
-                .overlay([0.48, 0.39, 0.31].map(|channel| channel * far_wall), over(rough, 0.46))
-                .overlay([0.02, 0.02, 0.03], smoothstep(rough, 0.5, 0.78))
-                .overlay([0.08, 0.07, 0.09], band(rough, 0.35, 0.385))
+            let Rgba([grey, _, _, cover]) = hole(0, values);
+            let below = clear.overlay([0.03, 0.03, 0.05], over(field, 0.5));
+            below.overlay([0.66, 0.6, 0.55].map(|stone| stone * grey / cover.max(0.001)), cover)
         }
         Contour::Outline => clear.overlay(WHITE, 0.2 * band(field, 0.41, 0.44)),
         Contour::Hatch => clear

@@ -6,13 +6,13 @@ use crate::colour::Colour;
 /// The light on a hex depends on no column that is farther away than this.
 pub(crate) const LIGHT_REACH: u32 = MAX_PASSES as u32;
 /// The light that falls into a breach.
-pub(super) const DAYLIGHT: Colour = Colour([0xe8, 0xe0, 0xc0]);
+pub(super) const DAYLIGHT: Colour = Colour([0xd0, 0xc8, 0xa8]);
 /// A hex gets these shares of its brightest neighbour's light, and of the sum of all its neighbours'. The sum makes a pool
 /// of light round.
-const SHARE_OF_BRIGHTEST: f32 = 0.44;
-const SHARE_OF_SUM: f32 = 0.06;
+const SHARE_OF_BRIGHTEST: f32 = 0.36;
+const SHARE_OF_SUM: f32 = 0.065;
 /// How much of a source's colour is added to the ambient light.
-const SOURCE_STRENGTH: f32 = 0.85;
+const SOURCE_STRENGTH: f32 = 0.95;
 
 /// What red, green and blue are multiplied by.
 pub(super) type Light = [f32; 3];

@@ -187,15 +187,15 @@ fn selection(mask: HexMask, layout: Layout) -> Pixels {
 
 /// A border is a row of round stones with dark rims, so that a blue one is not taken for a river.
 fn border(mask: HexMask, layout: Layout) -> Pixels {
-    const STONE_RADIUS: f32 = 4.6;
+    const STONE_RADIUS: f32 = 4.3;
     let edges: Vec<_> = mask.directions().map(|direction| layout.edge(Hex::ZERO, direction)).collect();
     let stones: Vec<_> = edges
         .iter()
-        .flat_map(|[from, to]| [0.14, 0.5, 0.86].map(|share| from.lerp(*to, share) * 0.87))
+        .flat_map(|[from, to]| [0.17, 0.5, 0.83].map(|share| from.lerp(*to, share) * 0.89))
         .collect();
     let pixel = |point: Point| {
         let to_stone = stones.iter().map(|stone| stone.distance(point)).fold(2.0, f32::min) * TILE_RADIUS;
-        let veil = 0.06 + 0.2 * (1.0 - pixels_to_edges(point, &edges) / 30.0).max(0.0);
+        let veil = 0.03 + 0.2 * (1.0 - pixels_to_edges(point, &edges) / 30.0).max(0.0);
         Rgba::default()
             .overlay(WHITE, veil)
             .overlay([0.16; 3], 0.9 * (STONE_RADIUS + 2.0 - to_stone).clamp(0.0, 1.0))

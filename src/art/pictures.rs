@@ -21,6 +21,8 @@ pub(super) mod built_in {
     pub const UNIT_BASE: &str = "unit_base";
     /// The plinth under a building, which is tinted with its owner's colour.
     pub const BUILDING_BASE: &str = "building_base";
+    /// The stones at the bottom of a hole.
+    pub const DEBRIS: &str = "debris";
     /// The sign on the surface of a void that has not broken through.
     pub const SUNK: &str = "sunk";
     pub const LEADS_DOWN: &str = "leads_down";
@@ -30,13 +32,14 @@ pub(super) mod built_in {
     pub const RAIL_BRIDGE: &str = "rail_bridge";
     pub const LOGO: &str = "logo";
     #[cfg(test)]
-    pub const ALL: [&str; 12] = [
+    pub const ALL: [&str; 13] = [
         UNKNOWN,
         START,
         CITY,
         BANNER,
         UNIT_BASE,
         BUILDING_BASE,
+        DEBRIS,
         SUNK,
         LEADS_DOWN,
         LEADS_UP,

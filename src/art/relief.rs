@@ -10,7 +10,7 @@ const SUNLIGHT: Point = Point::new(0.6, 0.8);
 /// The shading of water that is far from any land.
 pub(super) const OPEN_SEA: Light = [0.72, 0.8, 0.87];
 /// What is added to that for water that has land all around it.
-const SHALLOWS: Light = [0.52, 0.48, 0.3];
+const SHALLOWS: Light = [0.5, 0.4, 0.24];
 
 /// What the shading needs to know of one hex.
 #[derive(Clone, Copy)]
@@ -47,12 +47,12 @@ pub(super) fn relief_in_patch(spots: &[Spot], layout: Layout) -> Vec<Option<Ligh
     spread(&vec![Some(FULL_LIGHT); spots.len()], MAX_PASSES, |index, _| {
         let [_, tone, warmth] = smooth[index];
         if spots[index].is_sea {
-            let depth = shallowness[index] + 0.25 * tone;
+            let depth = shallowness[index].min(0.62) + 0.25 * tone;
             return Some([0, 1, 2].map(|channel| OPEN_SEA[channel] + SHALLOWS[channel] * depth));
         }
         let slope: f32 = around(&smooth, index).iter().zip(uphill).map(|(next, share)| next[0] * share).sum();
-        let light = (0.07 * slope).clamp(-0.2, 0.16) + 0.2 * tone;
+        let light = (0.07 * slope).clamp(-0.17, 0.1) + 0.2 * tone;
         // Sunlight is warm, and shadows are cool.
-        Some([1.0 + 1.15 * light + 0.2 * warmth, 1.0 + light, 1.0 + 0.6 * light])
+        Some([1.0 + 1.15 * light + 0.2 * warmth, 1.0 + light, 1.0 + 0.75 * light])
     })
 }

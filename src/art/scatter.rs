@@ -5,15 +5,15 @@
 
 use super::patch::{around, spread};
 use super::pictures::Picture;
-use super::tile_geometry::{Pixels, TILE_RADIUS, TILE_SIDE, pixel_points, sample};
+use super::tile_geometry::{Pixels, TILE_RADIUS, TILE_SIDE, sample};
 use crate::dice::Dice;
-use crate::grid::{Hex, Layout, Point, SQRT_3};
+use crate::grid::{Coord, Hex, Layout, Point, SQRT_3};
 use crate::rules::{Look, Rules};
 
 /// How far below the top of its square a sprite's foot is, as a share of the side.
 const FOOT: f32 = 0.875;
 /// Sprites of up to this size, in hundredths of a radius, overhang only the row of hexes behind them.
-const MAX_SMALL_SIZE: u8 = 110;
+const MAX_SMALL_SIZE: u16 = 115;
 /// Each sprite takes the best of this many places.
 const CANDIDATES: u64 = 40;
 
@@ -22,7 +22,7 @@ const CANDIDATES: u64 = 40;
 pub(super) struct Scatter {
     pub sprites: Picture,
     /// The side of a sprite, in hundredths of a radius.
-    size: u8,
+    size: u16,
     count: u8,
     pub rises: bool,
 }
@@ -37,7 +37,7 @@ impl Scatter {
         }
         Some(Self {
             sprites,
-            size: (look.sprite_size.unwrap_or(0.8) * 100.0).round().max(1.0) as u8,
+            size: (look.sprite_size.unwrap_or(0.8) * 100.0).round().max(1.0) as u16,
             count: look.sprite_count.unwrap_or(7),
             rises: look.rises,
         })
@@ -55,8 +55,14 @@ pub(super) enum Zone {
     Core,
 }
 
-/// The zone of each hex of a patch, but for clearings. Each hex is given by its scatter and its height.
-pub(super) fn zones_in_patch(hexes: &[(Option<Scatter>, f32)]) -> Vec<Zone> {
+/// Whether a hex lies in one of the winding valleys that part a wide massif into ridges.
+fn is_in_valley(at: Coord) -> bool {
+    let sway = [0, 1, 3, 4, 4, 3, 3, 1, 0, 0, 2, 1, 0][(at.column % 13) as usize];
+    (3 * at.row + at.column + sway) % 13 < 5
+}
+
+/// The zone of each hex of a patch, but for clearings. Each hex is given by its scatter and its height, and by its place.
+pub(super) fn zones_in_patch(hexes: &[(Option<Scatter>, f32)], places: &[Coord]) -> Vec<Zone> {
     let mut zones = vec![Zone::Edge; hexes.len()];
     if hexes.iter().all(|(scatter, _)| scatter.is_none()) {
         return zones;
@@ -71,7 +77,9 @@ pub(super) fn zones_in_patch(hexes: &[(Option<Scatter>, f32)]) -> Vec<Zone> {
     depths = spread(&depths, 2, |index, ring| depths[index] * (1 + u8::from(!ring.contains(&0))));
     zones = spread(&zones, 3, |index, _| {
         let (depth, rises) = (depths[index], hexes[index].0.is_some_and(|scatter| scatter.rises));
-        let is_crest = around(&depths, index).iter().all(|other| *other <= depth);
+        let ring = around(&depths, index);
+        let is_crest =
+            ring.iter().all(|other| *other <= depth) && !(ring == [2; 6] && is_in_valley(places[index]));
         match (depth, rises && is_crest) {
             (0, false) => Zone::Edge,
             (0, true) => Zone::Slope,
@@ -132,8 +140,8 @@ impl Clump {
     fn size_and_kind(self, number: u8, dice: Dice) -> (f32, f32) {
         let (size, kind) = (dice.with(1).roll() as f32, dice.with(2).roll() as f32);
         let (scale, lowest_kind) = match (self.zone, self.scatter.rises) {
-            (Zone::Clearing, true) => (0.55, 0.0),
-            (Zone::Edge, true) => (0.7, 0.0),
+            (Zone::Clearing, true) => (0.5, 0.0),
+            (Zone::Edge, true) => (0.76, 0.0),
             (Zone::Slope, true) => (0.86, 0.3),
             (Zone::Core, true) => (1.0, 0.625),
             (Zone::Clearing, false) => (0.72, 0.0),
@@ -144,7 +152,7 @@ impl Clump {
         let turn = f32::from(self.variant) / 3.0;
         let (share, kind) = match (self.scatter.rises, number) {
             (true, 0) => (1.08 - 0.24 * turn, lowest_kind + 0.37 * (turn + 0.1 * kind).min(1.0)),
-            (true, _) => (0.45 + 0.2 * size, (lowest_kind - 0.3_f32).max(0.0) + 0.37 * kind),
+            (true, _) => (0.48 + 0.24 * size, (lowest_kind - 0.3_f32).max(0.0) + 0.37 * kind),
             (false, 0) => (1.2 - 0.25 * turn, kind),
             (false, _) => (0.62 + 0.42 * size, kind),
         };
@@ -157,8 +165,8 @@ impl Clump {
         layout.hex_at(foot) == Hex::ZERO
             && match self.zone {
                 Zone::Clearing => foot.length() < 0.85 && foot.distance(Point::new(0.0, 0.25)) > 0.55,
-                Zone::Edge | Zone::Slope | Zone::Core if is_main_peak => foot.x.abs() < 0.35 && foot.y > 0.0,
-                Zone::Edge => foot.length() < 0.72,
+                Zone::Edge | Zone::Slope | Zone::Core if is_main_peak => foot.x.abs() < 0.4 && foot.y > -0.1,
+                Zone::Edge => foot.length() < 0.78,
                 Zone::Slope | Zone::Core => true,
             }
     }
@@ -215,8 +223,14 @@ impl Clump {
             let middle = foot + Point::new(0.0, 0.5 - FOOT) * size - layout.centre(step);
             let shrinking = TILE_SIDE as f32 / (size * TILE_RADIUS);
             let level = ((shrinking.log2() - 0.3).max(0.0) as usize).min(levels.len() - 1);
-            for (pixel, point) in pixels.iter_mut().zip(pixel_points()) {
-                if (point - middle).abs().max_element() < size / 2.0 {
+            let in_tile = |point: Point| point * TILE_RADIUS + TILE_SIDE as f32 / 2.0;
+            let [first, last] = [middle - size / 2.0, middle + size / 2.0]
+                .map(|corner| in_tile(corner).round().clamp(Point::ZERO, Point::splat(TILE_SIDE as f32)));
+            for row in first.y as usize..last.y as usize {
+                for column in first.x as usize..last.x as usize {
+                    let pixel = &mut pixels[row * TILE_SIDE + column];
+                    let point =
+                        (Point::new(column as f32, row as f32) + 0.5 - in_tile(Point::ZERO)) / TILE_RADIUS;
                     let over = sample(&levels[level], TILE_SIDE >> level, (point - middle) * shrinking);
                     let blend =
                         |channel: usize| over[channel] + f32::from(pixel[channel]) * (1.0 - over[3] / 255.0);

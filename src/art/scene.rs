@@ -22,7 +22,7 @@ use crate::rules::Realm;
 pub(super) const SEA_ABOVE: Colour = Colour([0x4a, 0x94, 0xd8]);
 pub(super) const BELOW_SURFACE: Colour = Colour([0x2a, 0x1c, 0x14]);
 pub(super) const SELECTED: Colour = Colour([0x7c, 0xd4, 0xff]);
-const BREACH: Colour = Colour([0x1c, 0x16, 0x14]);
+const BREACH: Colour = Colour([0x22, 0x1c, 0x1a]);
 const CONNECTION: Colour = Colour([0xff, 0xf0, 0xc0]);
 
 /// A scene forgets its patches when it has this many, which is more than a row of the widest map has.
@@ -213,7 +213,7 @@ impl<'a> Scene<'a> {
         };
         let scatters =
             hexes.iter().map(|here| (here.scatter.as_ref().map(|(scatter, _)| *scatter), here.height));
-        Surroundings { shading, zones: zones_in_patch(&scatters.collect::<Vec<_>>()) }
+        Surroundings { shading, zones: zones_in_patch(&scatters.collect::<Vec<_>>(), &places) }
     }
 
     /// The light that a hex and its objects give off, which is black if they give none.

@@ -28,9 +28,11 @@ const HEIGHTS_ABOVE: Colour = Colour([0x9c, 0x92, 0x80]);
 const BELOW_FLOOR: Colour = Colour([0x9c, 0xc4, 0xe8]);
 /// The rim of a breach on the surface.
 const BROKEN_EARTH: Colour = Colour([0xb4, 0x98, 0x74]);
+/// The ground at the bottom of a hole.
+const DUST: Colour = Colour([0x78, 0x6c, 0x5e]);
 /// The light in a hole, one, two, and three or more floors down.
 const LIGHT_IN_HOLE: [Light; HOLE_LEVELS as usize] =
-    [[0.58, 0.56, 0.6], [0.44, 0.44, 0.52], [0.33, 0.34, 0.45]];
+    [[0.72, 0.7, 0.72], [0.52, 0.52, 0.58], [0.34, 0.35, 0.43]];
 
 /// A hex and its neighbours, in the order of a [`HexMask`].
 struct Neighbourhood<'a> {
@@ -90,9 +92,12 @@ impl Scene<'_> {
         Self::add_glows(&hexes, &mut builder);
         self.add_other_layers(&places, here, &mut builder);
         if let Some(owner) = here.owner {
-            if here.ground.is_some() && self.map.layer(self.layer).is_underground() {
-                builder
-                    .trim(HexMask::of(&hexes, |hex| hex.owner == here.owner && hex.ground.is_some()), owner);
+            let is_floor = |hex: &Appearance| hex.ground.is_some() && !hex.is_void;
+            if here.is_void {
+                // A fallen floor keeps its owner, but has nothing left to mark.
+                builder.line(Line::Border, HexMask::NONE, owner);
+            } else if is_floor(here) && self.map.layer(self.layer).is_underground() {
+                builder.trim(HexMask::of(&hexes, |hex| hex.owner == here.owner && is_floor(hex)), owner);
             } else {
                 builder.line(Line::Border, HexMask::of(&hexes, |hex| hex.owner != here.owner), owner);
             }
@@ -258,7 +263,8 @@ impl Scene<'_> {
             |floors: usize| Some(LayerIndex::new(top.get() + floors)).filter(|layer| map.has_layer(*layer));
         let light = |floors: usize| LIGHT_IN_HOLE[floors.clamp(1, LIGHT_IN_HOLE.len()) - 1];
         let is_shaded = std::mem::take(&mut builder.is_shaded);
-        builder.dimming = Some(light(depth));
+        // A hole with nothing under it is as dark as the deepest.
+        builder.dimming = Some(light(if down(depth).is_some() { depth } else { LIGHT_IN_HOLE.len() }));
         let below = down(depth).map(|layer| places.map(|at| self.deep_appearance(layer, at)));
         if let Some(hexes) = below.filter(|hexes| hexes[HexMask::CENTRE].ground.is_some()) {
             Self::add_grounds_and_pools(&hexes, builder);
@@ -267,16 +273,16 @@ impl Scene<'_> {
                     builder.picture(picture, tint);
                 }
             }
-        } else if let Some(rubble) = map.rules().states.find(map.rules().siege.rubble_state.as_str()) {
-            builder.contour(Contour::Ground, HexMask::ALL, rubble.look.colour.unwrap_or_default());
-            builder.pictures_of(&rubble.look);
+        } else {
+            builder.contour(Contour::Ground, HexMask::ALL, DUST);
+            builder.named_picture(built_in::DEBRIS, Colour::WHITE);
         }
         for level in (1..HOLE_LEVELS).rev() {
             let floors = usize::from(level);
             if let Some(layer) = down(floors) {
                 builder.dimming = Some(light(floors));
                 let deeper = HexMask::of(&depths, |depth| *depth > floors);
-                builder.contour(Contour::Hole(level), deeper, map.layer(layer).kind.ground);
+                builder.contour(Contour::Hole(level), deeper, map.layer(layer).kind.ground.towards(DUST, 50));
             }
         }
         (builder.is_shaded, builder.dimming) = (is_shaded, None);

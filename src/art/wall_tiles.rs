@@ -92,9 +92,9 @@ impl Wall {
             let natural = || {
                 let rough = smooth.field + 0.022 * smooth.grit;
                 let facing = (0.55 + 3.0 * (smooth.field - smooth.lit)).clamp(0.2, 1.0);
-                let rim = rock * (1.0 + 0.75 * smoothstep(rough, 0.08, 0.38) * facing);
+                let rim = rock * (1.0 + 1.15 * smoothstep(rough, 0.1, 0.38) * facing);
                 let foot = smooth.far + 0.03 * smooth.grit;
-                let face = rock * (1.75 + 0.22 * smooth.grit - 0.7 * smoothstep(foot, 0.1, 0.36));
+                let face = rock * (2.2 + 0.3 * smooth.grit - 0.7 * smoothstep(foot, 0.1, 0.36));
                 Rgba::default()
                     .overlay(BLACK, 0.38 * (1.0 - smoothstep(smooth.field.min(foot + 0.06), 0.4, 0.84)))
                     .overlay([face.min(1.0); 3], 1.0 - over(foot, 0.34))
@@ -107,7 +107,12 @@ impl Wall {
             }
             // Where a hall meets a cave, one wall turns into the other.
             let share_dug = smoothstep(dug.at(point) / open.at(point).max(0.001), 0.42, 0.58);
-            natural().mix(dressed(&open, point, rock), share_dug).bytes()
+            match share_dug {
+                0.0 => natural(),
+                1.0 => dressed(&open, point, rock),
+                _ => natural().mix(dressed(&open, point, rock), share_dug),
+            }
+            .bytes()
         };
         pixel_points().zip(ContourField::of(layout).values(self.open)).map(pixel).collect()
     }
@@ -118,6 +123,9 @@ fn dressed(open: &StraightField, point: Point, rock: f32) -> Rgba {
     const OUTER: f32 = 0.33;
     const INNER: f32 = 0.46;
     let field = open.at(point);
+    if field < OUTER - 0.04 {
+        return Rgba::default().overlay([rock; 3], 1.0);
+    }
     let [middle, top] = [0.5, 1.0].map(|share| point - Point::Y * FACE_HEIGHT * share);
     let (middle_field, foot) = (open.at(middle), open.at(top));
     let course = f32::from(middle_field < INNER);

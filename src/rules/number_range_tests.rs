@@ -24,8 +24,8 @@ const NUMBERS: &[(&str, &str, &[&str], &[&str])] = &[
     (
         "Look.sprite_size",
         r#"terrains: [(id: "hills", look: (sprite_size: #))]"#,
-        &["0.1", "2"],
-        &["0", "2.1"],
+        &["0.1", "3"],
+        &["0", "3.1"],
     ),
     (
         "Look.sprite_count",

@@ -21,8 +21,8 @@ const MAX_SPLASH_RADIUS: i32 = 8;
 
 /// The limit on a height or a thickness, in hex radii.
 const MAX_HEIGHT: i32 = 8;
-/// The limit on the side of a sprite, in hex radii. A larger one would reach past the hexes around its own.
-const MAX_SPRITE_SIZE: i32 = 2;
+/// The limit on the side of a sprite, in hex radii. One that would reach past the hexes around its own is drawn smaller.
+const MAX_SPRITE_SIZE: i32 = 3;
 
 const CHANCE: RangeInclusive<i32> = 0..=1;
 const PERCENT: RangeInclusive<i32> = 0..=100;
