@@ -89,7 +89,7 @@ fn a_crop_has_the_shape_of_its_hexes_and_shows_nothing_far_outside_them() {
 fn a_title_a_frame_and_a_scale_each_show_and_keep_the_width() {
     let folder = Folder::new();
     let options = ["", "--title A", "--title B", "--frame", "--scale", "--hex-width 3km"];
-    let pictures = options.map(|option| plains(&folder, ["", ""], &format!("{option} --width 300")));
+    let pictures = options.map(|option| plains(&folder, ["", ""], format!("{option} --width 300").trim()));
     assert!(pictures.iter().all(|picture| picture.width() == 300));
     assert!((1..pictures.len()).all(|one| !pictures[..one].contains(&pictures[one])));
 }

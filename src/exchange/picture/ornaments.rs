@@ -1,20 +1,20 @@
 //! Draws the parts of a poster that are no part of the map: its parchment and frame, its title, and its scale with a compass.
 
 use resvg::tiny_skia::{ColorU8, FillRule, PathBuilder, Pixmap, Stroke, Transform};
+use rustc_hash::FxHashMap;
 
 use super::page_layout::{PageLayout, numbering_step};
 use super::text_line::TextLine;
 use super::{PictureError, solid_paint};
+use crate::art::Scene;
 use crate::colour::Colour;
 use crate::dice::Dice;
-use crate::grid::{Point, SQRT_3};
+use crate::grid::{Coord, Point, SQRT_3};
 
 const PARCHMENT: Colour = Colour([0xec, 0xde, 0xbc]);
 const AGED_PARCHMENT: Colour = Colour([0xc4, 0xa4, 0x6c]);
 const PALE: Colour = Colour([0xf8, 0xf0, 0xda]);
 const CRIMSON: Colour = Colour([0x8c, 0x2f, 0x24]);
-/// What shows between the hexes at a map's edge and the band round them.
-const MAT: Colour = Colour([0xd9, 0xc3, 0x94]);
 
 /// Fills a polygon if `fill` is given, and outlines it in `ink`, `width` pixels wide.
 fn polygon(page: &mut Pixmap, corners: &[Point], fill: Option<Colour>, (width, ink): (f32, Colour)) {
@@ -83,8 +83,8 @@ pub(super) fn draw_frame(page: &mut Pixmap, layout: &PageLayout) {
     }
 }
 
-/// Draws the mat under a panel, and round it a band that is dark and pale by turns, in step with the hexes.
-pub(super) fn draw_mat(page: &mut Pixmap, layout: &PageLayout, panel: usize) {
+/// Draws a band round a panel that is dark and pale by turns, in step with the hexes.
+pub(super) fn draw_band(page: &mut Pixmap, layout: &PageLayout, panel: usize) {
     let [low, high] = layout.panel_corners(panel);
     let (band, ink) = (layout.band(), layout.ink());
     let line = (0.08 * layout.em, ink);
@@ -102,7 +102,27 @@ pub(super) fn draw_mat(page: &mut Pixmap, layout: &PageLayout, panel: usize) {
             }
         }
     }
-    polygon(page, &rectangle(low, high), Some(MAT), line);
+    polygon(page, &rectangle(low, high), None, line);
+}
+
+/// Fills the notches between the hexes at the edge of a panel's picture, each with the colour of the nearest hex.
+pub(super) fn fill_notches(picture: &mut Pixmap, layout: &PageLayout, scene: &Scene<'_>) {
+    let (grid, width) = (layout.grid, picture.width() as usize);
+    let mut colours = FxHashMap::default();
+    for (index, pixel) in picture.data_mut().as_chunks_mut::<4>().0.iter_mut().enumerate() {
+        let gap = u16::from(u8::MAX - pixel[3]);
+        if gap == 0 {
+            continue;
+        }
+        let point = layout.crop.bounds[0]
+            + (Point::new((index % width) as f32, (index / width) as f32) + 0.5) / layout.radius();
+        let [column, row] = grid.offset(grid.layout().hex_at(point)).map(|line| line.max(0) as u32);
+        let at = Coord::new(column.min(grid.width() - 1), row.min(grid.height() - 1));
+        let Colour([red, green, blue]) = *colours.entry(at).or_insert_with(|| scene.far_colour(at));
+        for (channel, under) in pixel.iter_mut().zip([red, green, blue, u8::MAX]) {
+            *channel = channel.saturating_add((u16::from(under) * gap / 255) as u8);
+        }
+    }
 }
 
 /// Writes the title between two tapering rules, and `subtitle` beneath it.

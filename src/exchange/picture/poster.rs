@@ -98,6 +98,11 @@ impl Poster {
         })
     }
 
+    /// Whether each panel is a rectangle with a band round it.
+    fn has_bands(&self) -> bool {
+        self.frame && self.arrangement != Arrangement::Stack
+    }
+
     /// Draws the page with all that is not a panel or the legend.
     fn draw_page(&self, layout: &PageLayout, height: f32, first_layer: &str) -> Result<Pixmap> {
         let span = self.scale.as_deref().map(HexSpan::parse).transpose().map_err(Error::new)?;
@@ -116,8 +121,8 @@ impl Poster {
 
     /// Draws a layer's picture on the page, under its name.
     fn draw_panel(&self, page: &mut Pixmap, layout: &PageLayout, panel: usize, picture: &Pixmap, name: &str) {
-        if self.frame && self.arrangement != Arrangement::Stack {
-            ornaments::draw_mat(page, layout, panel);
+        if self.has_bands() {
+            ornaments::draw_band(page, layout, panel);
         }
         let smooth = PixmapPaint { quality: FilterQuality::Bilinear, ..PixmapPaint::default() };
         page.draw_pixmap(0, 0, picture.as_ref(), &smooth, layout.transforms[panel], None);
@@ -192,7 +197,11 @@ impl Poster {
             }
             let pixels =
                 art::paint_part(&scene, &mut art, crop.bounds, layout.size.map(|side| side as usize));
-            let picture = pixmap(pixels, layout.size).ok_or_else(|| Error::new(PictureError::CannotDraw))?;
+            let mut picture =
+                pixmap(pixels, layout.size).ok_or_else(|| Error::new(PictureError::CannotDraw))?;
+            if self.has_bands() {
+                ornaments::fill_notches(&mut picture, &layout, &scene);
+            }
             let page = match &mut page {
                 None => page.insert(picture),
                 Some(page) => {

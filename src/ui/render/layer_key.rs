@@ -13,12 +13,16 @@ const LINE: f32 = 16.0;
 const SWATCH_WIDTH: f32 = 18.0;
 const ABOVE: Color32 = Color32::from_rgb(0xc8, 0xbe, 0xa6);
 const BELOW: Color32 = Color32::from_rgb(0x9c, 0xb4, 0xcc);
+const LAND: Color32 = Color32::from_rgb(0xb4, 0xb0, 0x78);
+const BELOW_LAND: Color32 = Color32::from_rgb(0x3a, 0x2c, 0x1c);
 const SEA: Color32 = Color32::from_rgb(0x3c, 0x58, 0x74);
 
 #[derive(Clone, Copy)]
 enum Sign {
     Outline,
     Hatching,
+    /// On the surface, hatching is dark.
+    DarkHatching,
     Shade,
 }
 
@@ -39,7 +43,11 @@ fn entries(viewport: &Viewport, drawing: &LayerDrawing<'_>) -> Vec<(Sign, String
     }
     for (sign, other, side) in [
         (Sign::Outline, layer.above().filter(|_| through.above), "above"),
-        (Sign::Hatching, Some(layer.below()).filter(|_| through.below), "below"),
+        (
+            if is_cave(&layer) { Sign::Hatching } else { Sign::DarkHatching },
+            Some(layer.below()).filter(|_| through.below),
+            "below",
+        ),
     ] {
         if let Some(other) =
             other.filter(|other| is_cave(other) && has_in_view(*other, |kind| kind.undermined))
@@ -79,14 +87,19 @@ fn draw_sign(painter: &Painter, sign: Sign, rect: Rect) {
         Sign::Outline => {
             painter.rect_stroke(rect, 4, (1.0, ABOVE), StrokeKind::Inside);
         }
-        Sign::Hatching => {
+        Sign::Hatching | Sign::DarkHatching => {
+            let mut ink = BELOW;
+            if matches!(sign, Sign::DarkHatching) {
+                painter.rect_filled(rect.expand(1.5), 2, LAND);
+                ink = BELOW_LAND;
+            }
             for step in [1.0, 5.0, 9.0] {
                 let foot = rect.left_bottom() + vec2(step, -1.0);
-                painter.line_segment([foot, foot + vec2(8.0, -8.0)], (1.0, BELOW.gamma_multiply(0.6)));
+                painter.line_segment([foot, foot + vec2(8.0, -8.0)], (1.0, ink.gamma_multiply(0.6)));
             }
             let corners =
                 [rect.left_top(), rect.right_top(), rect.right_bottom(), rect.left_bottom(), rect.left_top()];
-            painter.extend(Shape::dashed_line(&corners, (1.0, BELOW), 3.0, 2.0));
+            painter.extend(Shape::dashed_line(&corners, (1.0, ink), 3.0, 2.0));
         }
     }
 }

@@ -57,15 +57,17 @@ pub(crate) struct Token<'a> {
     pub centre: Point,
     /// The object is drawn as on a hex of this radius.
     pub art_radius: f32,
-    /// The radius and the colour of the rim of a dark disc that lies under the object.
+    /// The radius and the colour of the rim of a disc that lies under the object.
     disc: Option<(f32, Colour)>,
 }
 
 impl Token<'_> {
     /// The radius and the colour of each disc that is drawn under the object, from the bottom up.
     pub fn discs(&self) -> impl Iterator<Item = (f32, Colour)> {
-        self.disc.into_iter().flat_map(|(radius, rim)| {
-            [(1.08 * radius, TOKEN_GROUND), (radius, rim), (0.82 * radius, TOKEN_GROUND.towards(rim, 30))]
+        // A start's flag is in its owner's colour, which needs a pale ground.
+        let ground = if self.landmark.object.class == Class::Start { Colour::WHITE } else { TOKEN_GROUND };
+        self.disc.into_iter().flat_map(move |(radius, rim)| {
+            [(1.08 * radius, TOKEN_GROUND), (radius, rim), (0.82 * radius, ground.towards(rim, 30))]
         })
     }
 }
