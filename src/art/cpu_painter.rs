@@ -14,7 +14,7 @@ const MIN_PARALLEL_WIDTH: usize = 256;
 
 /// The colour at `offset` radii from the centre of a hex that is drawn `radius` pixels large.
 fn composite(stack: &Stack, tiles: &[DrawnTile], offset: Point, radius: f32) -> BlendedPixel {
-    let level = ((TILE_RADIUS / radius).log2().round().max(0.0) as usize).min(MIP_LEVELS - 1);
+    let level = (((TILE_RADIUS / radius).log2() + 0.25).max(0.0) as usize).min(MIP_LEVELS - 1);
     let mut colour = [0.0; 4];
     let mut shading = None;
     for (below, (slot, mut tint)) in stack.tiles().enumerate() {

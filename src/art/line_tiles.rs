@@ -187,18 +187,18 @@ fn selection(mask: HexMask, layout: Layout) -> Pixels {
 
 /// A border is a row of round stones with dark rims, so that a blue one is not taken for a river.
 fn border(mask: HexMask, layout: Layout) -> Pixels {
-    const STONE_RADIUS: f32 = 4.3;
+    const STONE_RADIUS: f32 = 5.0;
     let edges: Vec<_> = mask.directions().map(|direction| layout.edge(Hex::ZERO, direction)).collect();
     let stones: Vec<_> = edges
         .iter()
-        .flat_map(|[from, to]| [0.17, 0.5, 0.83].map(|share| from.lerp(*to, share) * 0.89))
+        .flat_map(|[from, to]| [0.17, 0.5, 0.83].map(|share| from.lerp(*to, share) * 0.85))
         .collect();
     let pixel = |point: Point| {
         let to_stone = stones.iter().map(|stone| stone.distance(point)).fold(2.0, f32::min) * TILE_RADIUS;
-        let veil = 0.03 + 0.2 * (1.0 - pixels_to_edges(point, &edges) / 30.0).max(0.0);
+        let veil = 0.03 + 0.27 * (1.0 - pixels_to_edges(point, &edges) / 30.0).max(0.0);
         Rgba::default()
             .overlay(WHITE, veil)
-            .overlay([0.16; 3], 0.9 * (STONE_RADIUS + 2.0 - to_stone).clamp(0.0, 1.0))
+            .overlay([0.14; 3], 0.9 * (STONE_RADIUS + 2.6 - to_stone).clamp(0.0, 1.0))
             .overlay(WHITE, (STONE_RADIUS + 0.5 - to_stone).clamp(0.0, 1.0))
             .bytes()
     };

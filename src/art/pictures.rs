@@ -86,6 +86,9 @@ impl Picture {
 
     /// The picture called `name`. A mod's picture comes first, because it may replace a built-in one.
     pub fn find(name: &str, rules: &Rules) -> Option<Self> {
+        if name.is_empty() {
+            return None;
+        }
         rules.pictures.find(name).map(Self::Modded).or_else(|| Self::find_built_in(name))
     }
 

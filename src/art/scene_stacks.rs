@@ -32,7 +32,7 @@ const BROKEN_EARTH: Colour = Colour([0xb4, 0x98, 0x74]);
 const DUST: Colour = Colour([0x78, 0x6c, 0x5e]);
 /// The light in a hole, one, two, and three or more floors down.
 const LIGHT_IN_HOLE: [Light; HOLE_LEVELS as usize] =
-    [[0.72, 0.7, 0.72], [0.52, 0.52, 0.58], [0.34, 0.35, 0.43]];
+    [[0.82, 0.79, 0.78], [0.62, 0.61, 0.65], [0.44, 0.45, 0.53]];
 
 /// A hex and its neighbours, in the order of a [`HexMask`].
 struct Neighbourhood<'a> {
@@ -129,7 +129,7 @@ impl Scene<'_> {
         let rock = self.ambient().map_or(FULL_LIGHT, rock_light);
         // Most of a cave layer is solid rock, which need not look any farther.
         if near.hexes.iter().all(|hex| hex.ground.is_none() && hex.scatter.is_none()) {
-            builder.stack.shading = Shading::new(None, [None; 6], rock, grid.layout());
+            builder.stack.shading = Shading::uniform(rock);
             builder.is_shaded = true;
             return;
         }

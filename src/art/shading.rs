@@ -60,6 +60,11 @@ impl Shading {
         Self { words: pairs.map(|(low, high)| pack(low) | pack(high) << 16), is_pointy }
     }
 
+    /// The same light all over the hex.
+    pub fn uniform(light: Light) -> Self {
+        Self { words: [pack(light) * 0x1_0001; 4], is_pointy: true }
+    }
+
     /// The light at `offset` radii from the hex's centre.
     pub fn at(&self, offset: Point) -> Light {
         let offset = if self.is_pointy { offset } else { Point::new(offset.y, offset.x) };

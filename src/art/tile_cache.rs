@@ -8,7 +8,7 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use rayon::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use super::Stack;
 use super::bridge_tiles::Span;
@@ -121,7 +121,7 @@ pub(crate) struct TileCache {
     slots: Vec<Option<u16>>,
     /// The slots of the tiles that have no key.
     other_slots: FxHashMap<Tile, u16>,
-    scatters: FxHashSet<Scatter>,
+    scatters: Vec<Scatter>,
     tiles: Vec<Tile>,
     drawn: Vec<DrawnTile>,
     /// The tiles after those in `drawn`, in order, from the thread that is drawing them.
@@ -135,7 +135,7 @@ impl TileCache {
             mod_pictures: Arc::clone(&map.rules().pictures),
             slots: Vec::new(),
             other_slots: FxHashMap::default(),
-            scatters: FxHashSet::default(),
+            scatters: Vec::new(),
             tiles: Vec::new(),
             drawn: Vec::new(),
             incoming: None,
@@ -166,11 +166,14 @@ impl TileCache {
 
     /// Whether the cache has the pieces of `scatter`, or room for them. If it has not, the look's pictures are drawn.
     pub(super) fn has_room_for(&mut self, scatter: Scatter) -> bool {
-        if self.scatters.len() < MAX_SCATTERS {
-            self.scatters.insert(scatter);
+        if self.scatters.contains(&scatter) {
             return true;
         }
-        self.scatters.contains(&scatter)
+        let has_room = self.scatters.len() < MAX_SCATTERS;
+        if has_room {
+            self.scatters.push(scatter);
+        }
+        has_room
     }
 
     /// Draws every tile that has a slot, and waits for that. Returns the tiles by slot and by level.

@@ -15,7 +15,7 @@ use crate::grid::CHUNK_SIDE;
 const PAGE_COLUMNS: u32 = 32;
 const PAGE_ROWS: u32 = 8;
 const PAGE_TILES: u32 = PAGE_COLUMNS * PAGE_ROWS;
-/// The atlas doubles when it is full, but grows by no more than this many pages at a time.
+/// The atlas grows by two pages at a time until it has this many, and then by this many.
 const MAX_GROWTH: u32 = 8;
 const SIDE: u32 = TILE_SIDE as u32;
 
@@ -116,7 +116,8 @@ impl SharedGpuState {
         // Room is made for the tiles that are still being drawn too, so that the atlas is seldom filled again.
         let pages = (art.slot_count() as u32).div_ceil(PAGE_TILES);
         if pages > self.atlas.pages() {
-            self.atlas = atlas(&self.gpu, pages.next_power_of_two().min(pages.next_multiple_of(MAX_GROWTH)));
+            let growth = if pages <= MAX_GROWTH { 2 } else { MAX_GROWTH };
+            self.atlas = atlas(&self.gpu, pages.next_multiple_of(growth));
             self.uploaded = 0;
         }
         for (slot, levels) in (0..).zip(tiles).skip(self.uploaded) {
