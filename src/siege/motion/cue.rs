@@ -79,11 +79,11 @@ impl Cue {
             CueKind::Holds { layers, towards_cause } => {
                 let growth = ease_out(ramp(moment.age, -WARNING_SECONDS, 0.7));
                 for &layer in layers {
-                    Cracking { layer, growth, strength: 0.7 * strength }.fan(
+                    Cracking { layer, growth, strength: 0.7 * strength }.run_in(
                         frame,
                         moment,
                         *towards_cause,
-                        0.6,
+                        0.8,
                     );
                 }
             }

@@ -20,7 +20,7 @@ fn stone(position: Position, progress: f32, piece: Moment) -> Particle {
     Particle {
         kind: ParticleKind::Debris,
         position,
-        radius: piece.random("size", 0.06, 0.16) * (1.0 - 0.6 * ramp(progress, 0.7, 0.3)),
+        radius: piece.random("size", 0.07, 0.18) * (1.0 - 0.6 * ramp(progress, 0.7, 0.3)),
         opacity: ramp(progress, 0.0, 0.08) * (1.0 - ramp(progress, 0.8, 0.2)),
         angle: piece.random("angle", 0.0, 6.0) + piece.random("spin", -7.0, 7.0) * progress,
     }
@@ -36,7 +36,7 @@ pub(super) fn cloud(frame: &mut MotionFrame, moment: Moment, depth: f32, count: 
         let distance = size * (0.45 + piece.random("reach", 0.3, 0.9) * ease_out(progress));
         let point = moment.centre + moment.spoke(number, count) * distance;
         let position = Position { point, depth, lift: size * (0.1 + 0.45 * progress) };
-        frame.particles.push(puff(position, 0.95 * size, 0.6, progress, piece));
+        frame.particles.push(puff(position, 0.85 * size, 0.75, progress, piece));
     }
 }
 
@@ -51,7 +51,7 @@ pub(super) fn plume(frame: &mut MotionFrame, moment: Moment, [top, bottom]: [f32
         let point = moment.centre + moment.spoke(number, count) * (0.2 + 0.4 * progress);
         let depth = bottom + (top - bottom) * share * ease_out(progress);
         let position = Position { point, depth, lift: share * progress };
-        frame.particles.push(puff(position, 1.15, 0.5, progress, piece));
+        frame.particles.push(puff(position, 0.95, 0.7, progress, piece));
     }
 }
 

@@ -139,7 +139,7 @@ impl Pile<'_> {
             if let Some(way) = self.towards_cause {
                 let seconds = WARNING_SECONDS + delay + 0.5 * self.release(number);
                 let growth = ramp(moment.age, -WARNING_SECONDS, seconds);
-                Cracking { layer, growth, strength }.fan(frame, moment, way, 1.7);
+                Cracking { layer, growth, strength }.run_in(frame, moment, way, 1.7);
             } else {
                 let growth = ease_out(ramp(moment.age, 0.0, delay));
                 Cracking { layer, growth, strength }.star(frame, moment, 5, 1.0);
@@ -152,8 +152,9 @@ impl Pile<'_> {
         for (number, &layer) in self.layers.iter().enumerate() {
             let released = moment.piece("dust", layer.get()).after(self.release(number));
             let depth = depth_of(layer);
-            dust::cloud(frame, released, depth, 3, 1.0);
-            dust::crumbs(frame, released, depth, 4, (bottom - depth).min(1.2));
+            // The dust follows the slab, and so does not hide it as it tips.
+            dust::cloud(frame, released.after(0.15), depth, 3, 0.85);
+            dust::crumbs(frame, released, depth, 5, (bottom - depth).min(1.2));
         }
         let landed = moment.piece("landing", self.layers[0].get()).after(self.landing());
         dust::plume(frame, landed, [depth_of(self.layers[0]), bottom], self.layers.len());

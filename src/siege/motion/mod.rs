@@ -22,7 +22,7 @@ use std::ops::{Range, RangeInclusive};
 use cue::{Cue, CueKind, CueReader};
 use fall::{MAX_FALL_SECONDS, WARNING_SECONDS};
 pub(crate) use frame::{Crack, Daylight, MotionFrame, Particle, ParticleKind, Position, Slab};
-use moment::Moment;
+use moment::{Moment, ramp};
 use shot::FLIGHT_SECONDS;
 
 use super::event::{Event, EventKind};
@@ -30,9 +30,11 @@ use super::timeline::Timeline;
 use crate::dice::Dice;
 use crate::map::Map;
 
-/// The seconds from a beat to the next: after a shot that does no harm, between two waves, and after anything else.
+/// The seconds from a shot that does no harm to the next beat.
 const MISS_SECONDS: f32 = 0.25;
+/// The seconds to the next wave of a cascade, and from one refusal to another.
 const WAVE_SECONDS: f32 = 0.28;
+/// The seconds from any other beat to the next.
 const BEAT_SECONDS: f32 = 0.8;
 
 /// When a beat happens. All times are seconds from the start of the run.
@@ -68,8 +70,9 @@ impl Motion {
             let has_shot =
                 motion.cues[first_cue..].iter().any(|cue| matches!(cue.kind, CueKind::Shot { .. }));
             let lead = if has_shot { FLIGHT_SECONDS } else { WARNING_SECONDS };
-            let cascade_goes_on = beats.peek().is_some_and(|next| is_wave(next));
-            let length = if cascade_goes_on { WAVE_SECONDS } else { beat_seconds(events) };
+            let next = beats.peek().copied().unwrap_or_default();
+            let is_run_together = is_wave(next) || is_refusal(events) && is_refusal(next);
+            let length = if is_run_together { WAVE_SECONDS } else { beat_seconds(events) };
             motion.add_beat(&mut time, lead, length, first_cue);
         }
         motion.ground = reader.ground;
@@ -143,13 +146,7 @@ impl Motion {
     /// Gives what some of the beats have in motion at `time`.
     pub fn frame_of(&self, beats: RangeInclusive<usize>, time: f32) -> MotionFrame {
         let mut frame = MotionFrame::default();
-        let first = self.beat_at(time - MAX_FALL_SECONDS).max(*beats.start());
-        let last = self.beat_at(time + FLIGHT_SECONDS).min(*beats.end());
-        for number in first..=last {
-            let beat = &self.beats[number];
-            if time <= beat.first_sign || time >= beat.rest {
-                continue;
-            }
+        for (number, beat) in self.under_way(beats, time) {
             for cue in &self.cues[beat.cues.clone()] {
                 let moment = Moment {
                     at: cue.at,
@@ -162,6 +159,26 @@ impl Motion {
             }
         }
         frame
+    }
+
+    /// Gives 1 while columns of these beats are falling, and 0 while none is. It changes smoothly between the two.
+    pub fn upheaval(&self, beats: RangeInclusive<usize>, time: f32) -> f32 {
+        let mut upheaval = 0.0_f32;
+        for (_, beat) in self.under_way(beats, time) {
+            if self.cues[beat.cues.clone()].iter().any(|cue| matches!(cue.kind, CueKind::Fall(_))) {
+                let begun = ramp(time, beat.start - WARNING_SECONDS, WARNING_SECONDS);
+                upheaval = upheaval.max(begun.min(ramp(beat.rest - time, 0.0, 0.6)));
+            }
+        }
+        upheaval
+    }
+
+    /// Lists those of the `beats` of which anything shows at `time`, each with its number.
+    fn under_way(&self, beats: RangeInclusive<usize>, time: f32) -> impl Iterator<Item = (usize, &Beat)> {
+        let first = self.beat_at(time - MAX_FALL_SECONDS).max(*beats.start());
+        let last = self.beat_at(time + FLIGHT_SECONDS).min(*beats.end());
+        let near = (first..=last).map(|number| (number, &self.beats[number]));
+        near.filter(move |(_, beat)| beat.first_sign < time && time < beat.rest)
     }
 }
 
@@ -177,6 +194,10 @@ fn events_by_beat(timeline: &Timeline) -> impl Iterator<Item = &[Event]> {
 
 fn is_wave(events: &[Event]) -> bool {
     events.first().is_some_and(|event| matches!(event.kind, EventKind::CascadeTest { .. }))
+}
+
+fn is_refusal(events: &[Event]) -> bool {
+    matches!(events, [Event { kind: EventKind::Refused { .. }, .. }])
 }
 
 fn beat_seconds(events: &[Event]) -> f32 {

@@ -203,9 +203,9 @@ fn cracks_cross_a_seam_by_the_short_way() {
     let motion =
         Motion::of(&played(&map, vec![Step::new(Verb::Collapse, Target::Hex(at(0, 1)))], Rolls::Always));
     let frame = motion.frame_of(2..=2, motion.span_of(2).start);
-    // They start at the eastern edge of the last column, which is half of √3 from its centre.
-    let edge = grid.centre(at(7, 1)) + Point::new(0.866, 0.0);
-    assert!(frame.cracks[0].ends[0].distance(edge) < 0.01, "{:?}", frame.cracks[0]);
+    // They start on the eastern edge of the last column, which is 1 long and half of √3 from its centre.
+    let start = frame.cracks[0].ends[0] - grid.centre(at(7, 1));
+    assert!((start.x - 0.866).abs() < 0.01 && start.y.abs() < 0.5, "{start}");
 }
 
 #[test]

@@ -97,6 +97,12 @@ impl ArtCache {
         self.swatch(context, stack, side)
     }
 
+    /// Gives the picture of one hex just as a canvas shows it, in the light that falls there.
+    pub fn lit_hex(&mut self, context: &Context, scene: &Scene<'_>, at: Coord, side: f32) -> TextureId {
+        let stack = scene.stack(at, &mut self.tiles);
+        self.swatch(context, stack, side)
+    }
+
     /// Gives the picture of a hex that is painted with `ink`, `side` points across.
     pub fn ink_swatch(
         &mut self,

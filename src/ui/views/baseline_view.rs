@@ -59,8 +59,8 @@ impl View for BaselineView {
             drawing.options.overlay = None;
             canvas.draw(ui, art, &drawing, viewport);
             shared_marks::targets_and_hover(&painter, editor.tab(), map, viewport, phase);
-            lab_marks::cascade_arrows(&painter, run, viewport, None);
             if let Some(playback) = &editor.tab().siege.baseline_playback {
+                lab_marks::cascade_arrows(&painter, playback, viewport);
                 motion_marks::draw(&painter, editor, art, viewport, playback, layer);
             }
             lab_marks::open_page(&painter, editor, viewport, layer, false);

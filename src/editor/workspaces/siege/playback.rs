@@ -77,6 +77,14 @@ impl Playback {
         self.motion().frame_of(self.shown.clone(), self.time as f32)
     }
 
+    /// Gives the opacity of outlines and arrows. They give way to a collapse, unless the user has stepped to study it.
+    pub fn marks_opacity(&self) -> f32 {
+        if self.state == State::Settling {
+            return 1.0;
+        }
+        1.0 - self.motion().upheaval(self.shown.clone(), self.time as f32)
+    }
+
     /// Gives the time for the scrubber. A beat that is settling keeps it from passing the start of the next.
     pub fn position(&self) -> f32 {
         let last_shown = *self.shown.end();
@@ -348,6 +356,7 @@ mod tests {
         backwards.play_or_pause(Direction::Backwards);
         backwards.advance(1.5);
         scrubbed.scrub(1.0);
+        assert_eq!(scrubbed.marks_opacity(), 0.0);
         assert!(columns_in_motion(&scrubbed).len() > 1 && !forwards.is_moving());
         for played in [forwards, backwards] {
             assert!(
@@ -360,7 +369,7 @@ mod tests {
     fn a_step_shows_its_beat_alone_and_playing_goes_on_with_the_next() {
         let mut playback = Playback::new(tunnel(5));
         playback.step_to(2);
-        assert_eq!(columns_in_motion(&playback), [1]);
+        assert_eq!((columns_in_motion(&playback), playback.marks_opacity()), (vec![1], 1.0));
         play_out(&mut playback);
         assert_eq!((playback.timeline().beat(), playback.frame().is_empty()), (2, true));
         assert_eq!(playback.motion().beat_at(playback.position()), 2);

@@ -26,20 +26,26 @@ fn arrow(painter: &Painter, viewport: &Viewport, [from, to]: [Coord; 2], stroke:
     }
 }
 
-/// Draws a faint arrow for each fall that another caused, and bold ones from the shot to `at`.
-pub(in crate::ui::views) fn cascade_arrows(
-    painter: &Painter,
-    timeline: &Timeline,
-    viewport: &Viewport,
-    at: Option<Coord>,
-) {
+/// Draws a faint arrow for each fall that another caused.
+pub(in crate::ui::views) fn cascade_arrows(painter: &Painter, playback: &Playback, viewport: &Viewport) {
+    let timeline = playback.timeline();
+    let stroke = Stroke::new(1.0, ON_MAP.fall.gamma_multiply(0.6 * playback.marks_opacity()));
     let falls = timeline.past_events().iter().rev().take(20 * MAX_MARKS).filter_map(|event| {
         let EventKind::Fall { cause: FallCause::Cascade { from, .. } } = event.kind else { return None };
         Some([from, event.at])
     });
     for pair in falls.take(if viewport.camera.radius < 6.0 { 0 } else { MAX_MARKS }) {
-        arrow(painter, viewport, pair, Stroke::new(1.0, ON_MAP.fall.gamma_multiply(0.6)));
+        arrow(painter, viewport, pair, stroke);
     }
+}
+
+/// Draws bold arrows from the shot to `at`, along the falls that led to its own.
+pub(super) fn chain_of_causes(
+    painter: &Painter,
+    timeline: &Timeline,
+    viewport: &Viewport,
+    at: Option<Coord>,
+) {
     let chain: Vec<_> = at.into_iter().flat_map(|at| cascade_path(timeline, at)).take(MAX_MARKS).collect();
     for pair in chain.windows(2) {
         arrow(

@@ -101,8 +101,13 @@ pub(in crate::ui::views) fn playback(
     let preview = &tab.siege.preview;
     let timeline = preview.timeline();
     let next = editor.is_aiming().then_some(&preview.next);
-    outline_damage(painter, timeline, viewport);
-    lab_marks::cascade_arrows(painter, timeline, viewport, hover.or(tab.focus));
+    let mut faded = painter.clone();
+    // The outlines never quite go, since on some layers they are all that shows of a collapse.
+    faded.set_opacity(preview.playback.marks_opacity().max(0.25));
+    outline_damage(&faded, timeline, viewport);
+    faded.set_opacity(preview.playback.marks_opacity());
+    lab_marks::cascade_arrows(painter, &preview.playback, viewport);
+    lab_marks::chain_of_causes(painter, timeline, viewport, hover.or(tab.focus));
     for event in timeline.past_events().iter().rev().take(MAX_MARKS) {
         if let EventKind::Done(action) = &event.kind {
             let colour = if event.beat == timeline.beat() {
@@ -123,7 +128,7 @@ pub(in crate::ui::views) fn playback(
         if preview.playback.is_stepped() {
             flash_damage(painter, viewport, event, preview.playback.phase());
         }
-        mark_event(painter, viewport, event, preview.playback.phase());
+        mark_event(&faded, viewport, event, preview.playback.phase());
     }
 }
 
