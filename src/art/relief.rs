@@ -53,6 +53,6 @@ pub(super) fn relief_in_patch(spots: &[Spot], layout: Layout) -> Vec<Option<Ligh
         let slope: f32 = around(&smooth, index).iter().zip(uphill).map(|(next, share)| next[0] * share).sum();
         let light = (0.07 * slope).clamp(-0.17, 0.1) + 0.2 * tone;
         // Sunlight is warm, and shadows are cool.
-        Some([1.0 + 1.15 * light + 0.2 * warmth, 1.0 + light, 1.0 + 0.75 * light])
+        Some([1.0 + 1.15 * light + 0.12 * warmth, 1.0 + light, 1.0 + 0.75 * light])
     })
 }

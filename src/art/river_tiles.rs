@@ -1,13 +1,14 @@
 //! Rivers, which widen from their sources to their mouths.
 //!
 //! A map does not store which way a river flows. So a hex follows its river a few steps each way: an end beside the sea is a
-//! mouth, and any other end is a source.
+//! mouth, one beside a lake may lead in or out, and any other end is a source.
 
 use resvg::tiny_skia::{LineCap, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
+use super::contour_tiles::{Rgba, WHITE, smoothstep};
 use super::line_tiles::{Curve, Line, joined_edges};
-use super::tile_geometry::{HexMask, Pixels, TILE_SIDE};
-use crate::grid::{Coord, Grid, Layout};
+use super::tile_geometry::{HexMask, Pixels, TILE_RADIUS, TILE_SIDE, pixel_points};
+use crate::grid::{Coord, Grid, Hex, Layout, Point, SQRT_3};
 
 /// How many steps a hex follows its river.
 const MAX_STEPS: u32 = 6;
@@ -17,21 +18,25 @@ pub(super) const RIVER_REACH: u32 = MAX_STEPS + 2;
 const WIDTHS: [f32; 6] = [5.0, 8.5, 12.0, 16.5, 22.0, 32.0];
 /// The size of a river where it meets the sea.
 pub(super) const MOUTH_SIZE: u8 = 5;
+/// A water whose bed lies lower than this is a sea.
+const DEEPEST_LAKE: f32 = -0.3;
 const BANK_WIDTH: f32 = 2.2;
 
-/// The size of the river on the hex at `at`, which is less than [`MOUTH_SIZE`].
+/// The size of the river on the hex at `at`, which is less than [`MOUTH_SIZE`]. `water_bed` gives the height of a water.
 pub(super) fn river_size(
     grid: Grid,
     at: Coord,
     is_river: &dyn Fn(Coord) -> bool,
-    is_sea: &dyn Fn(Coord) -> bool,
+    water_bed: &dyn Fn(Coord) -> Option<f32>,
 ) -> u8 {
     let arms = |at: Coord| grid.neighbours(at).filter(|next| is_river(*next));
     let (mut to_source, mut to_mouth) = (u32::MAX, u32::MAX);
-    let mut note_end = |end: Coord, steps: u32| {
-        let nearest = if grid.neighbours(end).any(is_sea) { &mut to_mouth } else { &mut to_source };
-        *nearest = steps.min(*nearest);
-    };
+    let mut note_end =
+        |end: Coord, steps: u32| match grid.neighbours(end).filter_map(water_bed).reduce(f32::min) {
+            None => to_source = to_source.min(steps),
+            Some(bed) if bed < DEEPEST_LAKE => to_mouth = to_mouth.min(steps),
+            Some(_) => {}
+        };
     let arm_count = arms(at).count();
     if arm_count < 2 {
         note_end(at, 0);
@@ -103,6 +108,19 @@ impl River {
     }
 }
 
+/// The water of a river of this size, as it fans out into the sea from the edge in `direction`.
+pub(super) fn draw_outflow(direction: u8, size: u8, layout: Layout) -> Pixels {
+    let upstream = layout.centre(Hex::NEIGHBORS_COORDS[usize::from(direction)]) / SQRT_3;
+    let pixel = |point: Point| {
+        let out = (SQRT_3 / 2.0 - point.dot(upstream)).max(0.0);
+        let half_width = WIDTHS[usize::from(size)] / TILE_RADIUS / 2.0 + 2.0 * out * out;
+        let bank =
+            smoothstep(point.perp_dot(upstream).abs(), half_width - 0.01 - out / 2.0, half_width + 0.01);
+        Rgba::default().overlay(WHITE, (1.0 - bank) * (1.0 - smoothstep(out, 0.08, 0.55))).bytes()
+    };
+    pixel_points().map(pixel).collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -117,7 +135,7 @@ mod tests {
                     assert!(grid.distance(at, other) < RIVER_REACH);
                     other.row == 9 && (5..=20).contains(&other.column)
                 };
-                river_size(grid, at, &is_river, &|other| other.column == sea)
+                river_size(grid, at, &is_river, &|other| (other.column == sea).then_some(-0.4))
             };
             let mut columns: Vec<u32> = (5..=20).collect();
             columns.sort_by_key(|column| column.abs_diff(source));

@@ -12,10 +12,10 @@ use crate::rules::{Look, Rules};
 
 /// How far below the top of its square a sprite's foot is, as a share of the side.
 const FOOT: f32 = 0.875;
-/// Sprites of up to this size, in hundredths of a radius, overhang only the row of hexes behind them.
+/// Sprites of up to this size, in hundredths of a radius, overhang only the row of hexes behind them, but at an edge.
 const MAX_SMALL_SIZE: u16 = 115;
 /// Each sprite takes the best of this many places.
-const CANDIDATES: u64 = 40;
+const CANDIDATES: u64 = 60;
 
 /// What a look says about its sprites.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -122,7 +122,11 @@ impl Clump {
 
     /// Whether the clump may have a piece on the hex that is `step` from its own.
     pub fn may_cover(self, step: Hex, layout: Layout) -> bool {
-        let is_small = self.scatter.size <= MAX_SMALL_SIZE || self.zone == Zone::Clearing;
+        let is_small = match self.zone {
+            Zone::Clearing => true,
+            Zone::Edge => false,
+            Zone::Slope | Zone::Core => self.scatter.size <= MAX_SMALL_SIZE,
+        };
         step == Hex::ZERO || layout.centre(step).y < if is_small { -0.1 } else { 1.0 }
     }
 
@@ -159,14 +163,14 @@ impl Clump {
         (f32::from(self.scatter.size) / 100.0 * scale * share, kind)
     }
 
-    /// Whether a sprite may stand at `foot`, which must be on the clump's own hex.
+    /// Whether a sprite may stand at `foot`. In the core, the hexes around are of the clump's kind, so it may stand on them.
     fn has_room_at(self, number: u8, foot: Point, layout: Layout) -> bool {
         let is_main_peak = self.scatter.rises && number == 0;
-        layout.hex_at(foot) == Hex::ZERO
+        (layout.hex_at(foot) == Hex::ZERO || self.zone == Zone::Core && !self.scatter.rises)
             && match self.zone {
                 Zone::Clearing => foot.length() < 0.85 && foot.distance(Point::new(0.0, 0.25)) > 0.55,
                 Zone::Edge | Zone::Slope | Zone::Core if is_main_peak => foot.x.abs() < 0.4 && foot.y > -0.1,
-                Zone::Edge => foot.length() < 0.78,
+                Zone::Edge => foot.length() < 0.8,
                 Zone::Slope | Zone::Core => true,
             }
     }
@@ -194,7 +198,7 @@ impl Clump {
                 let candidates = (0..CANDIDATES).map(|candidate| {
                     let roll =
                         |axis| dice.with(3 + attempt).with(candidate).with(axis).roll() as f32 * 2.0 - 1.0;
-                    Sprite { foot: Point::new(roll(0), roll(1)), size, kind }
+                    Sprite { foot: Point::new(roll(0), roll(1)) * 1.25, size, kind }
                 });
                 let fits = |sprite: &Sprite| {
                     self.has_room_at(number, sprite.foot, layout) && self.holds(sprite, layout)

@@ -180,6 +180,9 @@ impl Scene<'_> {
             }
         } else {
             Self::add_grounds_and_pools(hexes, builder);
+            if here.is_sea {
+                self.add_outflows(near, builder);
+            }
             if !is_rock && !here.is_pit {
                 self.add_marks(near, 0..early, builder);
             } else if is_rock && let Some(paving) = hexes.iter().find_map(|hex| hex.paving) {
@@ -282,7 +285,7 @@ impl Scene<'_> {
             if let Some(layer) = down(floors) {
                 builder.dimming = Some(light(floors));
                 let deeper = HexMask::of(&depths, |depth| *depth > floors);
-                builder.contour(Contour::Hole(level), deeper, map.layer(layer).kind.ground.towards(DUST, 50));
+                builder.contour(Contour::Hole(level), deeper, map.layer(layer).kind.ground.towards(DUST, 72));
             }
         }
         (builder.is_shaded, builder.dimming) = (is_shaded, None);
@@ -358,22 +361,49 @@ impl Scene<'_> {
         tint: Colour,
         builder: &mut StackBuilder<'_>,
     ) -> HexMask {
-        let is_sea = |at| self.appearance(self.layer, at).is_sea;
-        let size = |position: usize| river_size(self.map.grid(), near.places[position], is_river, &is_sea);
+        let size = |position: usize| self.size_of_river(near.places[position], is_river);
         let own_size = size(HexMask::CENTRE);
         let mut sizes = [None; 6];
         for direction in links.directions() {
             sizes[direction] = Some(own_size.max(size(direction)));
         }
-        // The end of a river runs into the sea beside it.
-        if links.directions().count() < 2
-            && let Some(mouth) = HexMask::of(&near.hexes, |hex| hex.is_sea).directions().next()
-        {
+        if let Some(mouth) = self.mouth(near.places[HexMask::CENTRE], links) {
             links.0 |= 1 << mouth;
             sizes[mouth].get_or_insert(MOUTH_SIZE.min(own_size + 1));
         }
         builder.river(River { sizes }, tint);
         links
+    }
+
+    fn size_of_river(&self, at: Coord, is_river: &dyn Fn(Coord) -> bool) -> u8 {
+        let water_bed =
+            |at| Some(self.appearance(self.layer, at)).filter(|hex| hex.is_sea).map(|hex| hex.height);
+        river_size(self.map.grid(), at, is_river, &water_bed)
+    }
+
+    /// The direction in which a river with these `links` runs into the sea, if it ends beside one.
+    fn mouth(&self, at: Coord, links: HexMask) -> Option<usize> {
+        if links.directions().count() > 1 {
+            return None;
+        }
+        let is_sea = |next: &Option<Coord>| next.is_some_and(|next| self.appearance(self.layer, next).is_sea);
+        self.map.grid().around(at).iter().position(is_sea)
+    }
+
+    /// Draws, on a hex of the sea, the water of each river that runs into it.
+    fn add_outflows(&self, near: &Neighbourhood<'_>, builder: &mut StackBuilder<'_>) {
+        for direction in HexMask::of(&near.hexes, |hex| !hex.is_sea).directions() {
+            let at = near.places[direction];
+            for mark in &near.hexes[direction].marks {
+                let Mark::Line(Line::Stream, tint) = *mark else { continue };
+                let is_river = |at| self.appearance(self.layer, at).marks.contains(mark);
+                if self.mouth(at, HexMask(line_links(self.map.grid(), at, is_river)))
+                    == Some((direction + 3) % 6)
+                {
+                    builder.outflow(direction, MOUTH_SIZE.min(self.size_of_river(at, &is_river) + 1), tint);
+                }
+            }
+        }
     }
 
     fn add_other_layers(&self, places: &[Coord; 7], here: &Appearance, builder: &mut StackBuilder<'_>) {

@@ -64,6 +64,10 @@ impl<'a> StackBuilder<'a> {
         self.push(Tile::River(river), tint, 0);
     }
 
+    pub fn outflow(&mut self, direction: usize, size: u8, tint: Colour) {
+        self.push(Tile::Outflow(direction as u8, size), tint, OPTIONAL);
+    }
+
     pub fn can_draw(&mut self, scatter: Scatter) -> bool {
         self.cache.has_room_for(scatter)
     }

@@ -15,7 +15,7 @@ use super::bridge_tiles::Span;
 use super::contour_tiles::{Contour, ContourField};
 use super::line_tiles::{self, Line};
 use super::pictures::{Picture, Variant};
-use super::river_tiles::River;
+use super::river_tiles::{River, draw_outflow};
 use super::scatter::{Clump, Scatter};
 use super::tile_geometry::{HexMask, Pixels, TILE_SIDE};
 use super::wall_tiles::{Wall, draw_trim};
@@ -43,6 +43,8 @@ pub(super) enum Tile {
     /// The line that marks the chosen hexes as one owner's caves.
     Trim(HexMask),
     River(River),
+    /// The water of a river in the sea, by the direction that it comes from and by its size.
+    Outflow(u8, u8),
     /// The part of a clump that lies on the hex that is this step from the clump's own.
     Piece(Clump, Hex),
     /// The bridge of a road or of a railroad. In one cache, each of the two always has the same picture.
@@ -55,7 +57,12 @@ pub(super) enum Tile {
 impl Tile {
     fn draw(self, layout: Layout, mod_pictures: &ModPictures) -> DrawnTile {
         let is_shared = match self {
-            Self::Contour(..) | Self::Line(..) | Self::Wall(_) | Self::Trim(_) | Self::River(_) => true,
+            Self::Contour(..)
+            | Self::Line(..)
+            | Self::Wall(_)
+            | Self::Trim(_)
+            | Self::River(_)
+            | Self::Outflow(..) => true,
             Self::Piece(clump, _) => matches!(clump.scatter.sprites, Picture::BuiltIn(_)),
             Self::Bridge(..) => false,
             Self::Picture(variant) | Self::Sunken(variant) => variant.is_built_in(),
@@ -78,6 +85,7 @@ impl Tile {
             Self::Contour(contour, mask) => ContourField::of(layout).draw(contour, mask),
             Self::Line(line, mask) => line_tiles::draw(line, mask, layout),
             Self::Wall(wall) => wall.draw(layout),
+            Self::Outflow(direction, size) => draw_outflow(direction, size, layout),
             Self::Trim(mask) => draw_trim(mask, layout),
             Self::River(river) => river.draw(layout).unwrap_or_else(|| vec![[0; 4]; TILE_SIDE * TILE_SIDE]),
             Self::Piece(clump, step) => {
@@ -108,7 +116,7 @@ impl Tile {
             Self::Bridge(line, _, span) => FIRST_BRIDGE + 2 * span.key() + usize::from(line == Line::Rail),
             Self::Picture(variant) => FIRST_PICTURE + 2 * variant.0,
             Self::Sunken(variant) => FIRST_PICTURE + 2 * variant.0 + 1,
-            Self::Trim(_) | Self::River(_) | Self::Piece(..) => return None,
+            Self::Trim(_) | Self::River(_) | Self::Outflow(..) | Self::Piece(..) => return None,
         })
     }
 }

@@ -153,7 +153,7 @@ fn a_wrapping_map_goes_on_across_its_seam_with_its_selection() {
         .reveal(Coord::new(0, 20));
     let pixel = photograph(user.wait().choose_ink("magma").drag(MAP, (517, 20), (2, 20)));
     let middle = |user: &User, column| user.position(MAP, (column, 20));
-    // Magma's red is 247, and 228 where the sea shows through. No floor's is over 200.
+    // Magma's red is 247, and 233 where the sea shows through. No floor's is over 200.
     assert!([517, 518, 519, 0, 1, 2].iter().all(|column| reddest(&user, &pixel, (*column, 20))[0] > 220));
     assert_ne!(user.map().hex(L1, Coord::new(260, 20)).content[crate::map::Plane::Terrain], "magma");
     let selected = photograph(user.press(Key::R).drag(MAP, (519, 19), (0, 21)));
