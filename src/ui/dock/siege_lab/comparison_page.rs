@@ -46,10 +46,11 @@ fn figures_section(ui: &mut Ui, editor: EditorContext<'_>) {
     });
     let siege = &editor.tab().siege;
     ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0).show(ui, |ui| {
-        if let Some(baseline_run) = value_or_status(ui, &siege.lab.baseline_run)
+        if value_or_status(ui, &siege.lab.baseline_run).is_some()
+            && let Some(baseline) = &siege.baseline_playback
             && let Some(comparison) = siege.lab.odds.latest()
         {
-            loss_table(ui, [&baseline_run.timeline, siege.timeline()], comparison);
+            loss_table(ui, [baseline.timeline(), siege.timeline()], comparison);
         }
         let mut shows_difference = siege.lab.shows_difference;
         let checkbox = ui
