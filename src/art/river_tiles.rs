@@ -6,14 +6,15 @@
 use resvg::tiny_skia::{LineCap, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 use super::contour_tiles::{Rgba, WHITE, smoothstep};
+use super::line_links::LINK_REACH;
 use super::line_tiles::{Curve, Line, joined_edges};
 use super::tile_geometry::{HexMask, Pixels, TILE_RADIUS, TILE_SIDE, pixel_points};
 use crate::grid::{Coord, Grid, Hex, Layout, Point, SQRT_3};
 
 /// How many steps a hex follows its river.
-const MAX_STEPS: u32 = 6;
+const MAX_STEPS: u32 = 5;
 /// The look of a river's hex depends on no hex that is farther away than this.
-pub(super) const RIVER_REACH: u32 = MAX_STEPS + 2;
+pub(super) const RIVER_REACH: u32 = 1 + MAX_STEPS + LINK_REACH;
 /// The width of the water for each size of river, in pixels.
 const WIDTHS: [f32; 6] = [5.0, 8.5, 12.0, 16.5, 22.0, 32.0];
 /// The size of a river where it meets the sea.
@@ -26,10 +27,13 @@ const BANK_WIDTH: f32 = 2.2;
 pub(super) fn river_size(
     grid: Grid,
     at: Coord,
-    is_river: &dyn Fn(Coord) -> bool,
+    links: &dyn Fn(Coord) -> HexMask,
     water_bed: &dyn Fn(Coord) -> Option<f32>,
 ) -> u8 {
-    let arms = |at: Coord| grid.neighbours(at).filter(|next| is_river(*next));
+    let arms = |at: Coord| {
+        let around = grid.around(at);
+        links(at).directions().filter_map(move |direction| around[direction])
+    };
     let (mut to_source, mut to_mouth) = (u32::MAX, u32::MAX);
     let mut note_end =
         |end: Coord, steps: u32| match grid.neighbours(end).filter_map(water_bed).reduce(f32::min) {
@@ -124,6 +128,7 @@ pub(super) fn draw_outflow(direction: u8, size: u8, layout: Layout) -> Pixels {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::art::line_links;
 
     #[test]
     fn a_river_widens_towards_the_sea_whichever_way_that_lies_and_looks_no_farther_than_its_reach() {
@@ -135,7 +140,8 @@ mod tests {
                     assert!(grid.distance(at, other) < RIVER_REACH);
                     other.row == 9 && (5..=20).contains(&other.column)
                 };
-                river_size(grid, at, &is_river, &|other| (other.column == sea).then_some(-0.4))
+                let links = |at| HexMask(line_links(grid, at, is_river));
+                river_size(grid, at, &links, &|other| (other.column == sea).then_some(-0.4))
             };
             let mut columns: Vec<u32> = (5..=20).collect();
             columns.sort_by_key(|column| column.abs_diff(source));

@@ -7,11 +7,14 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use super::appearance::Appearance;
+use super::appearance::{Appearance, Mark};
 use super::lighting::{DAYLIGHT, FULL_LIGHT, Light, brighter, light_in_patch, light_of, lit};
+use super::line_links::line_links;
+use super::line_tiles::Line;
 use super::patch::Patch;
 use super::relief::{Spot, relief_in_patch};
 use super::scatter::{Zone, zones_in_patch};
+use super::tile_geometry::HexMask;
 use crate::colour::Colour;
 use crate::dice::Dice;
 use crate::grid::{Coord, HexSet};
@@ -27,6 +30,8 @@ const CONNECTION: Colour = Colour([0xff, 0xf0, 0xc0]);
 
 /// A scene forgets its patches when it has this many, which is more than a row of the widest map has.
 const MAX_PATCHES: usize = 1024;
+/// A scene forgets the links of its rivers when it has this many.
+const MAX_RIVER_LINKS: usize = 100_000;
 
 /// Which other layers show faintly through the one that is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -75,6 +80,8 @@ pub(crate) struct Scene<'a> {
     deep_appearances: Vec<OnceLock<Vec<OnceLock<Box<Appearance>>>>>,
     /// The patches that were needed lately.
     patches: Mutex<FxHashMap<Patch, Arc<Surroundings>>>,
+    /// The links of the rivers that were followed lately, by their hexes and colours.
+    river_links: Mutex<FxHashMap<(Coord, Colour), HexMask>>,
 }
 
 /// What each hex of a patch gets from the hexes around it.
@@ -99,6 +106,7 @@ impl<'a> Scene<'a> {
             breaching: map.top_floor().filter(|_| layer == map.surface()),
             deep_appearances: map.layers().iter().map(|_| OnceLock::new()).collect(),
             patches: Mutex::default(),
+            river_links: Mutex::default(),
         }
     }
 
@@ -184,6 +192,16 @@ impl<'a> Scene<'a> {
         }
         patches.insert(patch, Arc::clone(&surroundings));
         surroundings
+    }
+
+    /// The links of the river of the colour `tint` on a hex. Many hexes follow the same stretch, so they are kept.
+    pub(super) fn river_links(&self, at: Coord, tint: Colour) -> HexMask {
+        let mut known = self.river_links.lock().unwrap_or_else(PoisonError::into_inner);
+        if known.len() > MAX_RIVER_LINKS {
+            known.clear();
+        }
+        let is_river = |at| self.appearance(self.layer, at).marks.contains(&Mark::Line(Line::Stream, tint));
+        *known.entry((at, tint)).or_insert_with(|| HexMask(line_links(self.map.grid(), at, is_river)))
     }
 
     fn survey(&self, patch: Patch) -> Surroundings {

@@ -334,7 +334,7 @@ impl Scene<'_> {
                     let has_line = |at| self.appearance(self.layer, at).marks.contains(mark);
                     let links = HexMask(line_links(self.map.grid(), at, has_line));
                     if line == Line::Stream {
-                        river = Some(self.add_river(near, links, &has_line, tint, builder));
+                        river = Some(self.add_river(near, links, tint, builder));
                         continue;
                     }
                     if let Some(river) = river {
@@ -357,11 +357,10 @@ impl Scene<'_> {
         &self,
         near: &Neighbourhood<'_>,
         mut links: HexMask,
-        is_river: &dyn Fn(Coord) -> bool,
         tint: Colour,
         builder: &mut StackBuilder<'_>,
     ) -> HexMask {
-        let size = |position: usize| self.size_of_river(near.places[position], is_river);
+        let size = |position: usize| self.size_of_river(near.places[position], tint);
         let own_size = size(HexMask::CENTRE);
         let mut sizes = [None; 6];
         for direction in links.directions() {
@@ -375,10 +374,10 @@ impl Scene<'_> {
         links
     }
 
-    fn size_of_river(&self, at: Coord, is_river: &dyn Fn(Coord) -> bool) -> u8 {
+    fn size_of_river(&self, at: Coord, tint: Colour) -> u8 {
         let water_bed =
             |at| Some(self.appearance(self.layer, at)).filter(|hex| hex.is_sea).map(|hex| hex.height);
-        river_size(self.map.grid(), at, is_river, &water_bed)
+        river_size(self.map.grid(), at, &|at| self.river_links(at, tint), &water_bed)
     }
 
     /// The direction in which a river with these `links` runs into the sea, if it ends beside one.
@@ -396,11 +395,8 @@ impl Scene<'_> {
             let at = near.places[direction];
             for mark in &near.hexes[direction].marks {
                 let Mark::Line(Line::Stream, tint) = *mark else { continue };
-                let is_river = |at| self.appearance(self.layer, at).marks.contains(mark);
-                if self.mouth(at, HexMask(line_links(self.map.grid(), at, is_river)))
-                    == Some((direction + 3) % 6)
-                {
-                    builder.outflow(direction, MOUTH_SIZE.min(self.size_of_river(at, &is_river) + 1), tint);
+                if self.mouth(at, self.river_links(at, tint)) == Some((direction + 3) % 6) {
+                    builder.outflow(direction, MOUTH_SIZE.min(self.size_of_river(at, tint) + 1), tint);
                 }
             }
         }

@@ -3,7 +3,6 @@
 use super::pictures::{Picture, built_in};
 use super::*;
 use crate::colour::Colour;
-use crate::dice::Dice;
 use crate::grid::{Coord, Grid, Layout, Wrap};
 use crate::map::standard_layers::{L1, L2, TOP};
 use crate::map::{Class, LayerIndex, Map, Object, Paint, Plane};
@@ -236,7 +235,7 @@ fn an_edit_changes_no_stack_beyond_its_reach_even_across_a_seam() {
         (L1, Plane::State, "void"),
     ];
     for layout in [Layout::OddR, Layout::EvenQ] {
-        let grid = Grid::new(22, 12, layout, Wrap::X).unwrap();
+        let grid = Grid::new(28, 10, layout, Wrap::X).unwrap();
         let mut map = Map::new(grid, &Rules::built_in());
         let mut cache = TileCache::new(&map);
         let paint = |map: &mut Map, ink: usize, hexes: &mut dyn Iterator<Item = Coord>| {
@@ -244,12 +243,15 @@ fn an_edit_changes_no_stack_beyond_its_reach_even_across_a_seam() {
         };
         paint(&mut map, 0, &mut grid.coords().filter(|at| at.row < 7));
         paint(&mut map, 1, &mut grid.coords().filter(|at| at.row >= 7 && at.column < 12));
-        paint(&mut map, 2, &mut (0..22).map(|column| Coord::new(column, 5)));
+        paint(&mut map, 2, &mut (0..6).chain(23..28).map(|column| Coord::new(column, 5)));
         paint(&mut map, 3, &mut grid.coords());
-        for edit in 0..12 {
-            let at = Coord::new(Dice::new(edit).below(22) as u32, [3, 5, 4, 9][edit as usize % 4]);
+        // These lengthen the river, give it a mouth and a branch, and then change places that are far from it.
+        for (ink, column, row) in
+            [(2, 6, 5), (1, 22, 5), (2, 27, 4), (1, 14, 2), (0, 0, 8), (4, 1, 1), (5, 15, 3)]
+        {
+            let at = Coord::new(column, row);
             let before = map.clone();
-            paint(&mut map, edit as usize % inks.len(), &mut std::iter::once(at));
+            paint(&mut map, ink, &mut std::iter::once(at));
             for layer in [TOP, L1] {
                 let [old, new] = [&before, &map].map(|map| Scene::new(map, layer, ShowThrough::ALL));
                 let reach = new.reach_of_change(&[at]);
