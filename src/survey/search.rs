@@ -114,15 +114,15 @@ fn one_line(text: &str) -> String {
 /// Whether `text` has `word`. A word such as `turns=30` takes the whole key and the whole number, and so finds neither
 /// `returns=30` nor `turns=300`.
 fn has_word(text: &str, word: &str) -> bool {
-    match (text.split_once('='), word.split_once('=')) {
-        (Some((key, value)), Some((wanted_key, wanted))) => {
-            let is_number = wanted.parse::<f64>().is_ok() && value.parse::<f64>().is_ok();
-            let has_value =
-                if is_number { value.parse::<f64>() == wanted.parse() } else { value.contains(wanted) };
-            (wanted_key.is_empty() || key == wanted_key) && has_value
-        }
-        (_, _) => text.contains(word),
-    }
+    let Some((wanted_key, wanted)) = word.split_once('=') else { return text.contains(word) };
+    text.match_indices('=').any(|(place, _)| {
+        let (before, value) = (&text[..place], &text[place + 1..]);
+        let key = before.rsplit(char::is_whitespace).next().unwrap_or_default();
+        let is_number = wanted.parse::<f64>().is_ok() && value.parse::<f64>().is_ok();
+        let has_value =
+            if is_number { value.parse::<f64>() == wanted.parse() } else { value.contains(wanted) };
+        (wanted_key.is_empty() || key == wanted_key) && has_value
+    })
 }
 
 impl Search<'_> {
@@ -208,9 +208,12 @@ impl Search<'_> {
                 &Holder::Player.with_defaults(map.rules(), &player.properties),
             );
         }
-        let of_layers = map.layers().iter().map(|layer| (layer.id().clone(), &*layer.properties));
-        for (layer, properties) in [(Id::NONE, &map.metadata().properties)].into_iter().chain(of_layers) {
-            for (key, value) in properties {
+        let of_layers =
+            map.layers().iter().map(|layer| (Holder::Layer, layer.id().clone(), &*layer.properties));
+        for (holder, layer, properties) in
+            [(Holder::Map, Id::NONE, &map.metadata().properties)].into_iter().chain(of_layers)
+        {
+            for (key, value) in holder.with_defaults(map.rules(), properties).iter() {
                 let found = placeless(FoundItem::Property, format!("{key}={value}"), &layer);
                 self.try_thing(found, &[], &Properties::new());
             }
@@ -335,4 +338,31 @@ fn words_of_layer(layer: &Layer) -> String {
 fn starts_a_word(text: &str, start: &str) -> bool {
     text.match_indices(start)
         .any(|(index, _)| !text[..index].ends_with(|letter: char| letter.is_ascii_alphanumeric()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::grid::Grid;
+    use crate::rules::Rules;
+
+    #[test]
+    fn a_key_is_a_whole_word_anywhere_in_a_text() {
+        for (text, is_found) in
+            [("b=c", true), ("a b=c", true), ("x=1 b=c", true), ("ab=c", false), ("b=d", false)]
+        {
+            assert_eq!(has_word(text, "b=c"), is_found, "{text}");
+        }
+    }
+
+    #[test]
+    fn the_default_of_a_field_of_the_map_or_of_a_layer_is_found() {
+        let folder = tempfile::tempdir().unwrap();
+        let file = folder.path().join("a.mod.ron");
+        let fields = r#"(id: "turns", kind: Integer, on: ["map"], default: 30), (id: "fog", kind: Integer, on: ["layer"], default: 2)"#;
+        std::fs::write(&file, format!("(format: 4, fields: [{fields}])")).unwrap();
+        let map = Map::new(Grid::default(), &Rules::load(&[file]).unwrap());
+        let count = |text| search(&map, text, 10, &Progress::default()).unwrap().total;
+        assert_eq!([count("turns=30"), count("fog=2"), count("turns=3")], [1, map.layers().len(), 0]);
+    }
 }
