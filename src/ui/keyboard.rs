@@ -26,11 +26,17 @@ fn is_sign(key: Key) -> bool {
     symbol.chars().count() == 1 && !symbol.chars().all(char::is_alphabetic)
 }
 
+/// Whether some keyboard needs AltGr to type the key.
+fn may_need_alt(key: Key) -> bool {
+    is_sign(key) && !matches!(key, Key::ArrowLeft | Key::ArrowRight | Key::ArrowUp | Key::ArrowDown)
+}
+
 /// Shift and AltGr are ignored with a digit or a sign, since some keyboards need them to type it.
 fn is_pressed(shortcut: KeyboardShortcut, key: Key, held: Modifiers) -> bool {
     let wanted = shortcut.modifiers;
     let is_sign = is_sign(key);
-    let (command, alt) = if is_sign && held.alt { (false, false) } else { (held.command, held.alt) };
+    let (command, alt) =
+        if may_need_alt(key) && held.alt { (false, false) } else { (held.command, held.alt) };
     key == shortcut.logical_key
         && (command, alt) == (wanted.command, wanted.alt)
         && (is_sign || held.shift == wanted.shift)
@@ -64,8 +70,11 @@ fn command_for_key(
 
 /// Writes a key press as the preferences do, in the spelling of the command that has it, if one has.
 pub(super) fn key_name(preferences: &Preferences, key: Key, modifiers: Modifiers) -> String {
-    let held =
-        [(modifiers.command, "Ctrl+"), (modifiers.shift, "Shift+"), (modifiers.alt && !is_sign(key), "Alt+")];
+    let held = [
+        (modifiers.command, "Ctrl+"),
+        (modifiers.shift, "Shift+"),
+        (modifiers.alt && !may_need_alt(key), "Alt+"),
+    ];
     let spelled =
         || held.into_iter().filter(|(held, _)| *held).map(|(_, name)| name).chain([key.name()]).collect();
     binding(preferences, key, modifiers).map_or_else(spelled, |(_, name)| name.to_owned())
