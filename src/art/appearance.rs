@@ -12,7 +12,7 @@ use crate::dice::Dice;
 use crate::grid::Coord;
 use crate::id::PlayerId;
 use crate::map::{HexKind, Layer, Map, Plane};
-use crate::rules::{Look, Rules, Shape, Terrain};
+use crate::rules::{Look, Rules, Shape};
 
 const UNKNOWN_COLOUR: Colour = Colour([0xb0, 0x6a, 0xa8]);
 
@@ -82,12 +82,6 @@ pub(super) struct Appearance {
     lamps: Vec<Lamp>,
 }
 
-fn height_of(terrain: &Terrain) -> f32 {
-    // Hills have a bonus of 100, and mountains one of 200.
-    let ruggedness = (terrain.defence_bonus as f32 / 100.0).min(2.0);
-    terrain.look.height.unwrap_or(if terrain.water { -0.4 } else { 0.15 + 0.56 * ruggedness * ruggedness })
-}
-
 impl Appearance {
     pub fn of(hex: &HexKind, has_city: bool, layer: &Layer, map: &Map, viewer: Option<&PlayerId>) -> Self {
         let rules = map.rules();
@@ -133,7 +127,7 @@ impl Appearance {
                 .find_map(|look| Picture::find(look.pictures.first()?, rules))
                 .filter(|_| hex.hollow),
             flat_colour: if is_rock { layer.kind.look.colour.unwrap_or_default() } else { layer.kind.ground },
-            height: hex.terrain.map_or(0.0, |terrain| height_of(&rules.terrains[terrain])),
+            height: hex.terrain.map_or(0.0, |terrain| rules.terrains[terrain].height()),
             ..Self::default()
         };
         for look in [paving, covers, biome, terrain, damage].into_iter().flatten() {

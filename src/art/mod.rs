@@ -21,6 +21,7 @@ mod scatter;
 mod scene;
 mod scene_stacks;
 mod shading;
+mod solid_look;
 mod stack_builder;
 #[cfg(test)]
 mod tests;
@@ -30,14 +31,14 @@ mod tile_stack;
 mod wall_tiles;
 
 pub(crate) use cpu_painter::{paint, paint_part, seamless_tile, swatch};
-pub(crate) use lighting::LIGHT_REACH;
 pub(crate) use line_links::line_links;
 pub(crate) use pictures::logo;
 pub(crate) use region_outlines::{BorderHex, OutlinedRegion, RegionOutlines};
 pub(crate) use sample_stacks::{Motif, motif_stack, sample_hex_stack};
 pub(crate) use scene::{Scene, ShowThrough, ViewOptions};
-pub(crate) use tile_cache::{MIP_LEVELS, TileCache, halved};
-pub(crate) use tile_geometry::{TILE_RADIUS, TILE_SIDE};
+pub(crate) use solid_look::{FacePicture, SolidLook, TintedTile};
+pub(crate) use tile_cache::{DrawnTile, MIP_LEVELS, TileCache, TileList, halved};
+pub(crate) use tile_geometry::{TILE_RADIUS, TILE_SIDE, sample as sample_tile};
 pub(crate) use tile_stack::{BANK_SLOTS, Stack};
 
 /// Between these two radii of a hex, in pixels, flat colour fades into tiles.

@@ -54,7 +54,8 @@ pub(super) fn around<T: Copy>(values: &[T], index: usize) -> [T; 6] {
 pub(super) fn spread<T: Copy>(values: &[T], pass: usize, new_value: impl Fn(usize, [T; 6]) -> T) -> Vec<T> {
     let mut spread = values.to_vec();
     for row in pass..SIDE - pass {
-        for index in row * SIDE + pass..(row + 1) * SIDE - pass {
+        for column in pass..SIDE - pass {
+            let index = row * SIDE + column;
             spread[index] = new_value(index, around(values, index));
         }
     }

@@ -11,7 +11,7 @@ use crate::grid::{Coord, Hex, Layout, Point, SQRT_3};
 use crate::rules::{Look, Rules};
 
 /// How far below the top of its square a sprite's foot is, as a share of the side.
-const FOOT: f32 = 0.875;
+pub(super) const FOOT: f32 = 0.875;
 /// Sprites of up to this size, in hundredths of a radius, overhang only the row of hexes behind them, but at an edge.
 const MAX_SMALL_SIZE: u16 = 115;
 /// Each sprite takes the best of this many places.
@@ -22,8 +22,8 @@ const CANDIDATES: u64 = 60;
 pub(super) struct Scatter {
     pub sprites: Picture,
     /// The side of a sprite, in hundredths of a radius.
-    size: u16,
-    count: u8,
+    pub size: u16,
+    pub count: u8,
     pub rises: bool,
 }
 

@@ -171,7 +171,7 @@ impl<'a> Scene<'a> {
         layer.kind.look.light.filter(|_| layer.is_underground() && !self.options.even_light).map(light_of)
     }
 
-    /// The light that reaches a hex, which depends on the columns within [`super::LIGHT_REACH`]. It is white on the
+    /// The light that reaches a hex, which depends on the columns within [`super::lighting::LIGHT_REACH`]. It is white on the
     /// surface and in even light, and rock has the ambient light.
     pub fn light(&self, at: Coord) -> Colour {
         let Some(ambient) = self.ambient() else { return lit(Colour::WHITE, FULL_LIGHT) };

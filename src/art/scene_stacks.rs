@@ -1,7 +1,5 @@
 //! The stack of tiles of each hex of a scene, from its ground up to its objects.
 
-use std::ops::Range;
-
 use super::appearance::{Appearance, Mark};
 use super::contour_tiles::{Contour, HOLE_LEVELS};
 use super::lighting::{FULL_LIGHT, LIGHT_REACH, Light, rock_light};
@@ -35,7 +33,7 @@ const LIGHT_IN_HOLE: [Light; HOLE_LEVELS as usize] =
     [[0.82, 0.79, 0.78], [0.62, 0.61, 0.65], [0.44, 0.45, 0.53]];
 
 /// A hex and its neighbours, in the order of a [`HexMask`].
-struct Neighbourhood<'a> {
+pub(super) struct Neighbourhood<'a> {
     /// Past the map's edge, a hex stands in for its missing neighbours.
     places: [Coord; 7],
     hexes: [&'a Appearance; 7],
@@ -75,12 +73,21 @@ impl Scene<'_> {
         }
     }
 
-    fn build_stack(&self, at: Coord, is_on_map: bool, cache: &mut TileCache) -> Stack {
+    pub(super) fn neighbourhood(&self, at: Coord, is_on_map: bool) -> Neighbourhood<'_> {
         let neighbours = self.map.grid().around(at);
         let places: [Coord; 7] =
             std::array::from_fn(|index| neighbours.get(index).copied().flatten().unwrap_or(at));
-        let hexes = places.map(|at| self.appearance(self.layer, at));
-        let mut near = Neighbourhood { places, hexes, clumps: [None; 7], is_on_map };
+        Neighbourhood {
+            places,
+            hexes: places.map(|at| self.appearance(self.layer, at)),
+            clumps: [None; 7],
+            is_on_map,
+        }
+    }
+
+    fn build_stack(&self, at: Coord, is_on_map: bool, cache: &mut TileCache) -> Stack {
+        let mut near = self.neighbourhood(at, is_on_map);
+        let Neighbourhood { places, hexes, .. } = near;
         let here = hexes[HexMask::CENTRE];
         let mut builder = StackBuilder::new(cache, self.map.rules(), at);
         if is_on_map {
@@ -91,6 +98,15 @@ impl Scene<'_> {
         self.add_lamps(at, here, &mut builder);
         Self::add_glows(&hexes, &mut builder);
         self.add_other_layers(&places, here, &mut builder);
+        self.add_border_and_wash(&near, &mut builder);
+        self.add_objects(at, &mut builder);
+        self.add_selection(&near, &mut builder);
+        builder.stack
+    }
+
+    pub(super) fn add_border_and_wash(&self, near: &Neighbourhood<'_>, builder: &mut StackBuilder<'_>) {
+        let hexes = near.hexes;
+        let (at, here) = (near.places[HexMask::CENTRE], hexes[HexMask::CENTRE]);
         if let Some(owner) = here.owner {
             let is_floor = |hex: &Appearance| hex.ground.is_some() && !hex.is_void;
             if here.is_void {
@@ -105,21 +121,27 @@ impl Scene<'_> {
         if let Some(wash) = self.options.wash.and_then(|wash| wash(at)) {
             builder.line(Line::Wash, HexMask::NONE, wash);
         }
+    }
+
+    pub(super) fn add_objects(&self, at: Coord, builder: &mut StackBuilder<'_>) {
         let objects = self.map.objects.at(at);
         if !objects.is_empty() {
-            self.add_city_descent(at, &mut builder);
+            self.add_city_descent(at, builder);
             // Of a stack of units only the top one is drawn, and a number is written beside it.
             let top_unit = objects.iter().rfind(|object| object.class == Class::Unit && self.shows(object));
             let others = objects.iter().filter(|object| object.class != Class::Unit && self.shows(object));
             for object in others.chain(top_unit) {
-                self.add_object(object, &mut builder);
+                self.add_object(object, builder);
             }
         }
+    }
+
+    pub(super) fn add_selection(&self, near: &Neighbourhood<'_>, builder: &mut StackBuilder<'_>) {
+        let (places, at) = (near.places, near.places[HexMask::CENTRE]);
         if let Some(selection) = self.options.selection.filter(|selection| selection.contains(at)) {
             let edges = HexMask::of(&places, |place| *place == at || !selection.contains(*place));
             builder.line(Line::Selection, edges, SELECTED);
         }
-        builder.stack
     }
 
     /// Gives the stack its shading, and each of the seven hexes its clump of sprites.
@@ -152,7 +174,7 @@ impl Scene<'_> {
     }
 
     /// Whether the sprites of a hex must make room in its middle. A peak does not for a resource, which is drawn on it.
-    fn needs_clearing(&self, at: Coord, here: &Appearance, rises: bool) -> bool {
+    pub(super) fn needs_clearing(&self, at: Coord, here: &Appearance, rises: bool) -> bool {
         let takes_room = |mark: &Mark| !rises || matches!(mark, Mark::Line(..));
         let is_built =
             |object: &Object| matches!(object.class, Class::City | Class::Building | Class::Connection);
@@ -300,7 +322,7 @@ impl Scene<'_> {
         }
     }
 
-    fn add_lamps(&self, at: Coord, here: &Appearance, builder: &mut StackBuilder<'_>) {
+    pub(super) fn add_lamps(&self, at: Coord, here: &Appearance, builder: &mut StackBuilder<'_>) {
         for lamp in here.lamps_at(at) {
             if let Some(picture) = lamp.picture.filter(|_| !self.has_objects(at)) {
                 builder.picture(picture, lamp.colour.towards(Colour::WHITE, 30));
@@ -321,7 +343,12 @@ impl Scene<'_> {
     }
 
     /// Draws the hex's marks at these `positions`, but for the pictures whose place its sprites take.
-    fn add_marks(&self, near: &Neighbourhood<'_>, positions: Range<usize>, builder: &mut StackBuilder<'_>) {
+    pub(super) fn add_marks(
+        &self,
+        near: &Neighbourhood<'_>,
+        positions: impl Iterator<Item = usize>,
+        builder: &mut StackBuilder<'_>,
+    ) {
         let (at, here) = (near.places[HexMask::CENTRE], near.hexes[HexMask::CENTRE]);
         let scattered = here.scatter.as_ref().filter(|_| near.clumps[HexMask::CENTRE].is_some());
         let mut river = None;

@@ -117,7 +117,7 @@ fn light_fades_with_distance_is_stopped_by_rock_and_can_be_made_even() {
     let ambient = map.layer(L1).kind.look.light.unwrap();
     let lights: Vec<_> = row(9..13).map(|at| scene.light(at)).collect();
     assert!(lights.is_sorted_by(|near, far| near.0[0] > far.0[0]), "{lights:?}");
-    assert_eq!(lights[LIGHT_REACH as usize], ambient);
+    assert_eq!(lights[lighting::LIGHT_REACH as usize], ambient);
     assert_eq!(scene.light(Coord::new(6, 8)), ambient);
     assert!(mean_at(&map, L1, Coord::new(9, 8))[0] > mean_at(&map, L1, Coord::new(5, 8))[0] + 30);
 

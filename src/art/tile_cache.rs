@@ -121,6 +121,9 @@ impl Tile {
     }
 }
 
+/// The tiles of a cache by slot, without their pixels. Another cache can take them over.
+pub(crate) struct TileList(Vec<Tile>);
+
 /// The tiles that have been used so far, for one orientation of hex and one ruleset's pictures.
 pub(crate) struct TileCache {
     pub(super) layout: Layout,
@@ -182,6 +185,15 @@ impl TileCache {
             self.scatters.push(scatter);
         }
         has_room
+    }
+
+    pub fn into_list(self) -> TileList {
+        TileList(self.tiles)
+    }
+
+    /// The slot here of each tile of another cache, which must suit the same maps.
+    pub fn slots_of(&mut self, list: &TileList) -> Vec<usize> {
+        list.0.iter().map(|tile| self.slot(*tile)).collect()
     }
 
     /// Draws every tile that has a slot, and waits for that. Returns the tiles by slot and by level.

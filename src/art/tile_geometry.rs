@@ -43,7 +43,7 @@ pub(super) fn pixel_points() -> impl Iterator<Item = Point> {
 pub(super) type BlendedPixel = [f32; 4];
 
 /// The bilinear sample of a tile at `offset` radii from its centre.
-pub(super) fn sample(pixels: &Pixels, side: usize, offset: Point) -> BlendedPixel {
+pub(crate) fn sample(pixels: &Pixels, side: usize, offset: Point) -> BlendedPixel {
     let position = (offset * TILE_RADIUS / TILE_SIDE as f32 + 0.5) * side as f32 - 0.5;
     let position = position.clamp(Point::ZERO, Point::splat(side as f32 - 1.001));
     let corner = position.y as usize * side + position.x as usize;

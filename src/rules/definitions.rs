@@ -330,6 +330,13 @@ impl Terrain {
         }
     }
 
+    /// How high the ground lies above the sea, in hex radii. If the look does not say, it follows from the defence bonus.
+    pub fn height(&self) -> f32 {
+        // Hills have a bonus of 100, and mountains one of 200.
+        let ruggedness = (self.defence_bonus as f32 / 100.0).min(2.0);
+        self.look.height.unwrap_or(if self.water { -0.4 } else { 0.15 + 0.56 * ruggedness * ruggedness })
+    }
+
     /// Whether `extra` can be built on this terrain. A job that turns the terrain into another leaves no extra.
     pub fn can_take(&self, extra: &Extra) -> bool {
         self.water == extra.afloat
