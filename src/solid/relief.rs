@@ -1,0 +1,188 @@
+//! What each hex of a layer is in space, before its neighbours shape its corners: rock, ground, liquid or a hole.
+
+use super::model::{Level, MAX_PEAK_FACTOR, Model};
+use crate::dice::Dice;
+use crate::grid::{Coord, Hex};
+use crate::map::{HexKind, LayerIndex, Plane};
+use crate::rules::{Shape, Terrain};
+
+/// A terrain that is at least this high has a peak in each hex, and rises towards the middle of its range.
+const PEAK_HEIGHT: f32 = 1.5;
+/// How far a pool lies below the floor around it.
+const POOL_DEPTH: f32 = 0.2;
+/// How far the land sinks over a fallen floor that has not breached it.
+const SUBSIDENCE: f32 = 0.55;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Form {
+    /// The hex is outside the block.
+    Absent,
+    /// The hex has fallen through, and the layer below is seen.
+    Hole,
+    /// A chasm, or the lowest fallen floor of a column, where the rubble lies.
+    Pit,
+    Liquid,
+    Ground,
+    Rock,
+}
+
+impl Form {
+    /// A wall stands between two hexes of different tiers, and belongs to the higher one.
+    pub fn tier(self) -> u8 {
+        match self {
+            Self::Absent | Self::Hole => 0,
+            Self::Pit => 1,
+            Self::Liquid | Self::Ground => 2,
+            Self::Rock => 3,
+        }
+    }
+}
+
+/// One hex of a layer. Its heights are those of the closed stack.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Site {
+    pub hex: Hex,
+    /// The hex of the map. An absent site has the default.
+    pub at: Coord,
+    pub form: Form,
+    /// The height of the top at the hex's centre.
+    pub height: f32,
+    /// The height at which the bedrock begins, under soil, water or a cave's wall.
+    pub bed: f32,
+    /// Whether the hex was dug or dressed, so that its walls are straight.
+    pub is_dressed: bool,
+    pub is_peak: bool,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Relief<'a> {
+    pub model: &'a Model,
+    pub layer: LayerIndex,
+    pub level: Level,
+}
+
+impl<'a> Relief<'a> {
+    pub fn new(model: &'a Model, layer: LayerIndex) -> Self {
+        Self { model, layer, level: model.level(layer) }
+    }
+
+    pub fn is_underground(&self) -> bool {
+        self.model.map.layer(self.layer).is_underground()
+    }
+
+    /// What the viewer knows a hex to be. An unknown hex is the layer's blank one.
+    fn known_hex(&self, layer: LayerIndex, at: Coord) -> &'a HexKind {
+        let map = &self.model.map;
+        let is_known = self.model.viewer.as_ref().is_none_or(|viewer| map.is_known_to(viewer, layer, at));
+        if is_known { map.hex(layer, at) } else { map.kind(map.layer(layer).blank()) }
+    }
+
+    fn terrain(&self, kind: &HexKind) -> Option<&'a Terrain> {
+        Some(&self.model.map.rules().terrains[kind.terrain?])
+    }
+
+    pub fn site(&self, hex: Hex) -> Site {
+        self.site_at(hex, self.model.block.coord(self.model.map.grid(), hex))
+    }
+
+    /// The site as it would be if the block held it.
+    pub fn uncut_site(&self, hex: Hex) -> Site {
+        self.site_at(hex, self.model.map.grid().coord(hex))
+    }
+
+    fn site_at(&self, hex: Hex, at: Option<Coord>) -> Site {
+        let Level { ground, bottom, .. } = self.level;
+        let site = Site {
+            hex,
+            at: at.unwrap_or_default(),
+            form: Form::Absent,
+            height: bottom,
+            bed: ground,
+            is_dressed: false,
+            is_peak: false,
+        };
+        match at {
+            None => site,
+            Some(_) if self.is_underground() => self.cave_site(site),
+            Some(_) => self.open_air_site(site),
+        }
+    }
+
+    fn cave_site(&self, site: Site) -> Site {
+        let map = &self.model.map;
+        let Level { top, ground, bottom } = self.level;
+        let kind = self.known_hex(self.layer, site.at);
+        let shape = self.terrain(kind).map_or(Shape::Flat, |terrain| terrain.look.shape);
+        let falls_further =
+            || map.layer_below(self.layer).is_some_and(|below| self.known_hex(below, site.at).void);
+        let (form, height) = if kind.is_rock() {
+            (Form::Rock, top)
+        } else if kind.void && falls_further() {
+            (Form::Hole, bottom)
+        } else if kind.void || shape == Shape::Pit {
+            (Form::Pit, bottom + 0.15 * (ground - bottom))
+        } else if !kind.hollow {
+            // The rubble of a collapsed tunnel lies in a heap.
+            (Form::Ground, ground + 0.45 * (top - ground))
+        } else if matches!(shape, Shape::Pool | Shape::Glowing) {
+            (Form::Liquid, ground - POOL_DEPTH.min((ground - bottom) / 2.0))
+        } else {
+            (Form::Ground, ground)
+        };
+        let is_paved = kind.state.is_some_and(|state| map.rules().states[state].look.colour.is_some());
+        let bed = if form == Form::Liquid { height.midpoint(bottom) } else { height.min(ground) };
+        Site {
+            form,
+            height,
+            bed,
+            is_dressed: kind.hollow && (is_paved || !kind.content[Plane::Origin].is_none()),
+            ..site
+        }
+    }
+
+    fn open_air_site(&self, site: Site) -> Site {
+        let map = &self.model.map;
+        let Level { ground, bottom, .. } = self.level;
+        let is_surface = self.layer == map.surface();
+        let is_void = |floor| is_surface && self.known_hex(floor, site.at).void;
+        if map.top_floor().is_some_and(is_void) {
+            return Site { form: Form::Hole, ..site };
+        }
+        let kind = map.hex(self.layer, site.at);
+        let height = self.terrain(kind).map_or(0.0, Terrain::height);
+        if kind.water {
+            let bed = (ground + height.min(-0.05)).max(bottom);
+            return Site { form: Form::Liquid, height: ground, bed, ..site };
+        }
+        let is_peak = height >= PEAK_HEIGHT;
+        let chance = Dice::new(site.at.key()).roll() as f32;
+        let mut height =
+            height * if is_peak { self.peak_factor(site.hex, chance) } else { 0.8 + 0.4 * chance };
+        if map.floors().any(is_void) {
+            height = 0.6 * height - SUBSIDENCE;
+        }
+        let height = (ground + height).max(bottom + 0.1);
+        let bed = (height.min(ground) - 0.2).max(bottom);
+        Site { form: Form::Ground, height, bed, is_peak, ..site }
+    }
+
+    /// How many times as high as its terrain a peak is. It grows with the share of peaks within two hexes. Neighbours share
+    /// most of their luck, so that a range has massifs and passes, and is no field of like spikes.
+    fn peak_factor(&self, hex: Hex, chance: f32) -> f32 {
+        const HEXES_WITHIN_TWO: f32 = 19.0;
+        let map = &self.model.map;
+        let (mut peaks, mut luck) = (0.0, 0.0);
+        for near in hex.range(2) {
+            let Some(at) = map.grid().coord(near) else { continue };
+            if self.terrain(map.hex(self.layer, at)).is_some_and(|terrain| terrain.height() >= PEAK_HEIGHT) {
+                peaks += 1.0;
+            }
+            if near.unsigned_distance_to(hex) < 2 {
+                luck += Dice::new(at.key()).roll() as f32 - 0.5;
+            }
+        }
+        let share = peaks / HEXES_WITHIN_TWO;
+        let massif = (0.5 + 0.42 * luck).clamp(0.0, 1.0);
+        MAX_PEAK_FACTOR * (0.36 + 0.64 * share * share) * (0.38 + 0.44 * massif + 0.18 * chance)
+    }
+}
