@@ -26,6 +26,7 @@ mod progress;
 mod rules;
 mod script;
 mod siege;
+mod solid;
 mod survey;
 mod text;
 #[cfg(feature = "window")]

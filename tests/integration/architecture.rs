@@ -16,7 +16,7 @@ const FLOORS: [&[&str]; 11] = [
     &["map"],
     &["survey", "art", "file"],
     &["siege", "script"],
-    &["generate"],
+    &["generate", "solid"],
     &["exchange"],
     &["editor", "cli", "api"],
     &["ui"],
