@@ -8,6 +8,7 @@ mod csv;
 mod csv_properties;
 pub(crate) mod examples;
 mod freeciv;
+pub(crate) mod gltf;
 pub(crate) mod junit;
 pub(crate) mod mods;
 mod native_format;
@@ -125,7 +126,7 @@ const fn own_format(extensions: &'static [&'static str], read: Reader, write: Wr
     Format { extensions, also_reads: &[], is_own: true, read: Some(read), write: Some(write) }
 }
 
-pub(crate) const FORMATS: [Format; 8] = [
+pub(crate) const FORMATS: [Format; 9] = [
     own_format(&[".ron", ".ron.gz"], native_format::read_ron, |map, path, _, outputs| {
         native_format::write(map, Syntax::Ron, path, outputs)
     }),
@@ -141,6 +142,12 @@ pub(crate) const FORMATS: [Format; 8] = [
     ),
     foreign_format(&[], &[".map", ".cfg"], Some(wesnoth::read), None),
     foreign_format(&[".csv"], &[], None, Some(|map, path, _, outputs| csv::write(map, path, outputs))),
+    foreign_format(
+        &[gltf::EXTENSION],
+        &[],
+        None,
+        Some(|map, path, _, outputs| gltf::write(map, path, outputs)),
+    ),
     foreign_format(&[], &picture::Relief::EXTENSIONS, Some(picture::read), None),
     foreign_format(&[], &[text::pack::EXTENSION], Some(read_pack), None),
 ];
@@ -274,7 +281,8 @@ pub(crate) fn check_name_for_saving(path: &Path) -> Result<()> {
 /// Announces that a map will be written to `path`.
 pub(crate) fn reserve(path: &Path, outputs: &mut Outputs) -> Result<()> {
     check_name_for_saving(path)?;
-    outputs.reserve(path, if has_extension(path, ".csv") { FileKind::Other } else { FileKind::Map })
+    let cannot_be_read = has_extension(path, ".csv") || has_extension(path, gltf::EXTENSION);
+    outputs.reserve(path, if cannot_be_read { FileKind::Other } else { FileKind::Map })
 }
 
 /// Adds the map to `outputs`, in the format that the extension of `path` names.

@@ -8,11 +8,12 @@ use crate::editor::files::file_dialog_kind::FileDialogKind;
 use crate::editor::files::file_write::AfterSaving;
 
 /// One extension of each format that the Export menu offers, with the command's label and help.
-const EXPORTS: [(&str, &str, &str); 4] = [
+const EXPORTS: [(&str, &str, &str); 5] = [
     (".tmx", "Export to Tiled…", "Write a map and a tileset that Tiled opens, and that come back whole."),
     (".sav", "Export to Freeciv…", "Write the surface as a Freeciv scenario."),
     (".json", "Export as JSON…", "Write the whole map for a game or a script to read."),
     (".csv", "Export as CSV…", "Write a grid of ids for each plane, and a table of the objects."),
+    (".glb", "Export as glTF…", "Write the solid map, with a node for each layer, for Blender or an engine."),
 ];
 
 pub(super) fn export_extensions() -> impl Iterator<Item = &'static str> {
