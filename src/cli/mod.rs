@@ -11,6 +11,7 @@ mod find;
 mod generate;
 mod info;
 mod merge;
+mod options_3d;
 mod pack;
 mod render;
 mod resize;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use clap::ValueEnum;
 use clap::builder::PossibleValue;
 
+use super::options_3d::{Options3d, parse_two_hexes};
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
 use crate::exchange::picture::{self, Arrangement, Omission, Poster};
@@ -12,10 +13,18 @@ use crate::file::Outputs;
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::Map;
+use crate::progress::Progress;
+use crate::siege::Plan;
 use crate::survey::Overlay;
 use crate::text::UnknownName;
 
 #[derive(clap::Args)]
+#[command(group(
+    clap::ArgGroup::new("flat")
+        .args(["sheet", "stack", "regions", "coordinates", "legend", "frame", "scale", "hex_width"])
+        .multiple(true)
+        .conflicts_with("in_3d")
+))]
 pub(crate) struct Options {
     map: PathBuf,
     /// The layer to draw; several make a sheet [default: surface, or all]
@@ -40,7 +49,7 @@ pub(crate) struct Options {
     #[arg(long)]
     legend: bool,
     /// Draw only the block of hexes between two corners, such as 4,2..20,15
-    #[arg(long, value_name = "COLUMN,ROW..COLUMN,ROW", value_parser = parse_crop)]
+    #[arg(long, value_name = "COLUMN,ROW..COLUMN,ROW", value_parser = parse_two_hexes)]
     crop: Option<[Coord; 2]>,
     /// Write a title above the map
     #[arg(long, value_name = "TEXT")]
@@ -68,15 +77,8 @@ pub(crate) struct Options {
     width: Option<u32>,
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
-}
-
-fn parse_crop(text: &str) -> Result<[Coord; 2], &'static str> {
-    let corners = text.split_once("..").map(|(one, other)| (Coord::parse(one), Coord::parse(other)));
-    if let Some((Ok(one), Ok(other))) = corners {
-        Ok([one, other])
-    } else {
-        Err("write the column and the row of two corners, like 4,2..20,15")
-    }
+    #[command(flatten)]
+    options_3d: Options3d,
 }
 
 /// A mod's plane hides a built-in overlay of the same name.
@@ -116,6 +118,7 @@ impl Options {
             overlay,
             width,
             output,
+            options_3d,
         } = self;
         picture::check_name(&output)?;
         let map = super::open(&path, opener)?;
@@ -150,7 +153,12 @@ impl Options {
             choose_overlay(&mut poster, &name, &map).map_err(Error::new)?;
         }
         let mut outputs = Outputs::for_command();
-        poster.save(&map, None, &output, &mut outputs)?;
+        if let Some(options) = options_3d.picture(&map, !poster.layers.is_empty())? {
+            let picture = poster.draw_3d(&options, &map, &Plan::default(), None, &Progress::default());
+            picture::write_png(&picture.map_err(|error| error.in_file(&output))?, &output, &mut outputs)?;
+        } else {
+            poster.save(&map, None, &output, &mut outputs)?;
+        }
         outputs.commit()
     }
 }

@@ -40,6 +40,7 @@ mod sheets;
 mod siege_commands;
 mod siege_log_replay;
 mod siege_rules;
+mod solids;
 mod support;
 mod support_and_splash;
 mod text_encodings_and_comments;

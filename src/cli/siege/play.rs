@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::{odds, single_run_output};
 use crate::cli;
+use crate::cli::options_3d::Options3d;
 use crate::error::{Error, Result};
-use crate::exchange::picture::{Poster, siege_animation};
+use crate::exchange::picture::{Poster, cut_through_targets, siege_animation, view_of_damage, write_png};
 use crate::exchange::siege_report::{self, PlanSource};
 use crate::exchange::{self, ExportOptions, Opener, check_extension, has_extension, siege_log};
 use crate::file::{FileKind, Outputs};
@@ -24,6 +25,7 @@ enum ForcedRolls {
 }
 
 #[derive(clap::Args)]
+#[command(group(clap::ArgGroup::new("solid").arg("in_3d").requires("picture").conflicts_with("runs")))]
 pub(crate) struct Options {
     plan: PathBuf,
     /// Use this seed in place of the plan's
@@ -65,6 +67,8 @@ pub(crate) struct Options {
     /// Print JSON, for scripts
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    options_3d: Options3d,
 }
 
 impl Options {
@@ -126,13 +130,29 @@ impl Options {
         };
         check_extension(path, "picture", &[siege_animation::EXTENSION, ".png"])?;
         let progress = Progress::default();
-        if has_extension(path, siege_animation::EXTENSION) {
-            if self.width.is_some_and(|width| width > siege_animation::MAX_SIDE) {
-                cli::report(
-                    "note",
-                    format_args!("a GIF is held to {} pixels a side", siege_animation::MAX_SIDE),
-                );
+        let is_animation = has_extension(path, siege_animation::EXTENSION);
+        if is_animation && self.width.is_some_and(|width| width > siege_animation::MAX_SIDE) {
+            cli::report("note", format_args!("a GIF is held to {} pixels a side", siege_animation::MAX_SIDE));
+        }
+        if let Some(mut options) = self.options_3d.picture(map, self.layer.is_some())? {
+            let timeline = Timeline::play_uncancelled(map, plan);
+            options.view = view_of_damage(
+                map,
+                timeline.events().iter().filter(|event| event.is_damage()).map(|event| event.at),
+            );
+            options.cut = options.cut.or_else(|| Some(cut_through_targets(map, plan).map(Into::into)));
+            let poster = Poster {
+                layers: vec![map.layer(layer).id().clone()],
+                width: self.width,
+                ..Poster::default()
+            };
+            if is_animation {
+                return poster.save_animation_3d(&options, map, plan, path, &progress, outputs);
             }
+            let picture = poster.draw_3d(&options, timeline.map(), plan, None, &progress);
+            return write_png(&picture.map_err(|error| error.in_file(path))?, path, outputs);
+        }
+        if is_animation {
             let side = self.width.unwrap_or(siege_animation::DEFAULT_SIDE);
             return siege_animation::save(map, plan, layer, side, path, &progress, outputs);
         }

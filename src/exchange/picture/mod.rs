@@ -4,13 +4,17 @@
 //! reading and writing of image files.
 
 pub(crate) mod contact_sheet;
+mod gif_writer;
 pub(crate) mod landmarks;
 mod omission;
+mod options_3d;
 mod ornaments;
+mod overlays;
 mod page_layout;
 mod page_legend;
 mod panel_marks;
 mod poster;
+mod poster_3d;
 mod poster_options;
 mod region_marks;
 mod relief_import;
@@ -25,6 +29,7 @@ use image::ImageDecoder;
 use resvg::tiny_skia::{Color, IntSize, Paint, Pixmap, PixmapPaint, Transform};
 
 pub(crate) use omission::Omission;
+pub(crate) use options_3d::{Picture3d, PictureView, cut_through_targets, view_of_damage};
 pub(crate) use poster_options::{Arrangement, Poster};
 pub(super) use relief_import::read;
 pub(crate) use relief_import::{Relief, ReliefKind, ReliefPicture};

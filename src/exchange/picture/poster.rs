@@ -10,14 +10,14 @@ use resvg::tiny_skia::{FilterQuality, Pixmap, PixmapPaint};
 
 use super::omission::{Omission, stripped};
 use super::ornaments::{self, HexSpan};
+use super::overlays::Overlays;
 use super::page_layout::{Crop, PageLayout};
-use super::page_legend::{Legend, LegendEntry, LegendSymbol, terrain_legend};
+use super::page_legend::{Legend, LegendSymbol, terrain_legend};
 use super::panel_marks::{draw_connections, draw_coordinates, draw_landmarks, draw_overlay_marks};
 use super::poster_options::{Arrangement, Poster};
 use super::region_marks::{self, Panel};
 use super::{PictureError, blank_page, check_size, pixmap};
 use crate::art::{self, RegionOutlines, Scene, ShowThrough, TileCache};
-use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::file::Outputs;
 use crate::generate::Scope;
@@ -25,67 +25,12 @@ use crate::grid::{Coord, Point};
 use crate::map::{LayerIndex, Map};
 use crate::progress::Progress;
 use crate::siege::Risk;
-use crate::survey::{
-    Heatmap, LayerOverlay, NetworkNumbers, Overlay, OverlaySource, PlaneOverlay, PlaneScale,
-};
-use crate::text::counted;
+use crate::survey::{Heatmap, Overlay};
 
 /// The smallest radius of a hex, in pixels, at which an overlay's marks are drawn.
 const MIN_MARK_RADIUS: f32 = 11.0;
 /// What is drawn in a crop depends on hexes up to about this many radii outside it.
 const CROP_SURROUNDINGS: f32 = 20.0;
-
-/// What is needed to colour the hexes of each panel.
-struct Overlays<'a> {
-    map: &'a Map,
-    layers: &'a [LayerIndex],
-    chosen: Option<Overlay>,
-    plane: Option<PlaneScale>,
-    /// A heatmap takes the place of the chosen overlay.
-    heatmap: Option<&'a Heatmap>,
-    /// The networks of each panel's layer. The list is empty unless they are shown.
-    networks: Vec<NetworkNumbers>,
-}
-
-impl<'a> Overlays<'a> {
-    fn new(map: &'a Map, layers: &'a [LayerIndex], poster: &Poster, heatmap: Option<&'a Heatmap>) -> Self {
-        let plane = poster.plane.as_ref().map(|id| PlaneScale::of(map, id));
-        let chosen = poster.overlay.filter(|_| plane.is_none());
-        let mut networks = Vec::new();
-        if heatmap.is_none() && chosen == Some(Overlay::Networks) {
-            networks.extend(layers.iter().map(|layer| NetworkNumbers::of(map, *layer)));
-        }
-        Self { map, layers, chosen, plane, heatmap, networks }
-    }
-
-    fn of_panel(&self, panel: usize) -> Option<Box<dyn OverlaySource + Sync + '_>> {
-        let layer = self.layers[panel];
-        if let Some(heatmap) = self.heatmap {
-            return Some(Box::new((heatmap, layer)));
-        }
-        if let Some(scale) = &self.plane {
-            return Some(Box::new(PlaneOverlay::new(self.map, layer, scale.clone())));
-        }
-        Some(Box::new(LayerOverlay::new(self.chosen?, self.map, layer, self.networks.get(panel))))
-    }
-
-    /// Returns the entries that explain the overlay, if there is one.
-    fn legend_entries(&self) -> Option<Vec<LegendEntry>> {
-        // Each layer numbers its networks by itself, so several layers get only their counts.
-        if self.networks.len() > 1 {
-            let entry = |(layer, networks): (&LayerIndex, &NetworkNumbers)| {
-                let count = counted(networks.count as usize, "network", "networks");
-                (LegendSymbol::Heading, format!("{}: {count}", self.map.layer(*layer).kind.name))
-            };
-            return Some(self.layers.iter().zip(&self.networks).map(entry).collect());
-        }
-        let overlay = self.of_panel(0)?;
-        let entry = |(colour, text): (Option<Colour>, String)| {
-            (colour.map_or(LegendSymbol::Heading, LegendSymbol::Colour), text)
-        };
-        Some(overlay.legend().into_iter().map(entry).collect())
-    }
-}
 
 impl Poster {
     fn layers_of(&self, map: &Map) -> Result<Vec<LayerIndex>> {

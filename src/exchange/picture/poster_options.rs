@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::omission::Omission;
+use super::options_3d::Picture3d;
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::survey::Overlay;
@@ -17,7 +18,7 @@ pub(crate) enum Arrangement {
     Stack,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Poster {
     pub arrangement: Arrangement,
@@ -47,6 +48,9 @@ pub(crate) struct Poster {
     pub scale: Option<String>,
     #[serde(skip_serializing_if = "BTreeSet::is_empty")]
     pub omitted: BTreeSet<Omission>,
+    /// If this is given, the poster is in 3D. Its first layer is then the current one, and it has no page around it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub in_3d: Option<Box<Picture3d>>,
     /// Whether the map is drawn without darkness or shading.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub even_light: bool,

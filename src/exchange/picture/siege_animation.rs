@@ -1,21 +1,19 @@
 //! Draws one run of a siege as an animated GIF.
 //!
-//! A frame shows one beat, or several if there are more than [`MAX_FRAMES`]. All frames share one palette, and each
-//! stores only the pixels that differ from the frame before.
+//! A frame shows one beat, or several if there are more than [`MAX_FRAMES`].
 
-use std::io;
 use std::path::Path;
 
-use color_quant::NeuQuant;
 use resvg::tiny_skia::{PathBuilder, Pixmap, Stroke, Transform};
 use rustc_hash::FxHashMap;
 
+use super::gif_writer::{Animation, Frame};
 use super::text_line::TextLine;
 use super::{Closeup, FAINT_INK, INK, blank_page, draw_picture, solid_paint};
 use crate::art::TileCache;
 use crate::colour::Colour;
 use crate::error::Result;
-use crate::file::{FileKind, Outputs};
+use crate::file::Outputs;
 use crate::grid::Point;
 use crate::map::{LayerIndex, Map};
 use crate::progress::Progress;
@@ -25,10 +23,8 @@ pub(crate) const EXTENSION: &str = ".gif";
 pub(crate) const DEFAULT_SIDE: u32 = 720;
 pub(crate) const MAX_SIDE: u32 = 2048;
 /// A siege with more beats than this shows several in each frame.
-const MAX_FRAMES: usize = 150;
+pub(super) const MAX_FRAMES: usize = 150;
 const CAPTION_HEIGHT: u32 = 46;
-/// The index in the palette for a pixel that is as it was in the frame before.
-const UNCHANGED: u8 = 255;
 const FALL_COLOUR: Colour = Colour([0xff, 0x6a, 0x48]);
 const DAMAGE_COLOUR: Colour = Colour([0xff, 0xc8, 0x48]);
 
@@ -112,26 +108,6 @@ fn frame_delay(timeline: &Timeline, beat: usize) -> u16 {
     }
 }
 
-/// Chooses the colours of the whole animation from the RGBA pixels of a few frames.
-fn choose_palette(mut samples: Vec<u8>) -> NeuQuant {
-    // The marks cover too few pixels to get colours of their own, so more of their pixels are added.
-    let copies = samples.len() / 1200;
-    for Colour([red, green, blue]) in [FALL_COLOUR, DAMAGE_COLOUR, Colour::WHITE] {
-        samples.extend([red, green, blue, 255].repeat(copies));
-    }
-    NeuQuant::new(10, UNCHANGED.into(), &samples)
-}
-
-/// Returns the palette's index for each pixel of `page`, or [`UNCHANGED`] where `previous` has the same pixel.
-fn palette_indices(page: &[u8], previous: &[u8], palette: &NeuQuant) -> Vec<u8> {
-    let (pixels, _) = page.as_chunks::<4>();
-    let (previous, _) = previous.as_chunks::<4>();
-    let index_of = |(position, pixel): (usize, &[u8; 4])| {
-        if previous.get(position) == Some(pixel) { UNCHANGED } else { palette.index_of(pixel) as u8 }
-    };
-    pixels.iter().enumerate().map(index_of).collect()
-}
-
 /// Plays the plan, and adds its animation to `outputs`. The longer side of the map's picture has `side` pixels.
 pub(crate) fn save(
     map: &Map,
@@ -146,36 +122,17 @@ pub(crate) fn save(
     let mut art = TileCache::new(map);
     let closeup = Closeup::around(map, timeline.events().iter().map(|event| event.at), side.min(MAX_SIDE));
     let last = timeline.last_beat();
-    let mut samples = Vec::new();
-    for beat in [0, last / 2, last] {
-        timeline.seek(beat);
-        let page = draw_frame(&timeline, layer, &closeup, &mut art).map_err(|error| error.in_file(path))?;
-        samples.extend_from_slice(page.data());
-    }
-    let palette = choose_palette(samples);
-    let [width, height] = closeup.size();
-    let [width, height] = [width as u16, (height + CAPTION_HEIGHT) as u16];
-    outputs.add(path, FileKind::Other, |out| {
-        let mut encoder =
-            gif::Encoder::new(out, width, height, &palette.color_map_rgb()).map_err(io::Error::other)?;
-        encoder.set_repeat(gif::Repeat::Infinite).map_err(io::Error::other)?;
-        let mut previous = Vec::new();
-        for beat in (0..last).step_by(last.div_ceil(MAX_FRAMES).max(1)).chain([last]) {
-            progress.report(beat, last).map_err(io::Error::other)?;
-            timeline.seek(beat);
-            let page = draw_frame(&timeline, layer, &closeup, &mut art).map_err(io::Error::other)?;
-            let frame = gif::Frame {
-                width,
-                height,
-                delay: frame_delay(&timeline, beat),
-                buffer: palette_indices(page.data(), &previous, &palette).into(),
-                transparent: Some(UNCHANGED),
-                dispose: gif::DisposalMethod::Keep,
-                ..gif::Frame::default()
-            };
-            encoder.write_frame(&frame).map_err(io::Error::other)?;
-            previous = page.take();
-        }
-        Ok(())
-    })
+    let beats: Vec<usize> = (0..last).step_by(last.div_ceil(MAX_FRAMES).max(1)).chain([last]).collect();
+    let mut draw = |index: usize| {
+        timeline.seek(beats[index]);
+        let picture = draw_frame(&timeline, layer, &closeup, &mut art)?;
+        Ok(Frame { picture, delay: frame_delay(&timeline, beats[index]) })
+    };
+    let animation = Animation {
+        frame_count: beats.len(),
+        draw: &mut draw,
+        samples: &[0, (beats.len() - 1) / 2, beats.len() - 1],
+        accents: &[FALL_COLOUR, DAMAGE_COLOUR, Colour::WHITE],
+    };
+    animation.save(path, progress, outputs)
 }
