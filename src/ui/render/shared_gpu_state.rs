@@ -39,13 +39,21 @@ fn atlas(gpu: &RenderState, pages: u32) -> GpuTexture {
     GpuTexture::with_pages(gpu, wgpu::TextureFormat::Rgba8Unorm, size, pages, MIP_LEVELS)
 }
 
+/// The constants with which a shader finds a tile in the atlas.
+pub(super) fn atlas_constants() -> String {
+    format!(
+        "const PAGE_COLUMNS = {PAGE_COLUMNS}u; const PAGE_ROWS = {PAGE_ROWS}u; const TILE_SIDE = {TILE_SIDE}f;
+         const TILE_RADIUS = {TILE_RADIUS}f; const LAST_LEVEL = {}f;",
+        MIP_LEVELS - 1
+    )
+}
+
 impl SharedGpuState {
     pub fn new(gpu: &RenderState) -> Self {
         let source = format!(
-            "const WINDOW_SIDE = {WINDOW_SIDE}u; const CHUNK_SIDE = {CHUNK_SIDE}u; const BANK_SLOTS = {BANK_SLOTS}u;
-             const TEXELS_PER_STACK = {TEXELS_PER_STACK}u; const PAGE_COLUMNS = {PAGE_COLUMNS}u; const PAGE_ROWS = {PAGE_ROWS}u;
-             const TILE_SIDE = {TILE_SIDE}f; const TILE_RADIUS = {TILE_RADIUS}f; const LAST_LEVEL = {}f; {}",
-            MIP_LEVELS - 1,
+            "{} const WINDOW_SIDE = {WINDOW_SIDE}u; const CHUNK_SIDE = {CHUNK_SIDE}u; const BANK_SLOTS = {BANK_SLOTS}u;
+             const TEXELS_PER_STACK = {TEXELS_PER_STACK}u; {}",
+            atlas_constants(),
             include_str!("hexes.wgsl")
         );
         let source = wgpu::ShaderSource::Wgsl(source.into());
