@@ -2,28 +2,33 @@
 
 use std::sync::Arc;
 
+use resvg::tiny_skia::Pixmap;
+
 use crate::error::Result;
 use crate::exchange::examples::{files, text};
+use crate::exchange::picture::{Picture3d, PictureView, Poster, cut_through_targets};
 use crate::file::parse_map;
 use crate::map::Map;
-use crate::rules::Rules;
-use crate::siege::{Plan, PlanFile};
+use crate::progress::Progress;
+use crate::rules::{Rules, SURFACE};
+use crate::siege::{Plan, PlanFile, Timeline};
+use crate::solid::Cutaway;
 use crate::text::Syntax;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Example {
     pub name: &'static str,
-    /// The id of the layer, in the example's own file, that shows the example best.
+    /// The id of the layer, in the example's own file, that the example's picture is peeled to.
     pub layer: &'static str,
     pub summary: &'static str,
 }
 
 pub(crate) const EXAMPLES: [Example; 6] = [
-    Example { name: "Ironhold", layer: "l1", summary: "A sound hold with one flaw" },
-    Example { name: "Deepdelve", layer: "l1", summary: "One hall bears a whole quarter" },
+    Example { name: "Ironhold", layer: "surface", summary: "A sound hold with one flaw" },
+    Example { name: "Deepdelve", layer: "surface", summary: "One hall bears a whole quarter" },
     Example { name: "Border Dispute", layer: "l1", summary: "Two realms over one cavern" },
     Example { name: "Four Crowns", layer: "surface", summary: "A fair map for four players" },
-    Example { name: "Full Stack", layer: "l3", summary: "From the Ether to the Underworld" },
+    Example { name: "Full Stack", layer: "l2", summary: "From the Ether to the Underworld" },
     Example::TUTORIAL,
 ];
 
@@ -38,6 +43,28 @@ impl Example {
 
     pub fn map(self, rules: &Arc<Rules>) -> Result<Map> {
         parse_map(text(format!("{}.map.ron", self.stem())), Syntax::Ron, rules)
+    }
+
+    /// Draws the example in 3D, as its first plan leaves it. If the picture has the surface, it is cut open there.
+    pub fn picture(self, map: &Map, [width, height]: [u32; 2], progress: &Progress) -> Result<Pixmap> {
+        /// The size of what is shown, in hex radii.
+        const SPAN: [f32; 2] = [40.0, 26.0];
+        let plan = self.plans().into_iter().next().map(|(_, plan)| plan).unwrap_or_default();
+        let timeline = Timeline::play(map, &plan, progress)?;
+        let line = cut_through_targets(map, &plan);
+        let damaged = timeline.events().iter().find(|event| event.is_damage());
+        let middle = damaged.map_or(map.grid().bounds()[1] / 2.0, |event| map.grid().centre(event.at));
+        let has_surface = self.layer == SURFACE;
+        let focus = if has_surface { middle.with_y(line[0].y).extend(-1.5) } else { middle.extend(0.0) };
+        let options = Picture3d {
+            cutaway: Cutaway { peels: true, gap: 2.5, ..Cutaway::default() },
+            cut: has_surface.then(|| line.map(Into::into)),
+            view: PictureView::Place { focus: focus.into(), span: SPAN },
+            height: Some(height),
+            ..Picture3d::default()
+        };
+        let poster = Poster { layers: vec![self.layer.into()], width: Some(width), ..Poster::default() };
+        poster.draw_3d(&options, timeline.map(), &plan, None, progress)
     }
 
     /// The example's plans, each with the name of its file. The example opens on the first.

@@ -1,6 +1,7 @@
 //! Exporting a map, a picture, or a siege's log or report, in the background.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::writing;
 use crate::editor::Editor;
@@ -8,10 +9,12 @@ use crate::editor::dialog::Dialog;
 use crate::editor::file_name::file_name;
 use crate::editor::files::file_write::FileWrite;
 use crate::editor::files::outcome::FileOutcome;
+use crate::editor::shared::Shared;
 use crate::editor::tab_id::TabId;
 use crate::editor::tabs::export::Export;
 use crate::editor::tabs::import_export_setup::ImportExportSetup;
 use crate::editor::tabs::tab::Tab;
+use crate::editor::workspaces::Workspace;
 use crate::exchange::picture::{Poster, siege_animation};
 use crate::exchange::siege_report::{self, PlanSource};
 use crate::exchange::{Notes, has_extension, siege_log};
@@ -29,7 +32,14 @@ pub(crate) fn set_up_picture(editor: &mut Editor) {
     // The map may have shrunk since the last picture.
     poster.crop.take_if(|corners| corners.iter().any(|at| !tab.document.map().grid().contains(*at)));
     poster.layers = ImportExportSetup::layers_for(poster.arrangement, tab.layer_id());
-    let setup = ImportExportSetup::Picture(poster, tab.import_export.compared_map.clone());
+    poster.in_3d = tab.shows_3d().then(|| Box::new(tab.picture_3d()));
+    let setup = if poster.in_3d.is_some() {
+        let layer = if tab.workspace() == Workspace::Siege { tab.previewed_layer() } else { tab.layer_id() };
+        let poster = Poster { layers: vec![layer.clone()], crop: None, ..poster };
+        ImportExportSetup::Picture3d(poster, Shared(Arc::new(tab.document.plan().clone())))
+    } else {
+        ImportExportSetup::Picture(poster, tab.import_export.compared_map.clone())
+    };
     editor.dialogs.push(Dialog::ImportExport(setup));
 }
 
@@ -37,7 +47,8 @@ pub(crate) fn set_up_picture(editor: &mut Editor) {
 pub(crate) fn export_settings(tab: &Tab, path: &Path) -> Export {
     let mut poster = tab.import_export.poster.clone();
     if has_extension(path, siege_animation::EXTENSION) {
-        poster.layers = vec![tab.previewed_layer().clone()];
+        let in_3d = tab.view.in_3d.preview.then(|| Box::new(tab.picture_3d()));
+        poster = Poster { layers: vec![tab.previewed_layer().clone()], in_3d, ..Poster::default() };
     }
     let path = full_path(path);
     let on_every_save =

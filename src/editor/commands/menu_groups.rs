@@ -62,10 +62,11 @@ pub(super) const WORKSPACES: MenuGroup = VIEW_MENU.group(1);
 pub(super) const ZOOM: MenuGroup = VIEW_MENU.group(2);
 pub(super) const SCROLL: MenuGroup = VIEW_MENU.submenu(3, "Scroll");
 pub(super) const SHOWING: MenuGroup = VIEW_MENU.group(4);
-pub(super) const OVERLAY: MenuGroup = VIEW_MENU.submenu(5, "Overlay");
-pub(super) const PANELS: MenuGroup = VIEW_MENU.submenu(6, "Panels");
-pub(super) const LAYOUT: MenuGroup = VIEW_MENU.submenu(7, "Layout");
-pub(super) const INTERFACE: MenuGroup = VIEW_MENU.submenu(8, "Interface");
+pub(super) const LOOKING_IN_3D: MenuGroup = VIEW_MENU.submenu(5, "In 3D");
+pub(super) const OVERLAY: MenuGroup = VIEW_MENU.submenu(6, "Overlay");
+pub(super) const PANELS: MenuGroup = VIEW_MENU.submenu(7, "Panels");
+pub(super) const LAYOUT: MenuGroup = VIEW_MENU.submenu(8, "Layout");
+pub(super) const INTERFACE: MenuGroup = VIEW_MENU.submenu(9, "Interface");
 
 const MAP_MENU: MenuTitle = MenuTitle { position: 6, text: "Map" };
 pub(super) const GOING_TO_LAYERS: MenuGroup = MAP_MENU.group(1);

@@ -57,8 +57,9 @@ pub(crate) fn menus() -> &'static [Menu] {
 }
 
 /// What the pointer and the keyboard can do beside commands, for the list of keys.
-pub(crate) const GESTURES: [(&str, &str); 13] = [
+pub(crate) const GESTURES: [(&str, &str); 14] = [
     ("Pan", "Space+drag, middle drag, or a trackpad's scroll"),
+    ("Orbit the 3D view", "Alt+drag, or a drag beside the map"),
     ("Zoom about the pointer", "Wheel, Ctrl+scroll, or pinch"),
     ("Pick what is on a hex", "Right click; again for the next thing"),
     ("Open the menu of a hex", "Shift+right click, or the Menu key; with Select objects, a right click"),

@@ -18,11 +18,13 @@ pub(crate) mod object_commands;
 pub(crate) mod preview_menu;
 pub(crate) mod select_menu;
 pub(crate) mod tools_menu;
+pub(crate) mod view_3d_menu;
 pub(crate) mod view_menu;
 
 use self::menu_groups as group;
 use command_info::{CommandInfo, GestureRule, command};
 use edit_menu::Turning;
+use view_3d_menu::ViewPreset;
 
 use super::Editor;
 use super::actions::{
@@ -105,7 +107,7 @@ commands! {
     ExportPicture => command(group::EXPORT, "Export a picture…", exporting::set_up_picture)
         .help("Draw one layer, or all, with labels and a legend if you like.");
     ExportFilm => command(group::EXPORT, "Export the siege as a GIF…", file_menu::export_animation)
-        .help("Animate this run of the plan, on the layer in view.")
+        .help("Animate this run of the plan, on the layer in view, or in 3D if the preview is.")
         .disabled_if(preview_menu::plan_is_empty);
     ExportLog => command(group::EXPORT, "Export the siege’s log…", file_menu::export_log)
         .help("Write every event of this run, as text or CSV.")
@@ -281,6 +283,29 @@ commands! {
         .keys(&["Ctrl+B"])
         .help("Show every layer that is not hidden, of the map and of the preview.")
         .on_if(|editor| editor.tab().view.side_by_side);
+    View3d => command(group::SHOWING, "3D view", view_3d_menu::toggle).keys(&["Ctrl+T"])
+        .help("Show the map and the preview as solids, with all their layers, or flat again.")
+        .on_if(|editor| editor.tab().shows_3d());
+    Peel => command(group::LOOKING_IN_3D, "Peel to the current layer", |editor| editor.tab_mut().cutaway_mut().peels ^= true)
+        .help("Take off the layers above the one that you are on.")
+        .disabled_if(view_3d_menu::is_flat)
+        .on_if(|editor| editor.tab().cutaway().peels);
+    CutOpen => command(group::LOOKING_IN_3D, "Slice the mountain open", |editor| editor.tab_mut().toggle_cut())
+        .help("Take away all that is in front of a line. The cross-section tool draws another line.")
+        .disabled_if(view_3d_menu::is_flat)
+        .on_if(|editor| editor.tab().cutaway().cuts);
+    HideRock => command(group::LOOKING_IN_3D, "Hide the rock", |editor| editor.tab_mut().cutaway_mut().hides_rock ^= true)
+        .help("Show only the caves, without the rock and the land around them.")
+        .disabled_if(view_3d_menu::is_flat)
+        .on_if(|editor| editor.tab().cutaway().hides_rock);
+    PullApart => command(group::LOOKING_IN_3D, "Pull the layers apart", view_3d_menu::widen_gap(2.5))
+        .help("Widen the gap between the layers.")
+        .disabled_if(view_3d_menu::is_flat);
+    CloseUp => command(group::LOOKING_IN_3D, "Bring the layers together", view_3d_menu::widen_gap(-2.5))
+        .help("Narrow the gap between the layers, until they are one mountain.")
+        .disabled_if(view_3d_menu::is_flat);
+    ViewPreset(preset: ViewPreset) for ViewPreset::ALL => view_3d_menu::preset(preset);
+    Orbit(right: i8, up: i8) for [(-1, 0), (1, 0), (0, 1), (0, -1)] => view_3d_menu::orbit(right, up);
     Trace => command(group::SHOWING, "Trace a picture…", asks_for_file(FileDialogKind::Trace))
         .help("Lay a PNG or a JPEG over the map.");
     StopTracing => command(group::SHOWING, "Stop tracing", view_menu::stop_tracing)

@@ -9,6 +9,7 @@ use crate::editor::panel::Panel;
 use crate::editor::tab_id::TabId;
 use crate::editor::tabs::camera::Camera;
 use crate::editor::tabs::traced_picture::TracingPlace;
+use crate::editor::tabs::view_3d::PaneContent;
 use crate::editor::tour::Tour;
 use crate::editor::workspaces::paint::chosen_item::ChosenItem;
 use crate::editor::workspaces::paint::object_table::ObjectQuery;
@@ -19,6 +20,9 @@ use crate::survey::{Found, Overlay, Problem};
 
 pub(crate) enum ViewRequest {
     SetCamera(Camera),
+    Toggle3d(PaneContent),
+    /// Sets the space between the layers of the 3D view, in hex radii.
+    SetLayerGap(f32),
     SelectTab(TabId),
     /// Goes to a layer. One that only the generator's new world has is shown in the preview.
     SelectLayer(Id),
@@ -68,8 +72,9 @@ pub(crate) enum ViewRequest {
 impl ViewRequest {
     pub(super) fn timing(&self, _: &Editor) -> Timing {
         match self {
-            Self::SetCamera(_) | Self::StopJobs(_) => Timing::Immediate,
+            Self::SetCamera(_) | Self::SetLayerGap(_) | Self::StopJobs(_) => Timing::Immediate,
             Self::SelectTab(_)
+            | Self::Toggle3d(_)
             | Self::SelectLayer(_)
             | Self::ToggleLayerLock(_)
             | Self::ToggleLayerHidden(_)
@@ -100,6 +105,8 @@ impl ViewRequest {
         let tab = editor.tabs.current_mut();
         match self {
             Self::SetCamera(camera) => tab.camera = camera,
+            Self::Toggle3d(content) => tab.view.in_3d.toggle(content),
+            Self::SetLayerGap(gap) => tab.cutaway_mut().gap = gap,
             Self::SelectTab(id) => switching_tabs::select_tab(editor, id),
             Self::SelectLayer(layer) => navigation::select_layer(editor, &layer),
             Self::SetPreviewLayer(layer) => tab.preview_layer = layer,

@@ -2,12 +2,20 @@
 //!
 //! A *point* is a place on the map, in hex radii. A *position* is a place in a pane, in the window's units, measured from
 //! the pane's centre. The camera's centre never leaves a map that does not wrap.
+//!
+//! In a 3D pane the camera looks from its angles, and points lie on the ground of the current layer.
 
+use crate::exchange::picture::PictureView;
 use crate::grid::{Grid, Point};
+use crate::solid::{Angles, Model, Projection};
 
 /// A hex's radius at 100%.
 const NATURAL_RADIUS: f32 = 32.0;
 const MAX_RADIUS: f32 = 80.0;
+/// From below this pitch the ground is seen edge on, so a drag up or down raises the camera and does not move it along.
+const MIN_PANNING_PITCH: f32 = 20.0;
+/// The camera looks at a place that is at most this far above or below the current layer, in hex radii.
+const MAX_RISE: f32 = 400.0;
 const WHOLE_MAP: [Point; 2] = [Point::NEG_INFINITY, Point::INFINITY];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -15,6 +23,11 @@ pub(crate) struct Camera {
     pub centre: Point,
     /// A hex's radius in the window's units.
     pub radius: f32,
+    pub angles: Angles,
+    /// Whether the pane that the camera was last given is in 3D.
+    is_3d: bool,
+    /// In 3D, how far above the current layer's ground the camera looks.
+    rise: f32,
     grid: Grid,
     /// The top left and bottom right corners of the map.
     bounds: [Point; 2],
@@ -30,6 +43,9 @@ impl Default for Camera {
             grid: Grid::default(),
             centre: Point::ZERO,
             radius: NATURAL_RADIUS,
+            angles: Angles::default(),
+            is_3d: false,
+            rise: 0.0,
             bounds: [Point::ZERO, Point::ONE],
             pane_size: Point::ONE,
             fitted: Some(WHOLE_MAP),
@@ -40,6 +56,7 @@ impl Default for Camera {
 impl Camera {
     /// Gives the camera the map's grid and the pane's size. The window calls this in every frame.
     pub fn frame(&mut self, grid: Grid, pane_size: Point) {
+        self.is_3d = false;
         self.grid = grid;
         self.bounds = grid.bounds();
         self.pane_size = pane_size.max(Point::ONE);
@@ -47,6 +64,67 @@ impl Camera {
             let [low, high] = part.map(|corner| corner.clamp(self.bounds[0], self.bounds[1]));
             self.centre = (low + high) / 2.0;
             self.radius = self.fitting_radius([low, high]);
+        }
+    }
+
+    /// Does the same as [`Camera::frame`] for a pane that shows `model` in 3D.
+    pub fn frame_model(&mut self, model: &Model, pane_size: Point) {
+        self.frame(model.map.grid(), pane_size);
+        self.is_3d = true;
+        if let Some(part) = self.fitted {
+            let (focus, span) = model.fitting_view(part, self.angles);
+            self.centre = focus.truncate();
+            self.rise = focus.z - model.ground(model.current);
+            self.radius = (self.pane_size / span).min_element().min(MAX_RADIUS);
+        }
+    }
+
+    pub fn projection(&self, model: &Model) -> Projection {
+        Projection::new(self.centre.extend(model.ground(model.current) + self.rise), self.angles)
+    }
+
+    /// Goes round the place in the middle of the pane, by so many degrees.
+    pub fn orbit(&mut self, yaw: f32, pitch: f32) {
+        self.angles = Angles { yaw: self.angles.yaw + yaw, pitch: self.angles.pitch + pitch }.clamped();
+    }
+
+    /// What an exported picture must show to look like the 3D view.
+    pub fn picture_view(&self) -> PictureView {
+        match self.fitted {
+            Some(part) => {
+                PictureView::Part(part.map(|corner| corner.clamp(self.bounds[0], self.bounds[1]).into()))
+            }
+            None => PictureView::Place {
+                focus: self.centre.extend(self.rise).into(),
+                span: (self.pane_size / self.radius).into(),
+            },
+        }
+    }
+
+    /// The step over the map that is seen as `step` in the pane, both in hex radii. From a low pitch it falls short.
+    fn step_over_map(&self, step: Point) -> Point {
+        if !self.is_3d {
+            return step;
+        }
+        let foreshortening = self.angles.pitch.max(MIN_PANNING_PITCH).to_radians().sin();
+        self.angles.right() * step.x + self.angles.towards_viewer() * step.y / foreshortening
+    }
+
+    /// How a step over the map is seen in the pane, in the window's units.
+    pub fn step_in_pane(&self, step: Point) -> Point {
+        if !self.is_3d {
+            return step * self.radius;
+        }
+        Projection::new(Point::ZERO.extend(0.0), self.angles).project(step.extend(0.0)).truncate()
+            * self.radius
+    }
+
+    /// How far below the pane's centre the camera's centre is drawn.
+    fn drop(&self) -> Point {
+        if self.is_3d {
+            Point::Y * self.rise * self.angles.pitch.to_radians().cos() * self.radius
+        } else {
+            Point::ZERO
         }
     }
 
@@ -83,12 +161,12 @@ impl Camera {
 
     /// The point of the map that is at a position in the pane.
     pub fn point(&self, position: Point) -> Point {
-        self.centre + position / self.radius
+        self.centre + self.step_over_map((position - self.drop()) / self.radius)
     }
 
     /// The position in the pane at which a point of the map is drawn.
     pub fn position(&self, point: Point) -> Point {
-        (point - self.centre) * self.radius
+        self.step_in_pane(point - self.centre) + self.drop()
     }
 
     /// Centres a point that is out of view, or near the edge of the pane.
@@ -120,24 +198,44 @@ impl Camera {
     pub fn look_at(&mut self, point: Point) {
         let wraps = self.grid.period().cmpgt(Point::ZERO);
         self.centre = Point::select(wraps, point, point.clamp(self.bounds[0], self.bounds[1]));
+        self.rise = 0.0;
         self.fitted = None;
     }
 
     /// The top left and bottom right corners of what is in view.
     pub fn corners(&self) -> [Point; 2] {
-        [-0.5, 0.5].map(|side| self.point(self.pane_size * side))
+        self.corners_in(self.pane_size)
     }
 
+    /// The corners of the smallest rectangle of the map that holds all that a pane of `size` shows of the current layer.
+    pub fn corners_in(&self, size: Point) -> [Point; 2] {
+        let corners = [(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)]
+            .map(|side| self.point(size * Point::from(side)));
+        [
+            corners.into_iter().fold(Point::INFINITY, Point::min),
+            corners.into_iter().fold(Point::NEG_INFINITY, Point::max),
+        ]
+    }
+
+    /// Moves the picture by `drag`. In 3D, the camera rises or sinks for the part of that which moving along cannot give.
     pub fn pan(&mut self, drag: Point) {
-        self.look_at(self.point(-drag));
+        let Self { centre, rise, .. } = *self;
+        let is_edge_on = self.is_3d && self.angles.pitch < MIN_PANNING_PITCH;
+        let along = if is_edge_on { drag.with_y(0.0) } else { drag };
+        self.look_at(centre - self.step_over_map(along / self.radius));
+        let uprightness = self.angles.pitch.to_radians().cos();
+        if self.is_3d && uprightness > 0.1 {
+            let left_over = drag.y + self.step_in_pane(self.centre - centre).y;
+            self.rise = (rise + left_over / (self.radius * uprightness)).clamp(-MAX_RISE, MAX_RISE);
+        }
     }
 
     /// Zooms by `factor`, and keeps the point that is at `position` there.
     pub fn zoom(&mut self, factor: f32, position: Point) {
-        let anchor = self.point(position);
-        let min_radius = (self.fitting_radius(self.bounds) / 2.0).min(2.0);
+        let old_radius = self.radius;
+        let min_radius = (self.fitting_radius(self.bounds) / 2.0).min(2.0).min(old_radius);
         self.radius = (self.radius * factor).clamp(min_radius, MAX_RADIUS);
-        self.look_at(anchor - position / self.radius);
+        self.pan(position * (1.0 - self.radius / old_radius));
     }
 
     pub fn reset_zoom(&mut self) {

@@ -18,7 +18,7 @@ use crate::siege::Plan;
 #[serde(default)]
 pub(crate) struct Export {
     pub path: PathBuf,
-    /// How a picture is drawn. A GIF uses only the poster's first layer.
+    /// How a picture is drawn. A flat GIF uses only the poster's first layer.
     pub poster: Poster,
     pub on_every_save: bool,
 }
@@ -34,7 +34,13 @@ impl Export {
         progress: &Progress,
         outputs: &mut Outputs,
     ) -> Result<Notes> {
-        if has_extension(&self.path, siege_animation::EXTENSION) {
+        let is_animation = has_extension(&self.path, siege_animation::EXTENSION);
+        let is_picture = has_extension(&self.path, ".png");
+        if let Some(options) = self.poster.in_3d.as_ref().filter(|_| is_animation) {
+            self.poster.save_animation_3d(options, map, plan, &self.path, progress, outputs)?;
+        } else if let Some(options) = self.poster.in_3d.as_ref().filter(|_| is_picture) {
+            write_png(&self.poster.draw_3d(options, map, plan, None, progress)?, &self.path, outputs)?;
+        } else if is_animation {
             let layer =
                 self.poster.layers.first().and_then(|id| map.layer_index(id)).unwrap_or(map.surface());
             siege_animation::save(
@@ -46,7 +52,7 @@ impl Export {
                 progress,
                 outputs,
             )?;
-        } else if has_extension(&self.path, ".png") {
+        } else if is_picture {
             let picture =
                 self.poster.draw(map, ComparedMap::heatmap_for(&self.poster, compared, map).as_ref())?;
             progress.check_cancelled()?;

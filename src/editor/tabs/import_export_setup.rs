@@ -12,6 +12,8 @@ use crate::exchange::{ForeignTiles, Mapping};
 use crate::grid::Point;
 use crate::id::Id;
 use crate::map::{LayerIndex, Map};
+use crate::progress::Progress;
+use crate::siege::Plan;
 use crate::text::thousands;
 
 /// A picture to export is previewed at about this size, if it is larger.
@@ -21,6 +23,8 @@ const MAX_PREVIEW_SIZE: Point = Point::new(1000.0, 1000.0);
 pub(crate) enum ImportExportSetup {
     /// A picture to export, with the map that its overlay of changes is measured from.
     Picture(Poster, Option<Shared<ComparedMap>>),
+    /// A picture in 3D to export, with the plan that it may show a moment of.
+    Picture3d(Poster, Shared<Plan>),
     /// A picture to import as heights or caves, with the layer that is in view.
     Relief(Shared<ReliefPicture>, Relief, LayerIndex),
     /// Another program's tiles, with the meaning that the user gives to each.
@@ -41,8 +45,13 @@ impl ImportExportSetup {
     }
 
     /// Carries the setup out on a copy of `base`, and draws the result.
-    pub fn preview(&self, base: &Map) -> Result<SetupPreview> {
+    pub fn preview(&self, base: &Map, progress: &Progress) -> Result<SetupPreview> {
         match self {
+            Self::Picture3d(poster, plan) => {
+                let options = poster.in_3d.clone().unwrap_or_default();
+                let picture = poster.draw_3d(&options, base, &plan.0, Some(MAX_PREVIEW_SIZE), progress)?;
+                Ok(SetupPreview { map: base.clone(), picture: Shared(Arc::new(picture)), note: None })
+            }
             Self::Picture(poster, compared) => {
                 let compared = compared.as_ref().map(|compared| &*compared.0);
                 let heatmap = ComparedMap::heatmap_for(poster, compared, base);

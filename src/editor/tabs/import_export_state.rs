@@ -48,6 +48,6 @@ impl ImportExportState {
             self.compared_map.clone().filter(|_| shows_changes).map(|compared| (document.shown(), compared));
         self.changes.refresh_or_clear(compared, jobs, |map, compared, _| Ok(Changes::of(map, &compared.0)));
         let setup = setup.map(|setup| (document.map(), setup.clone()));
-        self.setup_preview.refresh_or_clear(setup, jobs, |map, setup, _| setup.preview(map));
+        self.setup_preview.refresh_or_clear(setup, jobs, |map, setup, progress| setup.preview(map, progress));
     }
 }

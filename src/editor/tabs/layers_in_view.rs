@@ -1,6 +1,7 @@
 //! Which of a tab's layers are edited, previewed, listed, hidden and locked.
 
 use super::tab::Tab;
+use super::view_3d::PaneContent;
 use crate::editor::workspaces::Workspace;
 use crate::id::Id;
 use crate::map::{LayerIndex, Map};
@@ -61,20 +62,25 @@ impl Tab {
         self.document.map().layer_indices().map(|layer| self.is_locked(layer)).collect()
     }
 
-    /// The layers of `map` that have a pane, where `current` is the one being looked at.
-    fn layers_with_panes(&self, map: &Map, current: LayerIndex) -> Vec<LayerIndex> {
+    /// The layers of `map` that have a pane, where `current` is the one being looked at. In 3D one pane holds them all.
+    fn layers_with_panes(&self, content: PaneContent, map: &Map, current: LayerIndex) -> Vec<LayerIndex> {
+        let is_side_by_side = self.view.side_by_side && !self.view.in_3d.is_on(content);
         let is_shown =
-            |layer: &LayerIndex| self.view.side_by_side && !self.view.hidden.contains(map.layer(*layer).id());
+            |layer: &LayerIndex| is_side_by_side && !self.view.hidden.contains(map.layer(*layer).id());
         map.layer_indices().filter(|layer| *layer == current || is_shown(layer)).collect()
     }
 
     /// The layers of the map itself that have a pane.
     pub fn layers_in_view(&self) -> Vec<LayerIndex> {
-        self.layers_with_panes(self.document.map(), self.layer())
+        self.layers_with_panes(PaneContent::Map, self.document.map(), self.layer())
     }
 
     /// The layers that have a pane in a preview of `map`.
     pub fn previewed_layers(&self, map: &Map) -> Vec<LayerIndex> {
-        self.layers_with_panes(map, map.layer_index(self.previewed_layer()).unwrap_or_else(|| map.surface()))
+        self.layers_with_panes(
+            PaneContent::Preview,
+            map,
+            map.layer_index(self.previewed_layer()).unwrap_or_else(|| map.surface()),
+        )
     }
 }

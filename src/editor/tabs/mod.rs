@@ -9,6 +9,7 @@ pub(crate) mod export;
 pub(crate) mod import_export_setup;
 pub(crate) mod import_export_state;
 pub(crate) mod layers_in_view;
+mod models;
 pub(crate) mod refresh;
 pub(crate) mod region_outlines;
 pub(crate) mod ruleset_form;
@@ -18,6 +19,7 @@ pub(crate) mod tab;
 pub(crate) mod traced_picture;
 pub(crate) mod undo;
 pub(crate) mod unsaved_work;
+pub(crate) mod view_3d;
 pub(crate) mod view_settings;
 pub(crate) mod workspace_switching;
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::traced_picture::{Tracing, TracingPlace};
+use super::view_3d::View3d;
 use crate::grid::{Grid, Hex, Symmetry, SymmetryArea};
 use crate::id::{Id, PlayerId};
 use crate::survey::Overlay;
@@ -16,7 +17,8 @@ pub(crate) struct ViewSettings {
     pub viewer: Option<PlayerId>,
     /// Whether each layer that is not hidden has a pane of its own.
     pub side_by_side: bool,
-    /// The ends of the cross-section's line.
+    pub in_3d: View3d,
+    /// The ends of the cross-section's line, along which the 3D view is cut too.
     pub section: Option<[Hex; 2]>,
     pub tracing: Option<Tracing>,
     /// The traced picture that the map was last closed with, while its file is being read.

@@ -11,6 +11,7 @@ use crate::editor::document::Document;
 use crate::editor::document::recipe_history::{RecipeSource, RecipeTuning};
 use crate::editor::tabs::tab::Tab;
 use crate::editor::tabs::traced_picture::TracingPlace;
+use crate::editor::tabs::view_3d::View3d;
 use crate::editor::workspaces::Workspace;
 use crate::editor::workspaces::generate::Generator;
 use crate::file::Fingerprint;
@@ -18,6 +19,7 @@ use crate::generate::Recipe;
 use crate::grid::{Grid, Hex, Layout, Point, Symmetry, SymmetryArea, Wrap};
 use crate::id::{Id, PlayerId};
 use crate::siege::Plan;
+use crate::solid::Angles;
 use crate::survey::Overlay;
 
 pub(crate) const FORMAT: u32 = 1;
@@ -200,6 +202,8 @@ pub(crate) struct Viewpoint {
     viewer: Option<PlayerId>,
     side_by_side: bool,
     section: Option<[[i32; 2]; 2]>,
+    in_3d: View3d,
+    angles: Angles,
 }
 
 impl Viewpoint {
@@ -216,6 +220,8 @@ impl Viewpoint {
             plane: view.plane.clone(),
             viewer: view.viewer.clone(),
             side_by_side: view.side_by_side,
+            in_3d: view.in_3d,
+            angles: tab.camera.angles,
             section: view.section.map(|ends| ends.map(|end| end.to_array())),
         }
     }
@@ -232,7 +238,9 @@ impl Viewpoint {
         {
             tab.camera.go_to_place(Point::from_array(centre), radius);
         }
+        tab.camera.angles = self.angles.clamped();
         let view = &mut tab.view;
+        view.in_3d = self.in_3d;
         view.overlay = self.overlay;
         view.plane = self.plane.clone();
         view.viewer = self.viewer.clone();

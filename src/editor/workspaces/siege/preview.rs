@@ -9,7 +9,7 @@ use crate::editor::jobs::{Job, JobStarter};
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Class, Map};
-use crate::siege::{MotionFrame, Plan, Step, StepInput, Target, Timeline, Verb};
+use crate::siege::{Plan, Step, StepInput, Target, Timeline, Verb};
 use crate::survey::is_sunk;
 
 /// The shots in a new volley. With these, 99 volleys in 100 bring a plain down, and a volley ends when its column falls.
@@ -52,11 +52,6 @@ impl SiegePreview {
 
     pub fn timeline(&self) -> &Timeline {
         self.playback.timeline()
-    }
-
-    /// Gives what is in motion at the present time. That is nothing if the motion is turned down.
-    pub fn motion_frame(&self) -> MotionFrame {
-        self.playback.frame()
     }
 
     /// Cancels a run that is under way. The next [`SiegePreview::refresh`] starts it again.

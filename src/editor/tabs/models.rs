@@ -1,0 +1,84 @@
+//! Makes the models that a tab's panes show in 3D.
+
+use super::tab::Tab;
+use super::view_3d::PaneContent;
+use crate::editor::workspaces::Workspace;
+use crate::exchange::picture::{Picture3d, cut_through_targets};
+use crate::grid::Point;
+use crate::map::{LayerIndex, Map};
+use crate::solid::{Block, Cutaway, Model};
+
+impl Tab {
+    pub fn cutaway(&self) -> Cutaway {
+        self.view.in_3d.cutaway(self.workspace)
+    }
+
+    pub fn cutaway_mut(&mut self) -> &mut Cutaway {
+        self.view.in_3d.cutaway_mut(self.workspace)
+    }
+
+    /// Whether any pane that is open is in 3D.
+    pub fn shows_3d(&self) -> bool {
+        self.shows_map() && self.view.in_3d.map
+            || self.workspace != Workspace::Paint && self.view.in_3d.preview
+    }
+
+    /// Two points on the line of the cut. That is the cross-section's line, if the user has drawn one.
+    fn cut_line(&self) -> [Point; 2] {
+        let map = self.document.map();
+        match self.view.section {
+            Some(ends) => ends.map(|end| map.grid().layout().centre(end)),
+            None => cut_through_targets(map, self.document.plan()),
+        }
+    }
+
+    /// The model of `map` with `layer` as its current layer, if the pane with this content is in 3D.
+    pub fn model(&self, content: PaneContent, map: &Map, layer: LayerIndex) -> Option<Model> {
+        if !self.view.in_3d.is_on(content) {
+            return None;
+        }
+        let grid = map.grid();
+        let mut model = Model::new(map, self.cutaway(), layer, &self.view.hidden);
+        model.viewer = self.viewer().cloned();
+        if let Some((centre, _)) = self.camera.chosen_place() {
+            model.block = Block::around(grid, centre);
+        }
+        if self.cutaway().cuts {
+            model.block = model.block.cut_along(grid, self.cut_line(), self.camera.angles.towards_viewer());
+        }
+        Some(model)
+    }
+
+    /// Switches the cut on or off. With no line drawn, and no siege to follow, it runs across the middle of the view.
+    pub fn toggle_cut(&mut self) {
+        const HALF_LENGTH: f32 = 60.0;
+        self.cutaway_mut().cuts ^= true;
+        let follows_siege = self.workspace == Workspace::Siege && !self.document.plan().steps.is_empty();
+        if self.cutaway().cuts && self.view.section.is_none() && !follows_siege {
+            let grid = self.document.map().grid();
+            let middle = grid.nearest(grid.layout().hex_at(self.camera.centre));
+            let [column, row] = grid.offset(middle);
+            let reach = (HALF_LENGTH / grid.layout().spacing().x) as i32;
+            // An even number of columns apart, both ends are level in every layout.
+            let left = (column - reach).max(0).min(grid.width() as i32 - 1);
+            let right = left + ((column + reach).min(grid.width() as i32 - 1) - left).max(0) / 2 * 2;
+            self.view.section = Some([left, right].map(|column| grid.hex_of_offset([column, row])));
+        }
+    }
+
+    /// A picture of what the 3D view shows. In the Siege workspace it is of the present moment of the preview.
+    pub fn picture_3d(&self) -> Picture3d {
+        let is_siege = self.workspace == Workspace::Siege;
+        let cutaway = self.cutaway();
+        Picture3d {
+            angles: self.camera.angles,
+            cutaway,
+            cut: cutaway.cuts.then(|| self.cut_line().map(Into::into)),
+            hidden: self.view.hidden.clone(),
+            viewer: self.viewer().cloned(),
+            view: self.camera.picture_view(),
+            siege_time: is_siege.then(|| self.siege.preview.playback.position()),
+            height: None,
+        }
+    }
+}
