@@ -10,7 +10,7 @@ use resvg::tiny_skia::Pixmap;
 
 use super::DialogStatus;
 use super::buttons::{self, cancel_button, default_button};
-use super::picture_options::picture_options;
+use super::picture_options::{picture_options, picture_options_3d};
 use super::tile_meanings::TileMeaningList;
 use crate::editor::{EditorContext, FileRequest, ImportExportSetup, Shared};
 use crate::exchange::picture::{Relief, ReliefKind};
@@ -38,11 +38,12 @@ impl ImportExportDialog {
     ) -> DialogStatus {
         let (title, button_label, options_width) = match setup {
             ImportExportSetup::Picture(..) => ("Export a picture", "Export…", 330.0),
+            ImportExportSetup::Picture3d(..) => ("Export a picture in 3D", "Export…", 330.0),
             ImportExportSetup::Relief(..) => ("Import a picture", "Apply", 290.0),
             ImportExportSetup::Tiles(..) => ("What do its tiles mean?", "Apply", 440.0),
         };
         let mut preview_size = PREVIEW_SIZE;
-        if matches!(setup, ImportExportSetup::Picture(..)) {
+        if matches!(setup, ImportExportSetup::Picture(..) | ImportExportSetup::Picture3d(..)) {
             let room = ui.ctx().content_rect().size() - vec2(options_width + 80.0, 190.0);
             preview_size = room.clamp(Vec2::splat(200.0), LARGE_PREVIEW_SIZE);
         }
@@ -63,6 +64,7 @@ impl ImportExportDialog {
                     ui.set_width(options_width);
                     match setup {
                         ImportExportSetup::Picture(poster, _) => picture_options(ui, editor, poster),
+                        ImportExportSetup::Picture3d(poster, _) => picture_options_3d(ui, editor, poster),
                         ImportExportSetup::Relief(_, relief, _) => relief_options(ui, editor, relief),
                         ImportExportSetup::Tiles(foreign, mapping) => {
                             self.tile_meanings.show(ui, &foreign.0, mapping);

@@ -33,6 +33,32 @@ pub(super) fn picture_options(ui: &mut Ui, editor: EditorContext<'_>, poster: &m
     });
 }
 
+/// The picture shows what the 3D view does, so only its contents and its size are chosen here.
+pub(super) fn picture_options_3d(ui: &mut Ui, editor: EditorContext<'_>, poster: &mut Poster) {
+    ui.spacing_mut().item_spacing.y = 2.0;
+    ui.spacing_mut().combo_width = FIELD_WIDTH;
+    ui.weak("The picture shows what the 3D view does. For a flat picture, switch that view off.");
+    section(ui, "On the map");
+    contents(ui, editor, poster);
+    section(ui, "The picture");
+    Grid::new("page").spacing([8.0, 4.0]).show(ui, |ui| {
+        title(ui, editor.tab(), poster);
+        let height = &mut poster.in_3d.get_or_insert_default().height;
+        for (name, side, first) in [("Width", &mut poster.width, 1920), ("Height", height, 1080)] {
+            ui.label(name);
+            let field = DragValue::new(side.get_or_insert(first)).range(64..=MAX_SIDE).suffix(" px").speed(8);
+            offer(ui, field, [&format!("{name} in pixels"), "The size of the picture"], None);
+            ui.end_row();
+        }
+    });
+}
+
+fn title(ui: &mut Ui, tab: &Tab, poster: &mut Poster) {
+    let name = &tab.document.map().metadata().name;
+    let field = ["Text of the title", "What is written above the map", "The map’s title"];
+    optional_text(ui, &mut poster.title, name, ["Title", "Write a title above the map"], field);
+}
+
 fn section(ui: &mut Ui, title: &str) {
     ui.add_space(10.0);
     heading(ui, title);
@@ -87,7 +113,8 @@ fn crop(ui: &mut Ui, tab: &Tab, crop: &mut Option<[Coord; 2]>) {
 fn contents(ui: &mut Ui, editor: EditorContext<'_>, poster: &mut Poster) {
     Grid::new("contents").spacing([18.0, 4.0]).show(ui, |ui| {
         ui.checkbox(&mut poster.labels, "Labels").on_hover_text("Write the labels and the cities’ names");
-        ui.checkbox(&mut poster.regions, "Regions")
+        ui.add_enabled(poster.in_3d.is_none(), egui::Checkbox::new(&mut poster.regions, "Regions"))
+            .on_disabled_hover_text("Only a flat picture has the outlines of regions")
             .on_hover_text("Outline each in its colour, with its name");
         for (index, kind) in Omission::value_variants().iter().enumerate() {
             let [name, help] = kind.words();
@@ -144,9 +171,7 @@ fn page(ui: &mut Ui, tab: &Tab, poster: &mut Poster) {
         ui.checkbox(&mut poster.coordinates, "Coordinates").on_hover_text("Number the columns and rows");
     });
     Grid::new("page").spacing([8.0, 4.0]).show(ui, |ui| {
-        let name = &tab.document.map().metadata().name;
-        let field = ["Text of the title", "What is written above the map", "The map’s title"];
-        optional_text(ui, &mut poster.title, name, ["Title", "Write a title above the map"], field);
+        title(ui, tab, poster);
         let field = [
             "Width of a hex",
             "A number and its unit. Without it, the scale is in hexes",

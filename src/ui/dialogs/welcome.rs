@@ -11,17 +11,18 @@ use egui::{
 use lucide_icons::Icon;
 
 use super::DialogStatus;
-use crate::art::{self, Scene, ShowThrough, TileCache};
+use crate::art;
 use crate::editor::{Command, EXAMPLES, EditorContext, Example, FileRequest, Job, JobKind, Workspace};
 use crate::error::Result;
 use crate::grid::Grid;
+use crate::progress::Progress;
 use crate::rules::Rules;
 use crate::ui::render::upload_picture;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{WHOLE_PICTURE, command_button, explain, heading, icon, offer};
 
 const PICTURE_SIZE: Vec2 = vec2(212.0, 140.0);
-/// Pictures are drawn twice as large as they are shown, so that the hexes have their art and not only their colours.
+/// Pictures are drawn twice as large as they are shown, for screens with small pixels.
 const PICTURE_PIXELS: [usize; 2] = [2 * PICTURE_SIZE.x as usize, 2 * PICTURE_SIZE.y as usize];
 const CARD_SIZE: Vec2 = vec2(224.0, 194.0);
 const CARDS_PER_ROW: usize = 3;
@@ -46,8 +47,6 @@ struct ExamplePreview {
 struct DrawnExample {
     description: String,
     pixels: Vec<u8>,
-    /// The tiles that were drawn for this example, which the next one can use again.
-    tiles: TileCache,
 }
 
 impl WelcomeDialog {
@@ -78,14 +77,12 @@ impl WelcomeDialog {
 
     /// Takes in the preview that has been finished, if there is one, and starts the job for the next.
     fn draw_previews(&mut self, context: &Context, editor: EditorContext<'_>) {
-        let mut tiles = None;
         if let Some(job) = &self.job {
             let Some(result) = job.poll() else { return };
             self.job = None;
             if let Ok(drawn) = result {
                 let picture = upload_picture(context, PICTURE_PIXELS, &drawn.pixels);
                 self.previews.push(Some(ExamplePreview { description: drawn.description, picture }));
-                tiles = Some(drawn.tiles);
             } else {
                 self.previews.push(None);
             }
@@ -93,7 +90,7 @@ impl WelcomeDialog {
         if let Some(&example) = EXAMPLES.get(self.previews.len()) {
             let rules = Arc::clone(editor.rules());
             let starter = editor.jobs().starter(JobKind::Housekeeping);
-            self.job = Some(starter.start(move |_| draw_example(example, &rules, tiles)));
+            self.job = Some(starter.start(move |progress| draw_example(example, &rules, progress)));
         }
     }
 
@@ -117,13 +114,10 @@ impl WelcomeDialog {
     }
 }
 
-fn draw_example(example: Example, rules: &Arc<Rules>, tiles: Option<TileCache>) -> Result<DrawnExample> {
+fn draw_example(example: Example, rules: &Arc<Rules>, progress: &Progress) -> Result<DrawnExample> {
     let map = example.map(rules)?;
-    let layer = map.layer_index(&example.layer.into()).unwrap_or_default();
-    let scene = Scene::new(&map, layer, ShowThrough::NONE);
-    let mut tiles = tiles.filter(|tiles| tiles.suits(&map)).unwrap_or_else(|| TileCache::new(&map));
-    let pixels = art::paint(&scene, &mut tiles, PICTURE_PIXELS);
-    Ok(DrawnExample { description: map.metadata().description.clone(), pixels, tiles })
+    let pixels = example.picture(&map, PICTURE_PIXELS.map(|side| side as u32), progress)?.take();
+    Ok(DrawnExample { description: map.metadata().description.clone(), pixels })
 }
 
 fn example_card(ui: &mut Ui, example: Example, preview: Option<&ExamplePreview>) -> Response {

@@ -1,26 +1,25 @@
-//! The widget that shows one layer of a map, and takes the pointer and the keyboard over it.
+//! The widget that shows a map, flat or in 3D, and takes the pointer and the keyboard over it.
+
+use std::rc::Rc;
 
 use egui::{Role, Sense, Ui, WidgetInfo};
 
 use super::keyboard_input::KeyboardCursor;
 use super::layer_renderer::LayerRenderer;
 use super::pointer_input::PointerDrag;
-use super::{ArtCache, InputMode, LayerDrawing, Viewport, map_labels};
-use crate::editor::PointerEvent;
-use crate::grid::{Hex, Point};
-
-/// What the user did in a canvas in this frame.
-pub(in crate::ui) struct CanvasInput {
-    pub events: Vec<PointerEvent>,
-    /// The hex under the keyboard's cursor, or else under the pointer. It may lie off the map.
-    pub hover: Option<Hex>,
-}
+use super::solid::{SolidFrame, SolidRenderer};
+use super::{ArtCache, CanvasInput, InputMode, LayerDrawing, Viewport, map_labels};
+use crate::editor::Playback;
+use crate::solid::Model;
 
 #[derive(Default)]
 pub(in crate::ui) struct Canvas {
-    /// The renderer is made when the canvas is first drawn.
+    /// Each renderer is made when the canvas first needs it, and freed when it needs the other.
     renderer: Option<LayerRenderer>,
+    solid_renderer: Option<SolidRenderer>,
     drag: PointerDrag,
+    /// In 3D, the model as it was when the drag began. A tool changes the ground under the pointer, and must not follow that.
+    model_at_press: Option<Rc<Model>>,
     cursor: KeyboardCursor,
     is_overview: bool,
 }
@@ -36,10 +35,21 @@ impl Canvas {
         let rect = viewport.rect;
         let response = ui.interact(rect, ui.scope_id().with(name), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, name));
-        viewport.camera.frame(viewport.grid, Point::new(rect.width(), rect.height()));
-        let (mut events, under_pointer) = self.drag.read(ui, viewport, mode);
-        let under_cursor = self.cursor.read(&response, viewport, &mut events);
-        CanvasInput { events, hover: under_cursor.or(under_pointer) }
+        if let Some(model) = &mut viewport.model
+            && let Some(old) = self
+                .model_at_press
+                .take()
+                .filter(|old| old.current == model.current && old.map.grid() == viewport.grid)
+        {
+            *model = old;
+        }
+        let mut input = self.drag.read(ui, viewport, mode);
+        self.model_at_press = viewport.model.clone().filter(|_| self.drag.is_for_tool());
+        if let Some(under_cursor) = self.cursor.read(&response, viewport, &mut input.events) {
+            input.hover = Some(under_cursor);
+            input.other_layer = None;
+        }
+        input
     }
 
     /// Draws the hexes without any text. Without a graphics driver it draws nothing.
@@ -59,8 +69,25 @@ impl Canvas {
     }
 
     /// Draws the hexes, and over them the overlay's numbers and the names of objects.
-    pub fn draw(&mut self, ui: &Ui, art: &mut ArtCache, drawing: &LayerDrawing<'_>, viewport: &Viewport) {
-        self.draw_hexes(ui, art, drawing, viewport);
+    /// In 3D, what `playback` has in motion is drawn among the layers.
+    pub fn draw(
+        &mut self,
+        ui: &Ui,
+        art: &mut ArtCache,
+        drawing: &LayerDrawing<'_>,
+        viewport: &Viewport,
+        playback: Option<&Playback>,
+    ) {
+        if let Some(model) = &viewport.model {
+            self.renderer = None;
+            if let Some(graphics) = art.graphics.as_mut() {
+                let frame = SolidFrame { model, drawing, viewport, playback };
+                self.solid_renderer.get_or_insert_default().paint(ui, graphics, &mut art.tiles, frame);
+            }
+        } else {
+            self.solid_renderer = None;
+            self.draw_hexes(ui, art, drawing, viewport);
+        }
         let painter = ui.painter_at(viewport.rect);
         map_labels::overlay_marks(&painter, viewport, drawing);
         drawing.with_scene(|scene| {
@@ -68,11 +95,14 @@ impl Canvas {
             map_labels::stack_counts(&painter, viewport, scene);
             map_labels::object_names(&painter, viewport, scene);
         });
-        super::layer_key::draw(&painter, viewport, drawing);
+        if !viewport.is_3d() {
+            super::layer_key::draw(&painter, viewport, drawing);
+        }
     }
 
     /// Frees the textures. The stacks in them name tiles, so this must follow each reset of the [`ArtCache`].
     pub fn forget_textures(&mut self) {
         self.renderer = None;
+        self.solid_renderer = None;
     }
 }

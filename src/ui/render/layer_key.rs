@@ -2,7 +2,7 @@
 
 use egui::{Align2, Color32, FontId, Painter, Rect, Shape, StrokeKind, vec2};
 
-use super::{LayerDrawing, Viewport};
+use super::{CORNER_CONTROLS, LayerDrawing, Viewport};
 use crate::art::DETAIL_FADE;
 use crate::map::{HexKind, LayerIndex};
 use crate::ui::theme::ON_MAP;
@@ -70,7 +70,8 @@ pub(super) fn draw(painter: &Painter, viewport: &Viewport, drawing: &LayerDrawin
         .collect();
     let Some(width) = lines.iter().map(|(_, text)| text.size().x).reduce(f32::max) else { return };
     let size = vec2(SWATCH_WIDTH + 6.0 + width, LINE * lines.len() as f32);
-    let plate = Align2::RIGHT_BOTTOM.anchor_size(viewport.rect.right_bottom() - vec2(12.0, 9.0), size);
+    let plate = Align2::RIGHT_BOTTOM
+        .anchor_size(viewport.rect.right_bottom() - vec2(CORNER_CONTROLS.x + 8.0, 12.0), size);
     painter.rect_filled(plate.expand2(vec2(6.0, 3.0)), 5, ON_MAP.plate.gamma_multiply(0.8));
     for (line, (sign, text)) in lines.into_iter().enumerate() {
         let corner = plate.min + vec2(0.0, LINE * line as f32);

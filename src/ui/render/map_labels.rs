@@ -61,7 +61,7 @@ fn landmarks_in_view(
 
 fn with_placer<T>(viewport: &Viewport, scene: &Scene<'_>, use_placer: impl FnOnce(&Placer<'_>) -> T) -> T {
     let centre_of = |at| {
-        let Pos2 { x, y } = viewport.centre(at);
+        let Pos2 { x, y } = viewport.object_centre(at);
         Point::new(x, y)
     };
     let radius = viewport.camera.radius;
@@ -79,7 +79,7 @@ fn with_placer<T>(viewport: &Viewport, scene: &Scene<'_>, use_placer: impl FnOnc
 pub(in crate::ui) fn object_names(painter: &Painter, viewport: &Viewport, scene: &Scene<'_>) {
     const MAX_NAMES: usize = 200;
     // A long name reaches into the pane although its hex lies outside.
-    let mut wider = *viewport;
+    let mut wider = viewport.clone();
     wider.rect = viewport.rect.expand((8.0 * viewport.camera.radius).max(60.0));
     let landmarks = landmarks_in_view(painter, &wider, scene, |_| true);
     let caches = caches(painter);

@@ -4,6 +4,8 @@
 //! [`Canvas`]. From close by, the shader composites each hex's stack of tiles (`stack_texture`). From far away, it
 //! reads one colour for each hex (`flat_colour_texture`). Uploads stop at a deadline and go on in the next frame,
 //! so a frame never waits. The shader uses no storage buffers, so that it runs on OpenGL.
+//!
+//! A viewport that has a model is in 3D, and its canvas is drawn by `solid`.
 
 mod art_cache;
 mod canvas;
@@ -17,14 +19,15 @@ mod map_labels;
 mod name_cache;
 mod pointer_input;
 mod shared_gpu_state;
+mod solid;
 mod stack_texture;
 mod viewport;
 
 pub(super) use art_cache::{ArtCache, upload_picture};
-pub(super) use canvas::{Canvas, CanvasInput};
+pub(super) use canvas::Canvas;
 pub(super) use layer_drawing::LayerDrawing;
 pub(super) use map_labels::legend;
 pub(super) use map_labels::stack_counts;
-pub(super) use pointer_input::InputMode;
+pub(super) use pointer_input::{CanvasInput, InputMode};
 pub(super) use shared_gpu_state::SharedGpuState;
-pub(super) use viewport::Viewport;
+pub(super) use viewport::{CORNER_CONTROLS, Viewport};

@@ -5,7 +5,7 @@ use egui::{Rect, Ui};
 use super::marks::{lab_marks, motion_marks, shared_marks};
 use super::view::{DrawPhase, InputPhase, View};
 use super::{bars, layer_grid};
-use crate::editor::{EditorContext, Playback, Tab};
+use crate::editor::{EditorContext, PaneContent, Playback, Tab};
 use crate::id::Id;
 use crate::siege::Timeline;
 use crate::ui::render::{ArtCache, Canvas, LayerDrawing};
@@ -44,7 +44,9 @@ impl View for BaselineView {
             } else {
                 format!("{} pane of A", layer.title())
             };
-            input.interact(ui, &mut self.canvases[index], &name, *cell);
+            let map = baseline(tab).map_or(tab.document.map(), Timeline::map);
+            let model = tab.model(PaneContent::Preview, map, map.layer_index(layer).unwrap_or(map.surface()));
+            input.interact(ui, &mut self.canvases[index], &name, input.viewport(*cell, model));
         }
     }
 
@@ -52,12 +54,12 @@ impl View for BaselineView {
         let Some(run) = baseline(editor.tab()).filter(|run| run.map().grid() == phase.grid) else { return };
         let map = run.map();
         for (canvas, (layer, cell)) in self.canvases.iter_mut().zip(&self.cells) {
-            let viewport = &phase.viewport(*cell);
             let painter = ui.painter_at(*cell);
             let layer = map.layer_index(layer).unwrap_or_else(|| map.surface());
+            let viewport = &phase.viewport(*cell, editor.tab().model(PaneContent::Preview, map, layer));
             let mut drawing = LayerDrawing::with_view_settings(editor, map, layer);
             drawing.options.overlay = None;
-            canvas.draw(ui, art, &drawing, viewport);
+            canvas.draw(ui, art, &drawing, viewport, editor.tab().siege.baseline_playback.as_ref());
             shared_marks::targets_and_hover(&painter, editor.tab(), map, viewport, phase);
             if let Some(playback) = &editor.tab().siege.baseline_playback {
                 lab_marks::cascade_arrows(&painter, playback, viewport);

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use egui::{Align2, Color32, ColorImage, Rect, TextureHandle, TextureOptions, Ui};
+use egui::{Align2, Color32, ColorImage, Mesh, Rect, TextureHandle, TextureOptions, Ui};
 
 use super::hex_menu::HexMenu;
 use super::marks::{
@@ -10,8 +10,8 @@ use super::marks::{
 };
 use super::view::{DrawPhase, HoveredHex, InputPhase, View};
 use super::{bars, layer_grid};
-use crate::editor::{EditorContext, PointerEvent, Tab, ViewRequest};
-use crate::grid::Hex;
+use crate::editor::{EditorContext, PaneContent, PointerEvent, Tab, ViewRequest};
+use crate::grid::{Hex, Point};
 use crate::map::LayerIndex;
 use crate::ui::render::{ArtCache, Canvas, LayerDrawing, Viewport, legend, stack_counts};
 use crate::ui::theme::ON_MAP;
@@ -39,7 +39,7 @@ impl View for MapView {
         bars::tool_options(ui, editor, art);
     }
 
-    /// A click in a layer's cell makes that the current layer.
+    /// A click in a layer's cell, or on a layer in 3D, makes that the current layer.
     fn take_input(&mut self, ui: &mut Ui, editor: EditorContext<'_>, rect: Rect, input: &mut InputPhase) {
         let map = editor.tab().document.map();
         let layers = editor.tab().layers_in_view();
@@ -54,21 +54,27 @@ impl View for MapView {
             } else {
                 format!("{} pane", map.layer(layer).kind.name)
             };
-            let canvas_input = input.interact(ui, &mut self.canvases[index], &name, cell);
+            let viewport = input.viewport(cell, editor.tab().model(PaneContent::Map, map, layer));
+            let canvas_input = input.interact(ui, &mut self.canvases[index], &name, viewport.clone());
+            let layer = canvas_input.other_layer.unwrap_or(layer);
             for event in canvas_input.events {
                 if matches!(event, PointerEvent::Press(..) | PointerEvent::Pick(_)) && layer != current_layer
                 {
                     editor.send(ViewRequest::SelectLayer(map.layer(layer).id().clone()));
+                    // In 3D the layers move when another becomes current, so the click does no more than that.
+                    if viewport.is_3d() {
+                        continue;
+                    }
                     current_layer = layer;
                 }
                 self.menu.pass_on(ui, editor, event);
             }
             if let Some(hex) = canvas_input.hover.filter(|_| layer == current_layer) {
-                let viewport = Viewport::new(cell, input.camera, input.grid);
                 self.menu.take_key(ui, editor, hex, viewport.to_screen(input.grid.layout().centre(hex)));
             }
             self.pointer = self.pointer.or(canvas_input.hover.map(|hex| (layer, hex)));
         }
+        bars::view_3d_controls(ui, editor, rect, PaneContent::Map);
         let Some((layer, hex)) = self.pointer else { return };
         if layer == current_layer {
             input.tool_hover = Some(hex);
@@ -86,15 +92,16 @@ impl View for MapView {
             if map.grid() != phase.grid || !map.has_layer(layer) {
                 continue;
             }
-            self.draw_cell(ui, editor, art, index, phase);
+            let viewport = &phase.viewport(cell, editor.tab().model(PaneContent::Map, map, layer));
+            self.draw_cell(ui, editor, art, index, viewport, phase);
             if editor.tab().paint.pick.is_some() {
                 let hover =
                     self.pointer.filter(|(pointed_layer, _)| *pointed_layer == layer).map(|(_, hex)| hex);
-                field_marks::pick(&ui.painter_at(cell), editor.tab(), &phase.viewport(cell), hover);
+                field_marks::pick(&ui.painter_at(cell), editor.tab(), viewport, hover);
             } else if let Some((pointed_layer, hex)) = self.pointer
                 && pointed_layer == layer
             {
-                editing_marks::tool_cursor(ui, editor, art, &phase.viewport(cell), layer, hex);
+                editing_marks::tool_cursor(ui, editor, art, viewport, layer, hex);
             }
         }
     }
@@ -117,10 +124,10 @@ impl MapView {
         editor: EditorContext<'_>,
         art: &mut ArtCache,
         index: usize,
+        viewport: &Viewport,
         phase: &DrawPhase,
     ) {
         let (layer, cell) = self.cells[index];
-        let viewport = &phase.viewport(cell);
         let painter = ui.painter_at(cell);
         let tab = editor.tab();
         let map = tab.document.shown();
@@ -134,7 +141,7 @@ impl MapView {
         drawing.selection = Some(tab.document.shown_selection());
         drawing.options.symmetry = editor.tools.settings.symmetry;
         drawing.options.heatmap = tab.heatmap(editor.page());
-        self.canvases[index].draw(ui, art, &drawing, viewport);
+        self.canvases[index].draw(ui, art, &drawing, viewport, None);
         self.draw_tracing(ui, tab, viewport);
         region_marks::outlines_and_names(
             &painter,
@@ -175,8 +182,12 @@ impl MapView {
         let [low, high] = tracing.corners(viewport.grid.bounds());
         let centre = (low + high) / 2.0;
         let shift = viewport.grid.nearest_point(centre, viewport.camera.centre) - centre;
-        let rect = Rect::from_min_max(viewport.to_screen(low + shift), viewport.to_screen(high + shift));
-        let tint = Color32::WHITE.gamma_multiply(tracing.place.opacity);
-        ui.painter_at(viewport.rect).image(texture.id(), rect, WHOLE_PICTURE, tint);
+        let mut mesh = Mesh::with_texture(texture.id());
+        let on_map = Rect::from_min_max((low + shift).to_array().into(), (high + shift).to_array().into());
+        mesh.add_rect_with_uv(on_map, WHOLE_PICTURE, Color32::WHITE.gamma_multiply(tracing.place.opacity));
+        for vertex in &mut mesh.vertices {
+            vertex.pos = viewport.to_screen(Point::new(vertex.pos.x, vertex.pos.y));
+        }
+        ui.painter_at(viewport.rect).add(mesh);
     }
 }

@@ -7,7 +7,9 @@ use super::bars::{self, BAR_HEIGHT};
 use super::marks::{generator_marks, lab_marks, motion_marks, region_marks, shared_marks, siege_marks};
 use super::view::{DrawPhase, HoveredHex, InputPhase, View};
 use super::{layer_grid, previewed_map};
-use crate::editor::{EditorContext, Generator, PointerEvent, SiegeRequest, ViewRequest, Workspace};
+use crate::editor::{
+    EditorContext, Generator, PaneContent, PointerEvent, SiegeRequest, ViewRequest, Workspace,
+};
 use crate::id::Id;
 use crate::ui::render::{ArtCache, Canvas, LayerDrawing, legend};
 use crate::ui::theme::{Colours, ON_MAP};
@@ -27,21 +29,25 @@ impl View for PreviewView {
         bars::preview_header(ui, editor);
     }
 
-    /// A click in a layer's cell makes that the previewed layer.
+    /// A click in a layer's cell, or on a layer in 3D, makes that the previewed layer.
     fn take_input(&mut self, ui: &mut Ui, editor: EditorContext<'_>, rect: Rect, input: &mut InputPhase) {
         let tab = editor.tab();
-        let cells = layer_grid::preview_cells(tab, previewed_map(tab).unwrap_or(tab.document.map()), rect);
+        let map = previewed_map(tab).unwrap_or(tab.document.map());
+        let cells = layer_grid::preview_cells(tab, map, rect);
         self.canvases.resize_with(cells.len(), Canvas::default);
         let mut pointer = None;
         for (index, (layer, cell)) in cells.iter().enumerate() {
             let name =
                 if cells.len() == 1 { self.name().into() } else { format!("{} preview pane", layer.title()) };
-            let canvas_input = input.interact(ui, &mut self.canvases[index], &name, *cell);
+            let model = tab.model(PaneContent::Preview, map, map.layer_index(layer).unwrap_or(map.surface()));
+            let canvas_input =
+                input.interact(ui, &mut self.canvases[index], &name, input.viewport(*cell, model));
+            let other_layer = canvas_input.other_layer.map(|layer| map.layer(layer).id());
             for event in canvas_input.events {
                 let (PointerEvent::Press(hex, _) | PointerEvent::Pick(hex)) = event else { continue };
-                if cells.len() > 1 {
+                if cells.len() > 1 || other_layer.is_some() {
                     editor.send(ViewRequest::SetPreviewLayer(None));
-                    editor.send(ViewRequest::SelectLayer(layer.clone()));
+                    editor.send(ViewRequest::SelectLayer(other_layer.unwrap_or(layer).clone()));
                 }
                 let at = input.grid.coord(hex);
                 if matches!(event, PointerEvent::Pick(_)) {
@@ -52,6 +58,7 @@ impl View for PreviewView {
             }
             pointer = pointer.or(canvas_input.hover);
         }
+        bars::view_3d_controls(ui, editor, rect, PaneContent::Preview);
         let hover =
             pointer.and_then(|hex| input.grid.coord(hex)).map(|at| HoveredHex { at, in_preview: true });
         input.hover = input.hover.or(hover);
@@ -93,7 +100,6 @@ impl PreviewView {
         (layer_id, cell): &(Id, Rect),
         phase: &DrawPhase,
     ) {
-        let viewport = &phase.viewport(*cell);
         let painter = ui.painter_at(*cell);
         let tab = editor.tab();
         let is_siege = tab.workspace() == Workspace::Siege;
@@ -104,10 +110,17 @@ impl PreviewView {
             let status =
                 if is_waiting { "The recipe runs scripts that you have not allowed" } else { "Working…" };
             let text = failure.map_or_else(|| status.into(), |error| error.to_string());
-            viewport.plate(&painter, cell.center(), Align2::CENTER_CENTER, text, ON_MAP.text);
+            phase.viewport(*cell, None).plate(
+                &painter,
+                cell.center(),
+                Align2::CENTER_CENTER,
+                text,
+                ON_MAP.text,
+            );
             return;
         };
         let layer = map.layer_index(layer_id).unwrap_or_else(|| map.surface());
+        let viewport = &phase.viewport(*cell, tab.model(PaneContent::Preview, map, layer));
         let mut drawing = LayerDrawing::with_view_settings(editor, map, layer);
         // The networks were numbered on the map, and say nothing of the preview.
         drawing.options.networks = None;
@@ -115,7 +128,8 @@ impl PreviewView {
         // A siege's preview that is shown alone also takes the colours that the map would have.
         let heatmap_of_map = || tab.heatmap(editor.page()).filter(|_| is_siege && !tab.shows_map());
         drawing.options.heatmap = tab.siege.lab.heatmap(editor.page(), true).or_else(heatmap_of_map);
-        self.canvases[index].draw(ui, art, &drawing, viewport);
+        let playback = is_siege.then_some(&tab.siege.preview.playback);
+        self.canvases[index].draw(ui, art, &drawing, viewport, playback);
         // In a siege, the names of regions would cover the collapse.
         if generator.is_some() {
             let outlines = tab.generated_outlines.for_map(map);

@@ -9,6 +9,7 @@ use egui::{Rect, Ui};
 
 use crate::editor::{Camera, EditorContext};
 use crate::grid::{Coord, Grid, Hex};
+use crate::solid::Model;
 use crate::ui::render::{ArtCache, Canvas, CanvasInput, InputMode, Viewport};
 
 /// Something that a pane can show. A view owns its state, reads the editor, and changes it only by sending requests.
@@ -64,9 +65,19 @@ pub(super) struct InputPhase {
 }
 
 impl InputPhase {
-    /// Reads the input of a canvas that fills `rect`, and lets it move the shared camera.
-    pub fn interact(&mut self, ui: &Ui, canvas: &mut Canvas, name: &str, rect: Rect) -> CanvasInput {
-        let mut viewport = Viewport::new(rect, self.camera, self.grid);
+    /// Gives the viewport of a canvas that fills `rect`. With a model it is in 3D.
+    pub fn viewport(&self, rect: Rect, model: Option<Model>) -> Viewport {
+        Viewport::framed(rect, self.camera, self.grid, model)
+    }
+
+    /// Reads the input of a canvas, and lets it move the shared camera.
+    pub fn interact(
+        &mut self,
+        ui: &Ui,
+        canvas: &mut Canvas,
+        name: &str,
+        mut viewport: Viewport,
+    ) -> CanvasInput {
         let input = canvas.interact(ui, name, &mut viewport, self.mode);
         self.camera = viewport.camera;
         input
@@ -84,7 +95,8 @@ pub(super) struct DrawPhase {
 }
 
 impl DrawPhase {
-    pub fn viewport(&self, rect: Rect) -> Viewport {
-        Viewport::new(rect, self.camera, self.grid)
+    /// Gives the viewport of a canvas that fills `rect`. With a model it is in 3D.
+    pub fn viewport(&self, rect: Rect, model: Option<Model>) -> Viewport {
+        Viewport::framed(rect, self.camera, self.grid, model)
     }
 }

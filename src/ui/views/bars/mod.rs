@@ -4,11 +4,13 @@ mod plane_value_control;
 mod playback_bar;
 mod preview_header;
 mod tool_options_bar;
+mod view_3d_controls;
 
 use egui::{Align, Layout, Rect, Ui, UiBuilder, vec2};
 pub(super) use playback_bar::show as playback;
 pub(super) use preview_header::show as preview_header;
 pub(super) use tool_options_bar::show as tool_options;
+pub(super) use view_3d_controls::show as view_3d_controls;
 
 use crate::ui::theme::Colours;
 

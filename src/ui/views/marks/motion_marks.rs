@@ -46,6 +46,10 @@ pub(in crate::ui::views) fn draw(
     playback: &Playback,
     layer: LayerIndex,
 ) {
+    // In 3D the canvas draws the motion among its layers.
+    if viewport.is_3d() {
+        return;
+    }
     let frame = playback.frame();
     let map = playback.timeline().map();
     if frame.is_empty() || map.grid() != viewport.grid {

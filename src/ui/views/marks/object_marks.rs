@@ -4,12 +4,14 @@
 
 use std::sync::Arc;
 
-use egui::{Color32, Mesh, Painter, Rect, Shape, Stroke, StrokeKind, Vec2};
+use egui::{Color32, Mesh, Painter, Rect, Shape, Stroke, Vec2};
 
+use crate::editor::Camera;
 use crate::editor::EditorContext;
-use crate::grid::{CHUNK_SIDE, Coord, Grid, Hex, Point, Symmetry};
+use crate::grid::{CHUNK_SIDE, Coord, Hex, Point, Symmetry};
 use crate::id::Id;
 use crate::map::{LayerIndex, ObjectSet};
+use crate::solid::Block;
 use crate::ui::render::Viewport;
 use crate::ui::theme::ON_MAP;
 
@@ -71,7 +73,7 @@ fn hexes_in_view(editor: EditorContext<'_>, viewport: &Viewport, layer: LayerInd
 struct KeptMarks {
     objects: ObjectSet,
     layer: Id,
-    view: (Rect, Point, f32, Grid),
+    view: (Rect, Camera, Option<(Block, f32)>),
     squares: Arc<Mesh>,
     outlined: Vec<(Coord, Stroke)>,
 }
@@ -81,7 +83,8 @@ fn many_objects(painter: &Painter, editor: EditorContext<'_>, viewport: &Viewpor
     let document = &editor.tab().document;
     let objects = document.shown_objects();
     let layer_id = document.shown().layer(layer).id();
-    let view = (viewport.rect, viewport.camera.centre, viewport.camera.radius, viewport.grid);
+    let view =
+        (viewport.rect, viewport.camera, viewport.model.as_ref().map(|model| (model.block, model.gap)));
     let id = egui::Id::unique(("marks of many objects", layer.get()));
     let kept = painter.ctx().data(|data| data.get_temp::<KeptMarks>(id));
     let kept =
@@ -126,10 +129,12 @@ pub(in crate::ui::views) fn marquee(painter: &Painter, viewport: &Viewport, corn
     let stagger = (layout.centre(grid.hex_of_offset([1, 1])) - layout.spacing()) / 2.0;
     let [one, other] = corners.map(|corner| {
         let [column, row] = grid.offset(corner);
-        viewport.to_screen(Point::new(column as f32, row as f32) * layout.spacing() + stagger)
+        Point::new(column as f32, row as f32) * layout.spacing() + stagger
     });
-    let margin = Vec2::from(layout.spacing().to_array()) * viewport.camera.radius / 2.0;
-    let rect = Rect::from_two_pos(one, other).expand2(margin);
-    painter.rect_stroke(rect, 0, (3.0, Color32::from_black_alpha(110)), StrokeKind::Middle);
-    painter.rect(rect, 0, ON_MAP.focus.gamma_multiply(0.12), (1.5, ON_MAP.cursor), StrokeKind::Middle);
+    let (low, high) = (one.min(other) - layout.spacing() / 2.0, one.max(other) + layout.spacing() / 2.0);
+    let outline = Vec::from(
+        [low, low.with_x(high.x), high, low.with_y(high.y)].map(|corner| viewport.to_screen(corner)),
+    );
+    painter.add(Shape::closed_line(outline.clone(), (3.0, Color32::from_black_alpha(110))));
+    painter.add(Shape::convex_polygon(outline, ON_MAP.focus.gamma_multiply(0.12), (1.5, ON_MAP.cursor)));
 }

@@ -56,7 +56,7 @@ fn edges(painter: &Painter, viewport: &Viewport, outlines: &RegionOutlines, hexe
     for hex in hexes {
         let tint = colour(outlines.regions[hex.region as usize].colour);
         let centre = viewport.centre(hex.at);
-        let on_screen = |end: Point| centre + vec2(end.x, end.y) * radius;
+        let on_screen = |end: Point| centre + viewport.step_on_screen(end);
         for (outer, inner) in hex.edges(layout, 0.6 * width / radius).zip(hex.edges(layout, GLOW_DEPTH)) {
             let first = glow.vertices.len() as u32;
             for (ends, tint) in [(outer, tint.gamma_multiply(0.4)), (inner, Color32::TRANSPARENT)] {

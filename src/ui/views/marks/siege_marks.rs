@@ -9,7 +9,7 @@ use crate::map::{Class, LayerIndex, Map};
 use crate::siege::{Event, EventKind, FallCause, Impact, Step, StepInput, Target, Timeline, hit_chance};
 use crate::survey::is_sunk;
 use crate::text::{counted, percent};
-use crate::ui::render::Viewport;
+use crate::ui::render::{CORNER_CONTROLS, Viewport};
 use crate::ui::theme::ON_MAP;
 
 /// Draws a crosshair on each hex that the plan aims at, and only a dot where that has fallen on the map `shown`.
@@ -154,7 +154,7 @@ pub(in crate::ui::views) fn caption_and_aim(
             None
         };
         if let Some((text, colour)) = caption {
-            let foot = viewport.rect.center_bottom() - vec2(0.0, 10.0);
+            let foot = viewport.rect.center_bottom() - vec2(0.0, CORNER_CONTROLS.y);
             viewport.plate(painter, foot, Align2::CENTER_BOTTOM, text, colour);
         }
     }
