@@ -17,8 +17,10 @@ const CENTRE: Pos2 = pos2(986.0, 460.0);
 const PANE_HEIGHT: f32 = 770.0;
 
 #[derive(Clone, Copy, PartialEq)]
-enum Gesture {
+pub enum Gesture {
     Pan,
+    /// A drag with Alt held, which orbits the 3D view.
+    Orbit,
     Zoom,
     Stroke,
 }
@@ -107,7 +109,7 @@ impl<App: eframe::App> Window<App> {
     }
 
     /// One gesture round a circle, with the frames that begin and end it.
-    fn gesture(&mut self, gesture: Gesture, round: usize) -> Vec<f64> {
+    pub fn gesture(&mut self, gesture: Gesture, round: usize) -> Vec<f64> {
         let button = if gesture == Gesture::Pan { PointerButton::Middle } else { PointerButton::Primary };
         let place = |frame: usize| {
             let angle = frame as f32 / FRAMES as f32 * std::f32::consts::TAU;
@@ -120,8 +122,8 @@ impl<App: eframe::App> Window<App> {
             let pointer = Event::PointerMoved(place(7 * round));
             return (0..FRAMES).map(|frame| self.frame([pointer.clone(), step(frame)])).collect();
         }
-        let click =
-            |pressed| Event::PointerButton { pos: place(0), button, pressed, modifiers: Modifiers::NONE };
+        let modifiers = if gesture == Gesture::Orbit { Modifiers::ALT } else { Modifiers::NONE };
+        let click = |pressed| Event::PointerButton { pos: place(0), button, pressed, modifiers };
         let mut times = vec![self.frame([Event::PointerMoved(place(0)), click(true)])];
         times.extend((1..=FRAMES).map(|frame| self.frame([Event::PointerMoved(place(frame))])));
         times.extend([self.frame([click(false)]), self.frame([]), self.frame([])]);

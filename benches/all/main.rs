@@ -13,6 +13,7 @@ mod real_window;
 mod scripts;
 mod siege;
 mod support;
+mod view_3d;
 
 use support::{Bench, Result};
 
@@ -22,6 +23,9 @@ const PARTS: &[(&str, Part)] = &[
     ("files", files_against_tiled::run),
     ("planes", custom_planes::run),
     ("frames", frame_times::run),
+    ("3d", view_3d::run),
+    #[cfg(target_os = "linux")]
+    ("3d-memory", view_3d::memory),
     ("edits", large_edits::run),
     #[cfg(target_os = "linux")]
     ("window", real_window::run),

@@ -95,9 +95,13 @@ impl Bench {
 
     /// The name of a square `caverns` world, which is made when it is first wanted.
     pub fn world(&self, side: u32) -> Result<String> {
-        let name = format!("{side}.map.ron");
+        self.oblong_world(side, side)
+    }
+
+    pub fn oblong_world(&self, width: u32, height: u32) -> Result<String> {
+        let name = format!("{width}x{height}.map.ron");
         if !self.path(&name).exists() {
-            self.cost(DOLINE, &format!("generate --seed 1 --size {side}x{side} -o {name}"))?;
+            self.cost(DOLINE, &format!("generate --seed 1 --size {width}x{height} -o {name}"))?;
         }
         Ok(name)
     }

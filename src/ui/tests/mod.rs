@@ -24,6 +24,7 @@ mod shader_against_painter;
 mod siege_playback;
 mod snapshots;
 mod testers_day;
+mod view_3d;
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -212,6 +213,12 @@ impl User {
             .button(PointerButton::Primary, true)
             .hover(pane, to)
             .button(PointerButton::Primary, false)
+    }
+
+    fn drag_between(&mut self, from: Pos2, to: Pos2) -> &mut Self {
+        self.0.hover_at(from);
+        self.wait().button(PointerButton::Primary, true).0.hover_at(to);
+        self.wait().button(PointerButton::Primary, false)
     }
 
     fn command(&mut self, words: &str) -> &mut Self {

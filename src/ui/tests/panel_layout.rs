@@ -6,12 +6,6 @@ use super::*;
 use crate::editor::{Command, LayoutEdit, Place, Side, ViewRequest, Workspace};
 
 impl User {
-    fn drag_between(&mut self, from: Pos2, to: Pos2) -> &mut Self {
-        self.0.hover_at(from);
-        self.wait().button(PointerButton::Primary, true).0.hover_at(to);
-        self.wait().button(PointerButton::Primary, false)
-    }
-
     fn drag_control(&mut self, label: &str, to: Pos2) -> &mut Self {
         self.drag_between(self.pane(label).center(), to)
     }

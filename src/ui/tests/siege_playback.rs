@@ -18,10 +18,12 @@ fn a_siege_is_scrubbed_into_mid_air_where_the_window_rests_and_is_played_back_fr
     user.0.get_by_role_and_label(Role::Slider, "Timeline").set_value_accesskit(f64::from(time));
     user.wait_for_last_frame();
     assert_eq!(user.tab().siege.timeline().beat(), last_beat - 2);
-    assert!(!user.tab().siege.preview.motion_frame().slabs.is_empty());
+    assert!(!user.tab().siege.preview.playback.frame().slabs.is_empty());
 
     user.command("reduce motion");
-    assert!(user.editor().preferences().reduces_motion && user.tab().siege.preview.motion_frame().is_empty());
+    assert!(
+        user.editor().preferences().reduces_motion && user.tab().siege.preview.playback.frame().is_empty()
+    );
     assert_eq!(user.tab().siege.timeline().beat(), last_beat - 2);
     assert!(user.click("Play backwards").reads("0 columns fallen"));
 }

@@ -26,7 +26,7 @@ fn screenshot(user: &mut User) -> RgbaImage {
 }
 
 #[track_caller]
-fn assert_snapshot(picture: &RgbaImage, name: &str) {
+pub(super) fn assert_snapshot(picture: &RgbaImage, name: &str) {
     let options = SnapshotOptions::new().threshold(COLOUR_TOLERANCE).max_failed_pixels(MAX_DIFFERING_PIXELS);
     image_snapshot_options(picture, name, &options);
 }
