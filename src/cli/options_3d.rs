@@ -14,13 +14,14 @@ fn parse_within(text: &str, range: RangeInclusive<f32>) -> Result<f32, String> {
 }
 
 /// Parses two hexes, such as `4,2..20,15`.
-pub(super) fn parse_two_hexes(text: &str) -> Result<[Coord; 2], &'static str> {
-    let hexes = text.split_once("..").map(|(one, other)| (Coord::parse(one), Coord::parse(other)));
-    if let Some((Ok(one), Ok(other))) = hexes {
-        Ok([one, other])
-    } else {
-        Err("write the column and the row of two hexes, like 4,2..20,15")
-    }
+pub(super) fn parse_two_hexes(text: &str) -> Option<[Coord; 2]> {
+    let (one, other) = text.split_once("..")?;
+    Some([Coord::parse(one).ok()?, Coord::parse(other).ok()?])
+}
+
+fn parse_cut(text: &str) -> Result<[Coord; 2], &'static str> {
+    let ends = parse_two_hexes(text).filter(|[one, other]| one != other);
+    ends.ok_or("write the column and the row of two different hexes, like 0,12..30,12")
 }
 
 #[derive(clap::Args)]
@@ -40,7 +41,7 @@ pub(super) struct Options3d {
     #[arg(long, value_name = "RADII", requires = "in_3d", value_parser = |text: &str| parse_within(text, 0.0..=Cutaway::MAX_GAP))]
     gap: Option<f32>,
     /// Take away what is in front of the line through two hexes, such as 0,12..30,12
-    #[arg(long, value_name = "COLUMN,ROW..COLUMN,ROW", requires = "in_3d", value_parser = parse_two_hexes)]
+    #[arg(long, value_name = "COLUMN,ROW..COLUMN,ROW", requires = "in_3d", value_parser = parse_cut)]
     cut: Option<[Coord; 2]>,
     /// Show only the caves
     #[arg(long, requires = "in_3d")]

@@ -49,7 +49,7 @@ pub(crate) struct Options {
     #[arg(long)]
     legend: bool,
     /// Draw only the block of hexes between two corners, such as 4,2..20,15
-    #[arg(long, value_name = "COLUMN,ROW..COLUMN,ROW", value_parser = parse_two_hexes)]
+    #[arg(long, value_name = "COLUMN,ROW..COLUMN,ROW", value_parser = parse_crop)]
     crop: Option<[Coord; 2]>,
     /// Write a title above the map
     #[arg(long, value_name = "TEXT")]
@@ -79,6 +79,10 @@ pub(crate) struct Options {
     output: PathBuf,
     #[command(flatten)]
     options_3d: Options3d,
+}
+
+fn parse_crop(text: &str) -> Result<[Coord; 2], &'static str> {
+    parse_two_hexes(text).ok_or("write the column and the row of two corners, like 4,2..20,15")
 }
 
 /// A mod's plane hides a built-in overlay of the same name.

@@ -24,9 +24,9 @@ pub(crate) struct Example {
 }
 
 pub(crate) const EXAMPLES: [Example; 6] = [
-    Example { name: "Ironhold", layer: "surface", summary: "A sound hold with one flaw" },
+    Example { name: "Ironhold", layer: "l1", summary: "A sound hold with one flaw" },
     Example { name: "Deepdelve", layer: "surface", summary: "One hall bears a whole quarter" },
-    Example { name: "Border Dispute", layer: "l1", summary: "Two realms over one cavern" },
+    Example { name: "Border Dispute", layer: "surface", summary: "Two realms over one cavern" },
     Example { name: "Four Crowns", layer: "surface", summary: "A fair map for four players" },
     Example { name: "Full Stack", layer: "l2", summary: "From the Ether to the Underworld" },
     Example::TUTORIAL,
@@ -47,8 +47,9 @@ impl Example {
 
     /// Draws the example in 3D, as its first plan leaves it. If the picture has the surface, it is cut open there.
     pub fn picture(self, map: &Map, [width, height]: [u32; 2], progress: &Progress) -> Result<Pixmap> {
-        /// The size of what is shown, in hex radii.
-        const SPAN: [f32; 2] = [40.0, 26.0];
+        /// At most this much of the map is shown from side to side, in hex radii.
+        const MAX_SPAN: f32 = 40.0;
+        let span = MAX_SPAN.min(map.grid().bounds()[1].x);
         let plan = self.plans().into_iter().next().map(|(_, plan)| plan).unwrap_or_default();
         let timeline = Timeline::play(map, &plan, progress)?;
         let line = cut_through_targets(map, &plan);
@@ -59,7 +60,10 @@ impl Example {
         let options = Picture3d {
             cutaway: Cutaway { peels: true, gap: 2.5, ..Cutaway::default() },
             cut: has_surface.then(|| line.map(Into::into)),
-            view: PictureView::Place { focus: focus.into(), span: SPAN },
+            view: PictureView::Place {
+                focus: focus.into(),
+                span: [span, span * height as f32 / width as f32],
+            },
             height: Some(height),
             ..Picture3d::default()
         };

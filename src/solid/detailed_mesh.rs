@@ -14,6 +14,9 @@ use crate::art::{FacePicture, Scene, SolidLook, TileCache, TintedTile};
 use crate::dice::Dice;
 use crate::grid::{Hex, Point};
 
+/// A cave is lighter than on the flat map by this share of the way to white, since its walls shade it too.
+const FILL_LIGHT: f32 = 0.25;
+
 /// The colour of a hex's top, and the light that falls on it.
 #[derive(Clone, Copy)]
 struct Paint {
@@ -71,7 +74,7 @@ impl Builder<'_> {
         let light = if glows || site.form == Form::Absent {
             Shade::WHITE
         } else {
-            Shade::of(self.scene.light(site.at))
+            Shade::of(self.scene.light(site.at)).towards(Shade::WHITE, FILL_LIGHT)
         };
         match site.form {
             Form::Rock => Paint { shade: materials::rock_top(colour), light: Shade::WHITE },
@@ -217,11 +220,14 @@ impl Builder<'_> {
             WallKind::UpperBand if here.form == Form::Liquid => {
                 (top_shade.under(around.paints[CENTRE].light), top_shade.times(0.55), None)
             }
-            WallKind::UpperBand if self.relief.is_underground() || here.is_peak => {
-                let stone = if here.is_peak { top_shade } else { bedrock };
-                (stone.under(sunlight), stone.under(sunlight).times(0.9), Some(FacePicture::Strata))
+            WallKind::UpperBand if self.relief.is_underground() => {
+                (bedrock.under(sunlight), bedrock.under(sunlight).times(0.9), Some(FacePicture::Strata))
             }
-            WallKind::UpperBand => (SOIL.towards(top_shade, 0.3).under(sunlight), SOIL.under(sunlight), None),
+            WallKind::UpperBand => (
+                SOIL.towards(top_shade, 0.45).under(sunlight),
+                SOIL.under(sunlight),
+                here.is_peak.then_some(FacePicture::Strata),
+            ),
             WallKind::Bedrock => (
                 bedrock.under(sunlight).times(0.9),
                 bedrock.under(sunlight).times(0.7),

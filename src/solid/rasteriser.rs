@@ -88,7 +88,7 @@ pub(crate) fn draw(meshes: &[LiftedMesh<'_>], tiles: &[DrawnTile], framing: &Fra
             nearness: vec![f32::NEG_INFINITY; count],
         };
         for triangle in &in_bands[index] {
-            band.fill(triangle, tiles, samples as f32);
+            band.fill(triangle, tiles);
         }
         band.average_into(rows, samples);
     });
@@ -100,11 +100,15 @@ fn visible_triangles<'a>(meshes: &[LiftedMesh<'a>], framing: &Framing, samples: 
     let scale = Vec3::new(samples, samples, 1.0);
     let size = Point::new(framing.size[0] as f32, framing.size[1] as f32) * samples;
     let mut triangles = Vec::new();
+    let project = |LiftedMesh { mesh, lift }: &LiftedMesh<'_>| -> Vec<Vec3> {
+        mesh.vertices.iter().map(|vertex| framing.project_vertex(vertex, *lift) * scale).collect()
+    };
+    let projected: Vec<_> = meshes.iter().map(project).collect();
     for pass in Pass::ALL {
-        for LiftedMesh { mesh, lift } in meshes {
+        for (LiftedMesh { mesh, .. }, projected) in meshes.iter().zip(&projected) {
             for indices in mesh.indices(pass).as_chunks::<3>().0 {
                 let vertices = indices.map(|index| &mesh.vertices[index as usize]);
-                let corners = vertices.map(|vertex| framing.project_vertex(vertex, *lift) * scale);
+                let corners = indices.map(|index| projected[index as usize]);
                 let [first, second, third] = corners.map(Vec3::truncate);
                 let is_outside = first.min(second).min(third).cmpgt(size).any()
                     || first.max(second).max(third).cmplt(Point::ZERO).any();
@@ -119,58 +123,110 @@ fn visible_triangles<'a>(meshes: &[LiftedMesh<'a>], framing: &Framing, samples: 
 
 /// Where the row at `y` crosses the line through two corners. Either order of them gives the very same number, so that two
 /// triangles with a common edge share no sample and miss none.
+#[inline]
 fn crossing(one: Vec3, other: Vec3, y: f32) -> Option<f32> {
     let (upper, lower) = if one.y < other.y { (one, other) } else { (other, one) };
     (upper.y <= y && y < lower.y).then(|| upper.x + (lower.x - upper.x) * (y - upper.y) / (lower.y - upper.y))
 }
 
-impl Band {
-    fn fill(&mut self, triangle: &Triangle<'_>, tiles: &[DrawnTile], samples: f32) {
-        let [first, second, third] = triangle.corners;
+/// A value that changes evenly over a triangle.
+#[derive(Clone, Copy)]
+struct Ramp {
+    at_first_corner: f32,
+    /// The change for each sample to the right, and for each downwards.
+    slope: Point,
+}
+
+impl Ramp {
+    fn over([first, second, third]: [Vec3; 3], values: [f32; 3]) -> Self {
         let (along, across) = ((second - first).truncate(), (third - first).truncate());
-        let area = along.perp_dot(across);
+        let slope = along.perp() * (values[2] - values[0]) - across.perp() * (values[1] - values[0]);
+        Self { at_first_corner: values[0], slope: slope / along.perp_dot(across) }
+    }
+
+    /// The value at `offset` from the first corner.
+    #[inline]
+    fn at(&self, offset: Point) -> f32 {
+        self.at_first_corner + self.slope.x * offset.x + self.slope.y * offset.y
+    }
+}
+
+/// The art on a triangle.
+struct Texture<'a> {
+    pixels: &'a Vec<[u8; 4]>,
+    side: usize,
+    /// The place in the tile, from -1 to 1 each way.
+    place: [Ramp; 2],
+    /// Whether a texel covers several samples, so that texels must be blended.
+    is_magnified: bool,
+}
+
+impl<'a> Texture<'a> {
+    fn of(triangle: &Triangle<'_>, tiles: &'a [DrawnTile]) -> Option<Self> {
+        let slot = usize::from(triangle.vertices[0].tile).checked_sub(1)?;
         let points = triangle.vertices.map(Vertex::point_in_tile);
-        let colours = triangle.vertices.map(|vertex| vertex.colour.map(|channel| f32::from(channel) / 255.0));
-        let tile = usize::from(triangle.vertices[0].tile).checked_sub(1).map(|slot| {
-            let texels = (points[1] - points[0]).perp_dot(points[2] - points[0]).abs()
-                * (TILE_SIDE * TILE_SIDE / 4) as f32;
-            let level = ((texels * samples / area).log2() / 2.0).clamp(0.0, (MIP_LEVELS - 1) as f32) as usize;
-            (&tiles[slot][level], TILE_SIDE >> level)
+        let place = [0, 1].map(|axis| Ramp::over(triangle.corners, points.map(|point| point[axis])));
+        let texels_per_sample = place[0].slope.perp_dot(place[1].slope).abs().sqrt() * TILE_SIDE as f32 / 2.0;
+        let level = ((texels_per_sample.log2() + 0.3) as usize).min(MIP_LEVELS - 1);
+        Some(Self {
+            pixels: &tiles[slot][level],
+            side: TILE_SIDE >> level,
+            place,
+            is_magnified: texels_per_sample < 0.7,
+        })
+    }
+
+    /// The premultiplied colour at `offset` from the first corner, with channels from 0 to 255.
+    #[inline]
+    fn at(&self, offset: Point) -> [f32; 4] {
+        let (x, y) = (self.place[0].at(offset), self.place[1].at(offset));
+        if self.is_magnified {
+            return sample_tile(self.pixels, self.side, Point::new(x, y) * TILE_REACH);
+        }
+        let line = |place: f32| (((place + 1.0) * 0.5 * self.side as f32) as usize).min(self.side - 1);
+        let [red, green, blue, alpha] = self.pixels[line(y) * self.side + line(x)];
+        [red.into(), green.into(), blue.into(), alpha.into()]
+    }
+}
+
+impl Band {
+    fn fill(&mut self, triangle: &Triangle<'_>, tiles: &[DrawnTile]) {
+        let corners @ [first, second, third] = triangle.corners;
+        let nearness = Ramp::over(corners, [first.z, second.z, third.z]);
+        // A texel is up to 255, and so is the colour of a vertex.
+        let channels = [0, 1, 2, 3].map(|channel| {
+            Ramp::over(
+                corners,
+                triangle.vertices.map(|vertex| f32::from(vertex.colour[channel]) / (255.0 * 255.0)),
+            )
         });
+        let texture = Texture::of(triangle, tiles);
         let min_opacity = if triangle.pass == Pass::Uprights { Pass::MIN_UPRIGHT_OPACITY } else { 0.0 };
         let first_row = (first.y.min(second.y).min(third.y) as usize).max(self.top);
         let end_row =
             (first.y.max(second.y).max(third.y) as usize + 1).min(self.top + self.colours.len() / self.width);
         for row in first_row..end_row {
             let y = row as f32 + 0.5;
-            let mut crossings =
-                [crossing(first, second, y), crossing(second, third, y), crossing(third, first, y)]
-                    .into_iter()
-                    .flatten();
-            let (Some(one), Some(other)) = (crossings.next(), crossings.next()) else { continue };
-            let columns = (one.min(other) + 0.5) as usize..((one.max(other) + 0.5) as usize).min(self.width);
-            for column in columns {
+            let (one, other) =
+                match (crossing(first, second, y), crossing(second, third, y), crossing(third, first, y)) {
+                    (Some(one), Some(other), _)
+                    | (Some(one), _, Some(other))
+                    | (_, Some(one), Some(other)) => (one, other),
+                    _ => continue,
+                };
+            for column in (one.min(other) + 0.5) as usize..((one.max(other) + 0.5) as usize).min(self.width) {
                 let offset = Point::new(column as f32 + 0.5 - first.x, y - first.y);
-                let (to_second, to_third) = (offset.perp_dot(across) / area, along.perp_dot(offset) / area);
-                let blend = |at: [f32; 3]| at[0] + (at[1] - at[0]) * to_second + (at[2] - at[0]) * to_third;
-                let nearness = blend([first.z, second.z, third.z]);
-                let index = (row - self.top) * self.width + column;
+                let (index, nearness) = ((row - self.top) * self.width + column, nearness.at(offset));
                 if nearness < self.nearness[index] {
                     continue;
                 }
-                let mut colour = [0, 1, 2, 3]
-                    .map(|channel| blend([colours[0][channel], colours[1][channel], colours[2][channel]]));
-                if let Some((pixels, side)) = tile {
-                    let point =
-                        points[0] + (points[1] - points[0]) * to_second + (points[2] - points[0]) * to_third;
-                    let texel = sample_tile(pixels, side, point * TILE_REACH);
-                    colour = [0, 1, 2, 3].map(|channel| colour[channel] * texel[channel] / 255.0);
-                }
-                if colour[3] < min_opacity {
+                let texel = texture.as_ref().map_or([255.0; 4], |texture| texture.at(offset));
+                let opacity = channels[3].at(offset) * texel[3];
+                if texel[3] == 0.0 || opacity < min_opacity {
                     continue;
                 }
-                for (under, over) in self.colours[index].iter_mut().zip(colour) {
-                    *under = (over + *under * (1.0 - colour[3])).min(1.0);
+                for (channel, under) in self.colours[index].iter_mut().enumerate() {
+                    *under = channels[channel].at(offset) * texel[channel] + *under * (1.0 - opacity);
                 }
                 if triangle.pass != Pass::Haze {
                     self.nearness[index] = nearness;

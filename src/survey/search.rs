@@ -359,7 +359,7 @@ mod tests {
     fn the_default_of_a_field_of_the_map_or_of_a_layer_is_found() {
         let folder = tempfile::tempdir().unwrap();
         let file = folder.path().join("a.mod.ron");
-        let fields = r#"(id: "turns", kind: Integer, on: ["map"], default: 30), (id: "fog", kind: Integer, on: ["layer"], default: 2)"#;
+        let fields = r#"(id: "turns", kind: Integer, on: ["map"], default: 30), (id: "fog", kind: Integer, on: ["layers"], default: 2)"#;
         std::fs::write(&file, format!("(format: 4, fields: [{fields}])")).unwrap();
         let map = Map::new(Grid::default(), &Rules::load(&[file]).unwrap());
         let count = |text| search(&map, text, 10, &Progress::default()).unwrap().total;

@@ -13,10 +13,8 @@ fn document(glb: &[u8]) -> Value {
 
 #[test]
 fn the_khronos_validator_accepts_gltf_files() {
-    if !available(
-        "the glTF validator",
-        have_program("node") && peer("gltf/node_modules/gltf-validator").exists(),
-    ) {
+    let validator = peer("gltf/node_modules/gltf-validator");
+    if !available("the glTF validator", have_program("node") && validator.exists()) {
         return;
     }
     let folder = Folder::new().with("maps");
@@ -28,8 +26,11 @@ fn the_khronos_validator_accepts_gltf_files() {
     folder.run("generate --recipe mods/frostdeep/frostdeep.recipe.ron --size 24x20 -o modded.map.ron");
     for name in ["one", "fallen", "modded", "full-stack"] {
         folder.run(&format!("convert {name}.map.ron {name}.glb"));
-        let report =
-            folder.shell(&format!("node '{}' {name}.glb", project("tests/tools/gltf-report").display()));
+        let report = folder.shell(&format!(
+            "node '{}' '{}' {name}.glb",
+            project("tests/tools/gltf-report").display(),
+            validator.display()
+        ));
         let report: Value = serde_json::from_str(&report).unwrap();
         let issues = &report["issues"];
         assert!(issues["numErrors"] == 0 && issues["numWarnings"] == 0, "{name}: {issues}");
@@ -77,7 +78,7 @@ fn a_picture_in_3d_has_its_size_and_heeds_each_flag() {
     let folder = Folder::new().with("maps");
     let mut pictures = std::collections::BTreeSet::new();
     for flags in [
-        "",
+        "--yaw 340",
         "--yaw -90",
         "--pitch 5",
         "--gap 0",

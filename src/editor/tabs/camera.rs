@@ -83,6 +83,16 @@ impl Camera {
         Projection::new(self.centre.extend(model.ground(model.current) + self.rise), self.angles)
     }
 
+    pub fn rise(&self) -> f32 {
+        self.rise
+    }
+
+    /// Goes back to the angles and the [`Camera::rise`] that were stored.
+    pub fn restore_3d(&mut self, angles: Angles, rise: f32) {
+        self.angles = angles.clamped();
+        self.rise = if rise.abs() <= MAX_RISE { rise } else { 0.0 };
+    }
+
     /// Goes round the place in the middle of the pane, by so many degrees.
     pub fn orbit(&mut self, yaw: f32, pitch: f32) {
         self.angles = Angles { yaw: self.angles.yaw + yaw, pitch: self.angles.pitch + pitch }.clamped();

@@ -26,13 +26,19 @@ fn set_up_everything(editor: &mut Editor, project: &Project) -> impl Fn(&mut Edi
         Command::Layer("l1"),
         Command::Overlay(Some(Overlay::Ownership)),
         Command::ZoomIn,
+        Command::View3d,
+        Command::HideRock,
+        Command::Orbit(1, 0),
     ]);
     let plan = editor.plan().clone();
     let area = editor.tab().symmetry_area();
     let camera = editor.tab().camera.chosen_place();
     assert!(plan.steps.len() == 3 && area != editor.map().grid().into() && camera.is_some());
+    let angles = editor.tab().camera.angles;
+    assert_ne!(angles, crate::solid::Angles::default());
     move |other: &mut Editor| {
         let tab = other.tab();
+        assert!(tab.shows_3d() && tab.cutaway().hides_rock && tab.camera.angles == angles);
         assert_eq!(
             (tab.document.plan(), tab.symmetry_area(), tab.camera.chosen_place()),
             (&plan, area, camera)

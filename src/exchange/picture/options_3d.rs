@@ -72,7 +72,7 @@ pub(crate) fn cut_through_targets(map: &Map, plan: &Plan) -> [Point; 2] {
 
 /// The part of the map that a siege damages, with its surroundings.
 pub(crate) fn view_of_damage(map: &Map, damaged: impl Iterator<Item = Coord>) -> PictureView {
-    const MARGIN: Point = Point::new(13.0, 8.0);
+    const MARGIN: Point = Point::new(7.0, 2.0);
     let (mut low, mut high) = (Point::INFINITY, Point::NEG_INFINITY);
     for point in damaged.map(|at| map.grid().centre(at)) {
         (low, high) = (low.min(point - MARGIN), high.max(point + MARGIN));

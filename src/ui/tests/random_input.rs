@@ -79,6 +79,9 @@ impl Monkey {
         editor.open_example(EXAMPLES[0], EXAMPLES[0].plans().remove(0).1);
         editor.add_tab(Document::new(Map::new(grid.unwrap(), &rules), Plan::default()));
         editor.select_tab(dice.with(2).below(2));
+        if round % 2 == 1 {
+            editor.run(Command::View3d);
+        }
         Self { user, home, checked: BTreeMap::new() }
     }
 

@@ -204,6 +204,7 @@ pub(crate) struct Viewpoint {
     section: Option<[[i32; 2]; 2]>,
     in_3d: View3d,
     angles: Angles,
+    rise: f32,
 }
 
 impl Viewpoint {
@@ -222,6 +223,7 @@ impl Viewpoint {
             side_by_side: view.side_by_side,
             in_3d: view.in_3d,
             angles: tab.camera.angles,
+            rise: camera.map_or(0.0, |_| tab.camera.rise()),
             section: view.section.map(|ends| ends.map(|end| end.to_array())),
         }
     }
@@ -238,7 +240,7 @@ impl Viewpoint {
         {
             tab.camera.go_to_place(Point::from_array(centre), radius);
         }
-        tab.camera.angles = self.angles.clamped();
+        tab.camera.restore_3d(self.angles, self.rise);
         let view = &mut tab.view;
         view.in_3d = self.in_3d;
         view.overlay = self.overlay;

@@ -8,6 +8,8 @@ mod patch_cache;
 mod picture_target;
 mod pipelines;
 mod source;
+#[cfg(test)]
+mod tests;
 
 use eframe::wgpu;
 use egui::{Color32, Rect, Ui};
