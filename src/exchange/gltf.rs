@@ -22,7 +22,7 @@ pub(crate) const EXTENSION: &str = ".glb";
 const MAX_HEXES: usize = 262_144;
 /// The texture has at most this many pixels a side. If the tiles do not fit, they are made smaller.
 const MAX_ATLAS_SIDE: usize = 4096;
-/// Art is lifted off the face that it lies on by this much, since other programs do not draw in a fixed order.
+/// Each tile is lifted off what it lies on by this much, since other programs do not draw in a fixed order.
 const ART_LIFT: f32 = 0.01;
 
 const FLOAT: u32 = 5126;
@@ -107,8 +107,14 @@ impl Primitive {
         for mesh in meshes {
             let mut numbers = vec![None; mesh.vertices.len()];
             let pass = if material == Material::Upright { Pass::Uprights } else { Pass::Faces };
+            // The tiles that lie on a face follow it, from the bottom up.
+            let (mut last_tile, mut tiles_on_face) = (0, 0.0);
             for triangle in mesh.indices(pass).as_chunks::<3>().0 {
                 let vertices = triangle.map(|index| &mesh.vertices[index as usize]);
+                if vertices[0].tile != last_tile {
+                    last_tile = vertices[0].tile;
+                    tiles_on_face = if last_tile == 0 { 0.0 } else { tiles_on_face + 1.0 };
+                }
                 if (vertices[0].tile == 0) != (material == Material::Plain) {
                     continue;
                 }
@@ -120,7 +126,7 @@ impl Primitive {
                         let vertex = vertices[corner];
                         let shift = match material {
                             Material::Plain => Vec3::ZERO,
-                            Material::ArtOnFaces => normal * ART_LIFT,
+                            Material::ArtOnFaces => normal * ART_LIFT * tiles_on_face,
                             // Later pictures of a hex stand in front of earlier ones.
                             Material::Upright => {
                                 let Vec3 { x, y, .. } = vertex.upright_offset();
