@@ -259,6 +259,15 @@ impl<'a> Scene<'a> {
         self.with_overlays(at, self.base_colour(at, !self.options.even_light))
     }
 
+    /// The colour in which a hex goes on past the edge of the map. That is its far colour, less its owner's.
+    pub fn edge_colour(&self, at: Coord) -> Colour {
+        let here = self.appearance(self.layer, at);
+        match here.ground.filter(|_| here.owner.is_some() && self.ambient().is_none()) {
+            Some(ground) => self.with_overlays(at, ground.colour),
+            None => self.far_colour(at),
+        }
+    }
+
     fn with_overlays(&self, at: Coord, colour: Colour) -> Colour {
         let ViewOptions { wash, selection, .. } = self.options;
         let colour = wash.and_then(|wash| wash(at)).map_or(colour, |wash| colour.towards(wash, 75));

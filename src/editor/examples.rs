@@ -24,7 +24,7 @@ pub(crate) struct Example {
 }
 
 pub(crate) const EXAMPLES: [Example; 6] = [
-    Example { name: "Ironhold", layer: "l1", summary: "A sound hold with one flaw" },
+    Example { name: "Ironhold", layer: "surface", summary: "A sound hold with one flaw" },
     Example { name: "Deepdelve", layer: "surface", summary: "One hall bears a whole quarter" },
     Example { name: "Border Dispute", layer: "surface", summary: "Two realms over one cavern" },
     Example { name: "Four Crowns", layer: "surface", summary: "A fair map for four players" },

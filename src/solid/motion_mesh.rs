@@ -8,7 +8,7 @@ use super::materials;
 use super::mesh::{Mesh, Pass, Shade, TILE_REACH, Vertex, with_tile};
 use super::model::Model;
 use super::projection::Projection;
-use super::relief::Relief;
+use super::relief::{Form, Relief};
 use crate::art::{FacePicture, Scene, ShowThrough, TileCache};
 use crate::dice::Dice;
 use crate::grid::{Hex, Point};
@@ -31,9 +31,9 @@ fn place(model: &Model, position: Position) -> Option<Vec3> {
     let last = model.map.bottom_layer().get();
     let upper = (position.depth.max(0.0) as usize).min(last);
     let point = point_in_block(model, position.point)?;
+    let hex = model.map.grid().layout().hex_at(point);
     let ground = |index: usize| {
         let layer = LayerIndex::new(index.min(last));
-        let hex = model.map.grid().layout().hex_at(point);
         if layer == model.map.surface() {
             model.top_of(layer, hex).z.max(model.ground(layer))
         } else {
@@ -42,8 +42,10 @@ fn place(model: &Model, position: Position) -> Option<Vec3> {
     };
     let share = position.depth - upper as f32;
     let is_peeled = position.depth < model.layers.first()?.get() as f32 - 0.6;
-    (!is_peeled)
-        .then(|| point.extend(ground(upper) + (ground(upper + 1) - ground(upper)) * share + position.lift))
+    // What falls into a pit stays on its rubble, and does not go on into the gap below.
+    let is_in_pit = Relief::new(model, LayerIndex::new(upper)).site(hex).form == Form::Pit;
+    let lower = if is_in_pit { model.top_of(LayerIndex::new(upper), hex).z } else { ground(upper + 1) };
+    (!is_peeled).then(|| point.extend(ground(upper) + (lower - ground(upper)) * share + position.lift))
 }
 
 /// `before` is the map from before the siege, which gives the slabs their looks.

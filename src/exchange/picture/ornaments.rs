@@ -118,7 +118,7 @@ pub(super) fn fill_notches(picture: &mut Pixmap, layout: &PageLayout, scene: &Sc
             + (Point::new((index % width) as f32, (index / width) as f32) + 0.5) / layout.radius();
         let [column, row] = grid.offset(grid.layout().hex_at(point)).map(|line| line.max(0) as u32);
         let at = Coord::new(column.min(grid.width() - 1), row.min(grid.height() - 1));
-        let Colour([red, green, blue]) = *colours.entry(at).or_insert_with(|| scene.far_colour(at));
+        let Colour([red, green, blue]) = *colours.entry(at).or_insert_with(|| scene.edge_colour(at));
         for (channel, under) in pixel.iter_mut().zip([red, green, blue, u8::MAX]) {
             *channel = channel.saturating_add((u16::from(under) * gap / 255) as u8);
         }
