@@ -170,7 +170,10 @@ impl Scene<'_> {
             self.add_lamps(at, here, builder);
             self.add_objects(at, builder);
         });
-        look.sprites = self.standing_sprites(at, here, cache);
+        // Trees would hide the colour of an overlay.
+        if self.options.wash.and_then(|wash| wash(at)).is_none() {
+            look.sprites = self.standing_sprites(at, here, cache);
+        }
         look
     }
 

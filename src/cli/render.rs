@@ -158,6 +158,9 @@ impl Options {
         }
         let mut outputs = Outputs::for_command();
         if let Some(options) = options_3d.picture(&map, !poster.layers.is_empty())? {
+            if poster.layers.len() > 1 {
+                return Err(Error::message("with --3d, give --layer once: it names the layer to peel to"));
+            }
             let picture = poster.draw_3d(&options, &map, &Plan::default(), None, &Progress::default());
             picture::write_png(&picture.map_err(|error| error.in_file(&output))?, &output, &mut outputs)?;
         } else {

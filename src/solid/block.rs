@@ -97,6 +97,13 @@ impl Block {
         self.sides().all(|side| side.excess(point) <= 0.0)
     }
 
+    /// Where a line from `point` in the given direction leaves the block.
+    pub fn exit_towards(&self, point: Point, direction: Point) -> Point {
+        let ahead = self.sides().filter(|side| side.outwards.dot(direction) > 0.01);
+        let distances = ahead.map(|side| -side.excess(point) / side.outwards.dot(direction));
+        point + direction * distances.reduce(f32::min).unwrap_or(0.0)
+    }
+
     /// The map's hex at `hex`, if the block holds it.
     pub fn coord(&self, grid: Grid, hex: Hex) -> Option<Coord> {
         grid.coord(hex).filter(|_| self.contains_point(grid.layout().centre(hex)))

@@ -144,8 +144,7 @@ impl Model {
         /// The share of the picture that is filled.
         const FILL: f32 = 0.94;
         let outline = self.block.outline_within(part);
-        let top =
-            self.layers.first().map_or(0.0, |layer| self.span(*layer)[1].min(self.ground(*layer) + 3.0));
+        let top = self.layers.first().map_or(0.0, |layer| self.span(*layer)[1]);
         let bottom = self.layers.last().map_or(0.0, |layer| self.span(*layer)[0]);
         let middle = outline.iter().sum::<Point>() / outline.len() as f32;
         let projection = Projection::new(middle.extend((top + bottom) / 2.0), angles);

@@ -113,9 +113,12 @@ impl Patch {
         let near_distance = size.max_element() + 2.0 * DETAILED_SIDE as f32;
         let first_level =
             (grid.width().max(grid.height()).div_ceil(DETAILED_SIDE as u32).ilog2() as u8).max(finest);
+        // From low down, the block's front face fills much of the picture, however far it is from the focus.
+        let front = model.block.exit_towards(projection.focus.truncate(), along_view);
         let mut found = Vec::new();
         for &layer in &model.layers {
             let [bottom, top] = model.span(layer);
+            let centre = projection.point_at(Point::ZERO, model.ground(layer));
             let mut waiting = Self::covering(model, layer, first_level);
             while let Some(patch) = waiting.pop() {
                 let [low, high] = patch.bounds(grid);
@@ -125,8 +128,10 @@ impl Patch {
                 if is_outside || model.block.misses([low, high]) {
                     continue;
                 }
-                let centre = projection.point_at(Point::ZERO, model.ground(layer));
-                let distance = (centre.clamp(low, high) - centre).dot(along_view).abs();
+                let distance_from = |point: Point| (point.clamp(low, high) - point).dot(along_view).abs();
+                let distance = distance_from(projection.focus.truncate())
+                    .min(distance_from(centre))
+                    .min(distance_from(front));
                 if patch.level > finest && distance < near_distance * (1 << (patch.level - finest - 1)) as f32
                 {
                     waiting.extend(patch.children());

@@ -207,13 +207,13 @@ impl Band {
             (first.y.max(second.y).max(third.y) as usize + 1).min(self.top + self.colours.len() / self.width);
         for row in first_row..end_row {
             let y = row as f32 + 0.5;
-            let (one, other) =
-                match (crossing(first, second, y), crossing(second, third, y), crossing(third, first, y)) {
-                    (Some(one), Some(other), _)
-                    | (Some(one), _, Some(other))
-                    | (_, Some(one), Some(other)) => (one, other),
-                    _ => continue,
-                };
+            let crossings =
+                (crossing(first, second, y), crossing(second, third, y), crossing(third, first, y));
+            let ((Some(one), Some(other), _) | (Some(one), _, Some(other)) | (_, Some(one), Some(other))) =
+                crossings
+            else {
+                continue;
+            };
             for column in (one.min(other) + 0.5) as usize..((one.max(other) + 0.5) as usize).min(self.width) {
                 let offset = Point::new(column as f32 + 0.5 - first.x, y - first.y);
                 let (index, nearness) = ((row - self.top) * self.width + column, nearness.at(offset));

@@ -223,6 +223,14 @@ fn the_patches_in_view_do_not_grow_with_the_map_and_are_coarser_far_away() {
     assert!(close.iter().all(|patch| patch.level == 0));
     let far = in_view(4096, 0.2, Angles::THREE_QUARTER);
     assert!((4..=400).contains(&far.len()) && far.iter().all(|patch| patch.level > 3));
+    let map = Map::new(Grid::new(512, 512, Layout::OddR, Wrap::None).unwrap(), &Rules::built_in());
+    let mut cut = Model::whole(&map);
+    let on_cut = map.grid().centre(Coord::new(256, 256));
+    cut.block = cut.block.cut_along(map.grid(), [on_cut, on_cut + Point::X], Point::Y);
+    let behind_cut = Projection::new((on_cut - 150.0 * Point::Y).extend(-15.0), Angles::SIDE);
+    let patches = Patch::in_view(&cut, &behind_cut, Point::new(1500.0, 800.0), 32.0, 400);
+    let is_on_cut = |patch: &&Patch| patch.offsets()[1][1] >= 256;
+    assert_eq!(patches.iter().filter(is_on_cut).map(|patch| patch.level).max(), Some(0));
     let edge_on = in_view(4096, 32.0, Angles::SIDE);
     assert!(
         edge_on.len() <= 400

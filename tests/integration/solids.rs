@@ -98,12 +98,27 @@ fn a_picture_in_3d_has_its_size_and_heeds_each_flag() {
         ("--3d --gap nan", "from 0 to 40"),
         ("--3d --cut 0,0..999,0", "--cut"),
         ("--3d --height 16385", "16384"),
+        ("--3d --layer surface --layer l1", "--layer once"),
+        ("--3d --crop 0,8..4,9 --cut 0,1..9,1", "cut away"),
         ("--3d --sheet", "--sheet"),
         ("--yaw 10", "--3d"),
     ] {
         let message = folder.refusal(&format!("render first-cave.map.ron {flags} -o b.png"));
         assert!(message.contains(cause), "{flags}: {message}");
     }
+}
+
+#[test]
+fn a_fitted_picture_holds_the_highest_peaks_and_the_longest_title() {
+    let folder = Folder::new().with("maps");
+    let title = "Siege".repeat(20);
+    folder.run(&format!("render ironhold.map.ron --3d --crop 14,4..17,6 --pitch 10 --gap 0 --title {title} --width 200 -o a.png"));
+    let picture = image::open(folder.path("a.png")).unwrap().into_rgb8();
+    let (width, height) = picture.dimensions();
+    assert!(height <= 2 * width, "{height}");
+    // The sky is dark, and snow and letters are bright.
+    let edges = picture.enumerate_pixels().filter(|(x, y, _)| *y == 0 || *x == 0 || *x == width - 1);
+    assert!(edges.map(|(.., pixel)| pixel.0[0]).all(|red| red < 0x40));
 }
 
 #[test]

@@ -15,7 +15,7 @@ use crate::editor::tabs::export::Export;
 use crate::editor::tabs::import_export_setup::ImportExportSetup;
 use crate::editor::tabs::tab::Tab;
 use crate::editor::workspaces::Workspace;
-use crate::exchange::picture::{Poster, siege_animation};
+use crate::exchange::picture::{Picture3d, Poster, siege_animation};
 use crate::exchange::siege_report::{self, PlanSource};
 use crate::exchange::{Notes, has_extension, siege_log};
 use crate::rules::{ModDrafts, full_path};
@@ -32,7 +32,13 @@ pub(crate) fn set_up_picture(editor: &mut Editor) {
     // The map may have shrunk since the last picture.
     poster.crop.take_if(|corners| corners.iter().any(|at| !tab.document.map().grid().contains(*at)));
     poster.layers = ImportExportSetup::layers_for(poster.arrangement, tab.layer_id());
-    poster.in_3d = tab.shows_3d().then(|| Box::new(tab.picture_3d()));
+    if poster.in_3d.is_some() != tab.shows_3d() {
+        // The size of one kind of picture does not suit the other.
+        poster.width = None;
+        poster.labels |= tab.shows_3d();
+    }
+    let height = poster.in_3d.as_ref().and_then(|last| last.height);
+    poster.in_3d = tab.shows_3d().then(|| Box::new(Picture3d { height, ..tab.picture_3d() }));
     let setup = if poster.in_3d.is_some() {
         let layer = if tab.workspace() == Workspace::Siege { tab.previewed_layer() } else { tab.layer_id() };
         let poster = Poster { layers: vec![layer.clone()], crop: None, ..poster };

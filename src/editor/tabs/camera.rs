@@ -250,6 +250,8 @@ impl Camera {
 
     pub fn reset_zoom(&mut self) {
         self.zoom(NATURAL_RADIUS / self.radius, Point::ZERO);
+        // A fitted 3D view looks at the middle of the stack, from where the current layer may now be out of view.
+        self.rise = 0.0;
     }
 
     pub fn percent(&self) -> f32 {

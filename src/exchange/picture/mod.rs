@@ -57,6 +57,8 @@ pub(super) enum PictureError {
         "{0:?} is not the width of a hex; write a number from 0.001 to 1000000 and its unit, like \"10 km\""
     )]
     BadHexSpan(String),
+    #[error("the picture would be empty: all that is in view has been cut away or hidden")]
+    NothingInView,
     #[error("the picture cannot be drawn")]
     CannotDraw,
     #[error("a picture cannot be encoded")]

@@ -61,6 +61,7 @@ pub(super) fn draw_landmarks(
         radius: layout.radius(),
         text_point: layout.em / 12.5,
         token_point: layout.shrinkage(),
+        keeps_names_level: false,
         centre_of: &|at| layout.on_page(panel, map.grid().centre(at)),
         bounds: Some(layout.panel_corners(panel)),
     };

@@ -13,7 +13,8 @@ use super::options_3d::{Picture3d, PictureView};
 use super::overlays::Overlays;
 use super::page_layout::Crop;
 use super::poster_options::Poster;
-use super::{INK, PictureError, check_size, draw_text_with_halo, pixmap, siege_animation};
+use super::text_line::TextLine;
+use super::{INK, PictureError, check_size, pixmap, siege_animation};
 use crate::art::{Scene, ShowThrough, TileCache};
 use crate::colour::Colour;
 use crate::error::{Error, Result};
@@ -23,12 +24,14 @@ use crate::map::Map;
 use crate::progress::Progress;
 use crate::siege::{Motion, Plan, Risk, Timeline};
 use crate::solid::rasteriser::{self, Framing, LiftedMesh};
-use crate::solid::{self, Block, Mesh, Model, Patch, Projection, Vec3};
+use crate::solid::{self, Block, Mesh, Model, Pass, Patch, Projection, Vec3};
 use crate::survey::Overlay;
 
 const DEFAULT_WIDTH: u32 = 1920;
 /// A picture that would need more patches than this is drawn coarser.
 const MAX_PATCHES: usize = 1600;
+/// A title takes about this share of the picture's longer side.
+const TITLE_SHARE: f32 = 0.07;
 const MAX_NAMES: usize = 200;
 /// The sky fades from the first colour at the top of the picture to the second at its bottom.
 const SKY: [Colour; 2] = [Colour([0x2b, 0x35, 0x48]), Colour([0x0f, 0x10, 0x16])];
@@ -89,8 +92,14 @@ impl<'a> Painter3d<'a> {
                 (Vec3::from(focus) + Vec3::Z * model.ground(model.current), span.into())
             }
         };
-        // A close-up is no higher than this share of its width, and shows more of the map at its sides instead.
-        let max_share = if matches!(options.view, PictureView::Part(_)) { 0.7 } else { f32::INFINITY };
+        let projection = Projection::new(focus, angles);
+        // A view that is fitted to the map leaves room above it for the title.
+        let is_fitted = !matches!(options.view, PictureView::Place { .. });
+        let title_room =
+            if is_fitted && poster.title.is_some() { TITLE_SHARE * span.max_element() } else { 0.0 };
+        let (focus, span) = (focus - projection.down * title_room / 2.0, span + Point::Y * title_room);
+        // A picture is no higher than this share of its width, and shows more at its sides instead.
+        let max_share = if matches!(options.view, PictureView::Part(_)) { 0.7 } else { 1.6 };
         let height = options.height.unwrap_or_else(|| {
             ((width as f32 * (span.y / span.x).min(max_share)) as u32).clamp(1, super::MAX_SIDE)
         });
@@ -138,6 +147,9 @@ impl<'a> Painter3d<'a> {
                 meshes.push((*patch, solid::build(&model, *patch, &scene, &mut self.tiles)));
             }
         }
+        if meshes.iter().all(|(_, mesh)| mesh.indices(Pass::Faces).is_empty()) {
+            return Err(Error::new(PictureError::NothingInView));
+        }
         Ok((model.clone(), meshes))
     }
 
@@ -168,13 +180,8 @@ impl<'a> Painter3d<'a> {
             self.write_names(&mut page, &model, text_size);
         }
         if let Some(title) = &self.poster.title {
-            draw_text_with_halo(
-                &mut page,
-                title,
-                2.6 * text_size,
-                Point::new(self.size().x / 2.0, 2.8 * text_size),
-                INK,
-            );
+            let line = TextLine::heading(title, 2.6 * text_size, 0.94 * self.size().x);
+            line.draw_with_halo(&mut page, Point::new(self.size().x / 2.0, 2.4 * text_size), INK);
         }
         self.built = Some((model, meshes));
         Ok(page)
@@ -204,6 +211,7 @@ impl<'a> Painter3d<'a> {
                 radius: self.framing.radius,
                 text_point: text_size / 13.0,
                 token_point: 1.0,
+                keeps_names_level: true,
                 centre_of: &centre_of,
                 bounds: Some([Point::ZERO, self.size()]),
             };

@@ -70,6 +70,7 @@ fn with_placer<T>(viewport: &Viewport, scene: &Scene<'_>, use_placer: impl FnOnc
         radius,
         text_point: 1.0,
         token_point: 1.0,
+        keeps_names_level: viewport.is_3d(),
         centre_of: &centre_of,
         bounds: None,
     })

@@ -90,6 +90,8 @@ pub(crate) struct Placer<'a> {
     /// What stands for one point of the window, in the least sizes of text and of tokens.
     pub text_point: f32,
     pub token_point: f32,
+    /// Whether the angles of labels are passed over. In 3D they would not follow the ground as the view turns.
+    pub keeps_names_level: bool,
     pub centre_of: &'a dyn Fn(Coord) -> Point,
     /// Names are moved and shrunk to stay within these corners.
     pub bounds: Option<[Point; 2]>,
@@ -235,7 +237,7 @@ impl Placer<'_> {
             } else {
                 [0.0, -1.2, 1.2, -2.4, 2.4].map(|lines| lines * size).to_vec()
             };
-            let angle = f32::from(object.look.angle).to_radians();
+            let angle = if self.keeps_names_level { 0.0 } else { f32::from(object.look.angle).to_radians() };
             let turn = Point::from_angle(angle);
             for shift in shifts {
                 let centre = (self.centre_of)(object.at) + shift * turn.perp();

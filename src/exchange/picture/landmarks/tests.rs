@@ -41,6 +41,7 @@ fn drawn(map: &Map, radius: f32) -> (Vec<(String, f32)>, Vec<String>) {
         radius,
         text_point: 1.0,
         token_point: 1.0,
+        keeps_names_level: false,
         centre_of: &centre_of,
         bounds: None,
     };

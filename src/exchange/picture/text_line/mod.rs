@@ -22,9 +22,7 @@ pub(super) fn outline(text: &str, spacing: f32) -> (Option<Path>, f32) {
 
 /// Draws one line of text, `size` pixels high and centred on the pixel `at`, with a dark halo so that it can be read over a map.
 pub(crate) fn draw_text_with_halo(page: &mut Pixmap, text: &str, size: f32, at: Point, colour: Colour) {
-    let line = TextLine::new(text, size);
-    line.stroke(page, at, 0.5, PAPER, 30.0);
-    line.stroke(page, at, 0.5, colour, 3.0);
+    TextLine::new(text, size).draw_with_halo(page, at, colour);
 }
 
 /// The outlines of a line of text, ready to be drawn.
@@ -37,6 +35,12 @@ pub(super) struct TextLine {
 }
 
 impl TextLine {
+    /// Draws the line centred on `at`, with a dark halo.
+    pub fn draw_with_halo(&self, page: &mut Pixmap, at: Point, colour: Colour) {
+        self.stroke(page, at, 0.5, PAPER, 30.0);
+        self.stroke(page, at, 0.5, colour, 3.0);
+    }
+
     pub fn new(text: &str, size: f32) -> Self {
         let (path, width) = outline(text, 0.0);
         Self { path, size, weight: 2.0, width: width * size / UNITS }
