@@ -5,12 +5,14 @@
 
 mod gpu_mesh;
 mod patch_cache;
+mod pending_commands;
 mod picture_target;
 mod pipelines;
 mod source;
 #[cfg(test)]
 mod tests;
 
+use eframe::egui_wgpu::Callback;
 use eframe::wgpu;
 use egui::{Color32, Rect, Ui};
 
@@ -24,6 +26,7 @@ use crate::solid::{Model, Patch, Projection, motion_mesh};
 use crate::ui::widgets::WHOLE_PICTURE;
 use gpu_mesh::GpuMesh;
 use patch_cache::PatchCache;
+use pending_commands::PendingCommands;
 use picture_target::PictureTarget;
 use pipelines::{Instance, Pipelines, Uniforms};
 
@@ -50,6 +53,7 @@ pub(super) struct SolidRenderer {
     /// The texture with the pipelines that draw into it. They are made for the first frame, and for each new size.
     target: Option<(PictureTarget, Pipelines)>,
     drawn: Option<Contents>,
+    commands: PendingCommands,
 }
 
 /// What one frame of the 3D view is asked to show.
@@ -115,6 +119,7 @@ impl SolidRenderer {
                 viewport.rect.center(),
                 egui::Vec2::from(size_in_pixels.to_array()) / scale,
             );
+            ui.painter().add(Callback::new_paint_callback(viewport.rect, self.commands.clone()));
             ui.painter_at(viewport.rect).image(target.id, rect, WHOLE_PICTURE, Color32::WHITE);
         }
     }
@@ -141,9 +146,9 @@ impl SolidRenderer {
         instances.push(Instance { lift: 0.0, grid: 0.0 });
         let uniforms = Uniforms::new(&contents.projection, contents.radius, target.size, depth_range, model);
 
-        let gpu = &graphics.gpu;
-        let mut encoder = gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
+        let mut encoder =
+            graphics.gpu.device.create_command_encoder(&wgpu::CommandEncoderDescriptor::default());
         pipelines.draw(graphics, target.begin_pass(&mut encoder), &uniforms, &instances, &meshes);
-        gpu.queue.submit([encoder.finish()]);
+        self.commands.replace(encoder.finish());
     }
 }
