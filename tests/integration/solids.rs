@@ -99,7 +99,7 @@ fn a_picture_in_3d_has_its_size_and_heeds_each_flag() {
         ("--3d --cut 0,0..999,0", "--cut"),
         ("--3d --height 16385", "16384"),
         ("--3d --layer surface --layer l1", "--layer once"),
-        ("--3d --crop 0,8..4,9 --cut 0,1..9,1", "cut away"),
+        ("--3d --crop 0,7..4,8 --cut 0,1..9,1", "cut away"),
         ("--3d --sheet", "--sheet"),
         ("--yaw 10", "--3d"),
     ] {

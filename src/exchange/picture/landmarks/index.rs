@@ -19,6 +19,9 @@ const MAX_NODES_IN_VIEW: usize = 80;
 const KEPT_IN_NODE: usize = 48;
 /// The nodes in view together give about this many names at most, and as many tokens.
 const MAX_FOUND: usize = 2000;
+/// A view that reads this level or a higher one has room for so few that each node gives only its very first.
+const FAR_LEVEL: u32 = 2;
+const SHARE_FROM_FAR: usize = 4;
 /// One search reads about this many chunks and objects to make new nodes, and leaves the rest to the next.
 const WORK_PER_SEARCH: usize = 20_000;
 
@@ -131,7 +134,8 @@ impl LandmarkIndex {
                 *line /= 2;
             }
         }
-        let share = MAX_FOUND / (columns.len() * rows.len()).max(1);
+        let share =
+            if level >= FAR_LEVEL { SHARE_FROM_FAR } else { MAX_FOUND / (columns.len() * rows.len()).max(1) };
         let mut found = Landmarks::default();
         let mut work = WORK_PER_SEARCH;
         let mut is_complete = true;

@@ -126,7 +126,7 @@ impl Placer<'_> {
         let mut cities = rustc_hash::FxHashSet::default();
         let mut tokens = Vec::new();
         // The smaller the hexes, the more room a minor token keeps round it, so that tokens never cover the map.
-        let distance = (7.0 * self.token_point / self.radius).clamp(1.0, 3.0);
+        let distance = (7.0 * self.token_point / self.radius).clamp(1.0, 4.5);
         for landmark in landmarks {
             let Object { at, class, ref owner, .. } = *landmark.object;
             let Some(art_radius) = self.enlarged_radius(class).filter(|_| !self.is_sunken(at)) else {
