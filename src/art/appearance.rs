@@ -12,7 +12,7 @@ use crate::dice::Dice;
 use crate::grid::Coord;
 use crate::id::PlayerId;
 use crate::map::{HexKind, Layer, Map, Plane};
-use crate::rules::{Look, Rules, Shape};
+use crate::rules::{Look, Opening, Rules, Shape};
 
 const UNKNOWN_COLOUR: Colour = Colour([0xb0, 0x6a, 0xa8]);
 
@@ -54,6 +54,7 @@ pub(super) struct Appearance {
     pub is_sea: bool,
     pub pool: Option<Pool>,
     pub is_pit: bool,
+    pub opening: Opening,
     /// Whether the hex has fallen, so that what lies below is seen.
     pub is_void: bool,
     /// Whether the hex was dug or dressed, and so has straight walls.
@@ -107,13 +108,16 @@ impl Appearance {
             if is_bare && (is_paved || !biome.is_empty()) { Vec::new() } else { looks(Plane::Terrain) };
         let resource = looks(Plane::Resource);
         let ore_colour = resource.first().and_then(|look| look.colour);
-        let (covers, mut extras): (Vec<_>, Vec<_>) =
+        let (covers, extras): (Vec<_>, Vec<_>) =
             looks(Plane::Extras).into_iter().partition(|look| look.shape == Shape::Cover);
+        let (scattered, mut extras): (Vec<_>, Vec<_>) =
+            extras.into_iter().partition(|look| Scatter::of(look, rules).is_some());
         if has_city {
             let implied = rules.extras.iter().filter(|extra| extra.in_cities && !hex.has_extra(&extra.id));
             extras.extend(implied.map(|extra| &extra.look));
         }
-        extras.sort_by_key(|look| look.shape.height());
+        // A river is drawn over the sink that it runs into.
+        extras.sort_by_key(|look| (look.opening != Opening::Sink, look.shape.height()));
         let (paving, damage): (Vec<_>, Vec<_>) =
             state.into_iter().partition(|look| look.colour.is_some() || is_rock);
 
@@ -121,6 +125,7 @@ impl Appearance {
             ground: (!is_rock).then_some(Ground { is_land: !is_sea, colour: layer.kind.ground }),
             is_sea,
             is_void: hex.void,
+            opening: hex.opening,
             is_dug: hex.hollow && (is_paved || !hex.content[Plane::Origin].is_none()),
             paving: paving
                 .iter()
@@ -130,11 +135,17 @@ impl Appearance {
             height: hex.terrain.map_or(0.0, |terrain| rules.terrains[terrain].height()),
             ..Self::default()
         };
-        for look in [paving, covers, biome, terrain, damage].into_iter().flatten() {
+        for look in [paving, covers, biome, terrain, scattered, damage].into_iter().flatten() {
+            let first = appearance.marks.len();
             appearance.add_look(look, ore_colour, rules);
             if let Some(scatter) = Scatter::of(look, rules) {
                 let end = appearance.marks.len();
-                appearance.scatter = Some((scatter, end - look.pictures.len()..end));
+                // A hex has one kind of sprite, so an extra's also take the place of the pictures of its terrain.
+                let start = match appearance.scatter.take() {
+                    Some((_, replaced)) if replaced.end == first => replaced.start,
+                    Some(_) | None => end - look.pictures.len(),
+                };
+                appearance.scatter = Some((scatter, start..end));
             }
         }
         appearance.first_standing_mark = appearance.marks.len();

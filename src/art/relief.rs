@@ -7,6 +7,8 @@ use crate::grid::{Hex, Layout, Point, SQRT_3};
 
 /// The direction in which the light falls.
 const SUNLIGHT: Point = Point::new(0.6, 0.8);
+/// A water whose bed lies lower than this is a sea.
+pub(crate) const DEEPEST_LAKE: f32 = -0.3;
 /// The shading of water that is far from any land.
 pub(super) const OPEN_SEA: Light = [0.72, 0.8, 0.87];
 /// What is added to that for water that has land all around it.

@@ -1,7 +1,7 @@
 //! Rivers, which widen from their sources to their mouths.
 //!
-//! A map does not store which way a river flows. So a hex follows its river a few steps each way: an end beside the sea is a
-//! mouth, one beside a lake may lead in or out, and any other end is a source.
+//! A map does not store which way a river flows. So a hex follows its river a few steps each way: an end in a sink or beside
+//! the sea is a mouth, one beside a lake may lead in or out, and any other end is a source.
 
 use resvg::tiny_skia::{LineCap, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
@@ -19,28 +19,36 @@ pub(super) const RIVER_REACH: u32 = 1 + MAX_STEPS + LINK_REACH;
 const WIDTHS: [f32; 6] = [5.0, 8.5, 12.0, 16.5, 22.0, 32.0];
 /// The size of a river where it meets the sea.
 pub(super) const MOUTH_SIZE: u8 = 5;
-/// A water whose bed lies lower than this is a sea.
-const DEEPEST_LAKE: f32 = -0.3;
 const BANK_WIDTH: f32 = 2.2;
+/// How far from the middle of its hex a river begins to darken as it runs into a sink, and where it is lost, in pixels.
+const SINK_FADE: [f32; 2] = [34.0, 10.0];
 
-/// The size of the river on the hex at `at`, which is less than [`MOUTH_SIZE`]. `water_bed` gives the height of a water.
+/// What lies at one end of a river.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum RiverEnd {
+    Source,
+    /// A lake or a spring, at which the river has its middle size.
+    Level,
+    Mouth,
+}
+
+/// The size of the river on the hex at `at`, which is less than [`MOUTH_SIZE`].
 pub(super) fn river_size(
     grid: Grid,
     at: Coord,
     links: &dyn Fn(Coord) -> HexMask,
-    water_bed: &dyn Fn(Coord) -> Option<f32>,
+    end_at: &dyn Fn(Coord) -> RiverEnd,
 ) -> u8 {
     let arms = |at: Coord| {
         let around = grid.around(at);
         links(at).directions().filter_map(move |direction| around[direction])
     };
     let (mut to_source, mut to_mouth) = (u32::MAX, u32::MAX);
-    let mut note_end =
-        |end: Coord, steps: u32| match grid.neighbours(end).filter_map(water_bed).reduce(f32::min) {
-            None => to_source = to_source.min(steps),
-            Some(bed) if bed < DEEPEST_LAKE => to_mouth = to_mouth.min(steps),
-            Some(_) => {}
-        };
+    let mut note_end = |end: Coord, steps: u32| match end_at(end) {
+        RiverEnd::Source => to_source = to_source.min(steps),
+        RiverEnd::Mouth => to_mouth = to_mouth.min(steps),
+        RiverEnd::Level => {}
+    };
     let arm_count = arms(at).count();
     if arm_count < 2 {
         note_end(at, 0);
@@ -70,6 +78,8 @@ pub(super) fn river_size(
 pub(super) struct River {
     /// The river's size at each edge that it crosses.
     pub sizes: [Option<u8>; 6],
+    /// Whether the river is lost in the middle of the hex.
+    pub sinks: bool,
 }
 
 impl River {
@@ -81,6 +91,7 @@ impl River {
         // These are in the order of the curves. A river with one link dwindles to its source.
         let end_widths: Vec<_> = match links.directions().collect::<Vec<_>>()[..] {
             [] => vec![(WIDTHS[2], WIDTHS[2])],
+            [only] if self.sinks => vec![(width(only), WIDTHS[2])],
             [only] => vec![(width(only), 2.0)],
             _ => joined_edges(links).into_iter().map(|(from, to)| (width(from), width(to))).collect(),
         };
@@ -108,7 +119,14 @@ impl River {
                 }
             }
         }
-        Some(pixmap.data().as_chunks().0.to_vec())
+        let mut pixels: Pixels = pixmap.data().as_chunks().0.to_vec();
+        if self.sinks {
+            for (pixel, point) in pixels.iter_mut().zip(pixel_points()) {
+                let left = 1.0 - smoothstep(point.length() * TILE_RADIUS, SINK_FADE[0], SINK_FADE[1]);
+                *pixel = pixel.map(|channel| (f32::from(channel) * left) as u8);
+            }
+        }
+        Some(pixels)
     }
 }
 
@@ -141,7 +159,10 @@ mod tests {
                     other.row == 9 && (5..=20).contains(&other.column)
                 };
                 let links = |at| HexMask(line_links(grid, at, is_river));
-                river_size(grid, at, &links, &|other| (other.column == sea).then_some(-0.4))
+                let end_at = |end: Coord| {
+                    if end.column.abs_diff(sea) == 1 { RiverEnd::Mouth } else { RiverEnd::Source }
+                };
+                river_size(grid, at, &links, &end_at)
             };
             let mut columns: Vec<u32> = (5..=20).collect();
             columns.sort_by_key(|column| column.abs_diff(source));

@@ -7,7 +7,8 @@ use super::line_links::{LINK_REACH, line_links};
 use super::line_tiles::Line;
 use super::patch::{Patch, around};
 use super::pictures::built_in;
-use super::river_tiles::{MOUTH_SIZE, RIVER_REACH, River, river_size};
+use super::relief::DEEPEST_LAKE;
+use super::river_tiles::{MOUTH_SIZE, RIVER_REACH, River, RiverEnd, river_size};
 use super::scatter::{Clump, Zone, back_to_front};
 use super::scene::{BELOW_SURFACE, SEA_ABOVE, SELECTED, Scene};
 use super::shading::Shading;
@@ -19,7 +20,7 @@ use crate::colour::Colour;
 use crate::dice::Dice;
 use crate::grid::{Coord, Hex};
 use crate::map::{Class, LayerIndex, Object, Plane};
-use crate::rules::Users;
+use crate::rules::{Opening, Users};
 
 const LAND_ABOVE: Colour = Colour([0xe8, 0xdc, 0xc0]);
 const HEIGHTS_ABOVE: Colour = Colour([0x9c, 0x92, 0x80]);
@@ -397,19 +398,32 @@ impl Scene<'_> {
             links.0 |= 1 << mouth;
             sizes[mouth].get_or_insert(MOUTH_SIZE.min(own_size + 1));
         }
-        builder.river(River { sizes }, tint);
+        let sinks = near.hexes[HexMask::CENTRE].opening == Opening::Sink;
+        builder.river(River { sizes, sinks }, tint);
         links
     }
 
     fn size_of_river(&self, at: Coord, tint: Colour) -> u8 {
-        let water_bed =
-            |at| Some(self.appearance(self.layer, at)).filter(|hex| hex.is_sea).map(|hex| hex.height);
-        river_size(self.map.grid(), at, &|at| self.river_links(at, tint), &water_bed)
+        river_size(self.map.grid(), at, &|at| self.river_links(at, tint), &|end| self.river_end(end))
     }
 
-    /// The direction in which a river with these `links` runs into the sea, if it ends beside one.
+    fn river_end(&self, at: Coord) -> RiverEnd {
+        let water_bed =
+            |at| Some(self.appearance(self.layer, at)).filter(|hex| hex.is_sea).map(|hex| hex.height);
+        let deepest = self.map.grid().neighbours(at).filter_map(water_bed).reduce(f32::min);
+        match (self.appearance(self.layer, at).opening, deepest) {
+            (Opening::Sink, _) => RiverEnd::Mouth,
+            (Opening::Closed | Opening::Vent, None) => RiverEnd::Source,
+            (Opening::Closed | Opening::Vent, Some(bed)) if bed < DEEPEST_LAKE => RiverEnd::Mouth,
+            (Opening::Closed | Opening::Vent, Some(_)) | (Opening::Spring, _) => RiverEnd::Level,
+        }
+    }
+
+    /// The direction in which a river with these `links` runs into the sea, if it ends beside one. A river that
+    /// ends in a sink or a spring does not.
     fn mouth(&self, at: Coord, links: HexMask) -> Option<usize> {
-        if links.directions().count() > 1 {
+        let ends_inland = matches!(self.appearance(self.layer, at).opening, Opening::Sink | Opening::Spring);
+        if links.directions().count() > 1 || ends_inland {
             return None;
         }
         let is_sea = |next: &Option<Coord>| next.is_some_and(|next| self.appearance(self.layer, next).is_sea);

@@ -140,6 +140,26 @@ fn water_darkens_with_distance_from_land() {
 }
 
 #[test]
+fn a_river_widens_towards_its_doline_and_joins_no_sea_beside_that_or_beside_its_resurgence() {
+    let mut map = small_map();
+    let coast = [Coord::new(2, AT.row), Coord::new(17, AT.row)];
+    map.paint(TOP, coast, &Paint::put(Plane::Terrain, "ocean"));
+    let seas = |map: &Map| coast.map(|at| pixels_at(map, TOP, at));
+    let untouched = seas(&map);
+    map.paint(TOP, row(3..17), &Paint::put(Plane::Extras, "river"));
+    assert!(seas(&map)[0] != untouched[0] && seas(&map)[1] != untouched[1]);
+
+    map.paint(TOP, row(3..4), &Paint::put(Plane::Extras, "resurgence"));
+    map.paint(TOP, row(16..17), &Paint::put(Plane::Extras, "doline"));
+    assert!(seas(&map) == untouched);
+    let water = |column| {
+        let pixels = pixels_at(&map, TOP, Coord::new(column, AT.row));
+        pixels.iter().filter(|pixel| pixel[2] > pixel[0]).count()
+    };
+    assert!(water(15) > water(12) && water(12) > water(4), "{:?}", [4, 12, 15].map(water));
+}
+
+#[test]
 fn a_breach_is_darker_than_the_land_and_the_deeper_the_darker_and_shows_the_floor_below() {
     let mut map = small_map();
     let hole: Vec<_> = map.grid().neighbours(AT).chain([AT]).collect();

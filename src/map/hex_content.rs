@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::Plane;
 use crate::id::{Id, PlayerId};
-use crate::rules::Rules;
+use crate::rules::{Opening, Rules};
 
 /// A value for each plane.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -76,6 +76,8 @@ pub(crate) struct HexKind {
     pub water: bool,
     /// Whether a land unit can stand on the hex.
     pub passable: bool,
+    /// The opening of the first extra that has one. A secret extra does not count, since an opening shows to all.
+    pub opening: Opening,
 }
 
 impl HexKind {
@@ -101,6 +103,11 @@ impl HexKind {
         let hollow = state.is_some_and(|state| state.hollow);
         let open = hollow || content[Plane::State].is_none();
         let has_extra = |wanted: &Id| content[Plane::Extras].members().any(|extra| *wanted == extra);
+        let opening = content[Plane::Extras]
+            .members()
+            .filter_map(|id| rules.extras.find(id))
+            .find(|extra| extra.look.opening != Opening::Closed && !extra.secret)
+            .map_or(Opening::Closed, |extra| extra.look.opening);
         Self {
             owner: PlayerId::from(&content[Plane::Owner]),
             state: state_index,
@@ -113,6 +120,7 @@ impl HexKind {
                 && terrain.is_some_and(|terrain| {
                     !(terrain.blocked || terrain.water) || has_extra(&terrain.crossed_by)
                 }),
+            opening,
             content,
         }
     }

@@ -30,6 +30,22 @@ choices! {
     }
 }
 
+choices! {
+    /// What passes between the thing's hex and the next layer.
+    Opening {
+        /// Nothing passes.
+        #[default]
+        Closed,
+        /// Water goes down. A river that ends on the hex widens towards it.
+        Sink,
+        /// Water comes out. A river may begin on the hex, and in a cave a waterfall comes down from any river or lake
+        /// above.
+        Spring,
+        /// Magma comes up. In a cave it rises to any vent or magma above, and on the surface it makes a volcano.
+        Vent,
+    }
+}
+
 record! {
     #[derive(Clone, Debug, Default, PartialEq, Deserialize)]
     #[serde(default, deny_unknown_fields)]
@@ -65,6 +81,8 @@ record! {
         /// Whether the sprites grow towards the middle of an area, as mountains do. Their variants then go from the
         /// lowest to the highest.
         rises: bool,
+        /// For an extra, what passes between its hex and the next layer. It changes only how the map is drawn.
+        opening: Opening,
     }
 }
 

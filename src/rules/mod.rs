@@ -48,7 +48,7 @@ pub(crate) use effort::Effort;
 pub(crate) use entry_forms::FormRow;
 pub(crate) use field_values::ValueError;
 pub(crate) use habitat::{Habitat, Place};
-pub(crate) use look::{Look, Shape};
+pub(crate) use look::{Look, Opening, Shape};
 pub(crate) use mod_drafts::{ModDraft, ModDrafts};
 pub(crate) use mod_editing::{RuleChange, RuleEdit};
 pub(crate) use mod_files::ModFile;

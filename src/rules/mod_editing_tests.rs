@@ -169,6 +169,10 @@ fn a_mod_holds_only_what_differs_in_the_oldest_format() {
         "{}",
         edited.text()
     );
+    assert!(edited.set("Layers", "l1", "headroom", Float(2.0)).text().contains("format: 5"));
+    let look = edited.value("Extras", "mine", "look").with_part(14, FormValue::Variant("Sink", None));
+    let text = edited.set("Extras", "mine", "look", look).text();
+    assert!(text.contains("format: 6") && text.contains("opening: Sink)"), "{text}");
 }
 
 #[test]

@@ -8,14 +8,15 @@ use super::pictures::FileKind;
 /// the costs of breaches and of travelling light, the uses of a drill, extras that stand or come with a city, and the
 /// generator's threshold for hills. It also brought a mod's version, its needs, its sheets, and its recipes,
 /// stamps and scripts; and support, a weapon's power and splash, and a resource's yields. Format 4 brought enums,
-/// fields and planes, and the category of an entry. Format 5 brought heights, light and sprites.
-pub(super) const FORMAT: u32 = 5;
+/// fields and planes, and the category of an entry. Format 5 brought heights, light and sprites. Format 6 brought a look's
+/// `opening`.
+pub(super) const FORMAT: u32 = 6;
 
 /// The keys that an entry has had for as long as its list has existed.
 const COMMON_KEYS: &str = "id name description symbol look";
 
 /// Each row has a format, a list, and the keys that the list gained in that format. A list's first row dates the list.
-const KEYS: [(u32, &str, &str); 33] = [
+const KEYS: [(u32, &str, &str); 34] = [
     (1, "layers", "realm depth floor standard state terrain ground"),
     (1, "states", "hollow undermined damage developed cracks_to building terrain"),
     (
@@ -57,6 +58,7 @@ const KEYS: [(u32, &str, &str); 33] = [
     (3, "buildings", "support"),
     (3, "siege", "breach_move_cost filled_ravine_move_cost drill_uses"),
     (3, "generator", "hill_defence_bonus"),
+    (5, "layers", "headroom roof"),
 ];
 
 pub(super) fn format_of_key(list: &str, key: &str) -> u32 {
@@ -70,7 +72,12 @@ pub(super) fn format_of_key(list: &str, key: &str) -> u32 {
 
 /// The format that a look needs to give `key`.
 pub(super) fn format_of_look_key(key: &str) -> u32 {
-    if ["pictures", "colour", "accent", "shape", "ghost"].contains(&key) { 1 } else { FORMAT }
+    match key {
+        "pictures" | "colour" | "accent" | "shape" | "ghost" => 1,
+        "height" | "light" | "light_chance" | "lamp" | "pillar" | "sprites" | "sprite_size"
+        | "sprite_count" | "rises" => 5,
+        _ => FORMAT,
+    }
 }
 
 /// The format that a look needs to name the picture `name`, which may be built in, a file or tiles of a sheet.

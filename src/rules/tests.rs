@@ -176,6 +176,15 @@ fn the_frozen_mod_of_format_5_opens_whole_and_a_new_layer_has_room() {
 }
 
 #[test]
+fn the_frozen_mod_of_format_6_opens_whole() {
+    let mut rules = Rules::clone(&Rules::built_in());
+    rules.apply_mod(include_str!("../../tests/frozen/format-6.mod.ron"), Path::new(""), &mut |_| {}).unwrap();
+    let openings =
+        ["ponor", "cascade", "fumarole", "spring"].map(|id| rules.extras.find(id).unwrap().look.opening);
+    assert_eq!(openings, [Opening::Sink, Opening::Spring, Opening::Vent, Opening::Closed]);
+}
+
+#[test]
 fn the_frozen_mod_of_format_3_opens_whole() {
     let mut rules = Rules::clone(&Rules::built_in());
     rules.apply_mod(include_str!("../../tests/frozen/format-3.mod.ron"), Path::new(""), &mut |_| {}).unwrap();
