@@ -1,6 +1,6 @@
 //! The light in a cave. It spreads from hex to hex and fades as it goes, so it bends round a corner but never passes rock.
 
-use super::patch::{MAX_PASSES, spread};
+use super::rhombus::{MAX_PASSES, spread};
 use crate::colour::Colour;
 
 /// The light on a hex depends on no column that is farther away than this.
@@ -46,8 +46,8 @@ pub(super) fn with_ambient(glow: Light, ambient: Light) -> Light {
     })
 }
 
-/// The light on each hex of a patch, from what each gives off. Rock is `None` in both lists.
-pub(super) fn light_in_patch(sources: &[Option<Colour>], ambient: Light) -> Vec<Option<Light>> {
+/// The light on each hex of a rhombus, from what each gives off. Rock is `None` in both lists.
+pub(super) fn light_in_rhombus(sources: &[Option<Colour>], ambient: Light) -> Vec<Option<Light>> {
     let mut glow: Vec<_> = sources.iter().map(|source| light_of(source.unwrap_or_default())).collect();
     if sources.iter().flatten().any(|source| *source != Colour::default()) {
         for pass in 1..=MAX_PASSES {

@@ -1,7 +1,7 @@
 //! The shading of the surface. Slopes that face the light are brighter, and water darkens with its distance from land.
 
 use super::lighting::{FULL_LIGHT, Light};
-use super::patch::{MAX_PASSES, around, spread};
+use super::rhombus::{MAX_PASSES, around, spread};
 use crate::dice::Dice;
 use crate::grid::{Hex, Layout, Point, SQRT_3};
 
@@ -23,8 +23,8 @@ pub(super) struct Spot {
     pub mottling: Option<Dice>,
 }
 
-/// The shading of each hex of a patch.
-pub(super) fn relief_in_patch(spots: &[Spot], layout: Layout) -> Vec<Option<Light>> {
+/// The shading of each hex of a rhombus.
+pub(super) fn relief_in_rhombus(spots: &[Spot], layout: Layout) -> Vec<Option<Light>> {
     let noise = |dice: Option<Dice>, shift: u32| {
         dice.map_or(0.0, |dice| f32::from((dice.bits() >> shift) as u8) / 255.0 - 0.5)
     };

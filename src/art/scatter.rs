@@ -3,8 +3,8 @@
 //! The sprites of one hex are a [`Clump`], of which a terrain has a few. A clump overhangs the hexes behind it, so it is cut
 //! into a piece for each, and a hex draws the pieces that lie on it from back to front.
 
-use super::patch::{around, spread};
 use super::pictures::Picture;
+use super::rhombus::{around, spread};
 use super::tile_geometry::{Pixels, TILE_RADIUS, TILE_SIDE, sample};
 use crate::dice::Dice;
 use crate::grid::{Coord, Hex, Layout, Point, SQRT_3};
@@ -61,8 +61,8 @@ fn is_in_valley(at: Coord) -> bool {
     (3 * at.row + at.column + sway) % 13 < 5
 }
 
-/// The zone of each hex of a patch, but for clearings. Each hex is given by its scatter and its height, and by its place.
-pub(super) fn zones_in_patch(hexes: &[(Option<Scatter>, f32)], places: &[Coord]) -> Vec<Zone> {
+/// The zone of each hex of a rhombus, but for clearings. Each hex is given by its scatter and its height, and by its place.
+pub(super) fn zones_in_rhombus(hexes: &[(Option<Scatter>, f32)], places: &[Coord]) -> Vec<Zone> {
     let mut zones = vec![Zone::Edge; hexes.len()];
     if hexes.iter().all(|(scatter, _)| scatter.is_none()) {
         return zones;

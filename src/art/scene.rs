@@ -8,12 +8,12 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use rustc_hash::FxHashMap;
 
 use super::appearance::{Appearance, Mark};
-use super::lighting::{DAYLIGHT, FULL_LIGHT, Light, brighter, light_in_patch, light_of, lit};
+use super::lighting::{DAYLIGHT, FULL_LIGHT, Light, brighter, light_in_rhombus, light_of, lit};
 use super::line_links::line_links;
 use super::line_tiles::Line;
-use super::patch::Patch;
-use super::relief::{Spot, relief_in_patch};
-use super::scatter::{Zone, zones_in_patch};
+use super::relief::{Spot, relief_in_rhombus};
+use super::rhombus::Rhombus;
+use super::scatter::{Zone, zones_in_rhombus};
 use super::tile_geometry::HexMask;
 use crate::colour::Colour;
 use crate::dice::Dice;
@@ -28,8 +28,8 @@ pub(super) const SELECTED: Colour = Colour([0x7c, 0xd4, 0xff]);
 const BREACH: Colour = Colour([0x22, 0x1c, 0x1a]);
 const CONNECTION: Colour = Colour([0xff, 0xf0, 0xc0]);
 
-/// A scene forgets its patches when it has this many, which is more than a row of the widest map has.
-const MAX_PATCHES: usize = 1024;
+/// A scene forgets its rhombuses when it has this many, which is more than a row of the widest map has.
+const MAX_RHOMBUSES: usize = 1024;
 /// A scene forgets the links of its rivers when it has this many.
 const MAX_RIVER_LINKS: usize = 100_000;
 
@@ -78,13 +78,13 @@ pub(crate) struct Scene<'a> {
     pub(super) breaching: Option<LayerIndex>,
     /// The appearances on each layer, for the floors that are seen through holes.
     deep_appearances: Vec<OnceLock<Vec<OnceLock<Box<Appearance>>>>>,
-    /// The patches that were needed lately.
-    patches: Mutex<FxHashMap<Patch, Arc<Surroundings>>>,
+    /// The rhombuses that were needed lately.
+    rhombuses: Mutex<FxHashMap<Rhombus, Arc<Surroundings>>>,
     /// The links of the rivers that were followed lately, by their hexes and colours.
     river_links: Mutex<FxHashMap<(Coord, Colour), HexMask>>,
 }
 
-/// What each hex of a patch gets from the hexes around it.
+/// What each hex of a rhombus gets from the hexes around it.
 pub(super) struct Surroundings {
     /// Rock has no value, and the list is empty if the layer is evenly lit.
     pub shading: Vec<Option<Light>>,
@@ -105,19 +105,14 @@ impl<'a> Scene<'a> {
             below: Some(layer.below()).filter(|below| through.below && is_cave(below)),
             breaching: map.top_floor().filter(|_| layer == map.surface()),
             deep_appearances: map.layers().iter().map(|_| OnceLock::new()).collect(),
-            patches: Mutex::default(),
+            rhombuses: Mutex::default(),
             river_links: Mutex::default(),
         }
     }
 
-    /// The cell as the viewer sees it. A hex that the viewer does not know is the layer's blank cell.
+    /// The cell as the viewer sees it.
     pub fn cell(&self, layer: LayerIndex, at: Coord) -> Cell {
-        let cells = self.map.layer(layer);
-        if self.options.viewer.is_none_or(|viewer| self.map.is_known_to(viewer, layer, at)) {
-            cells.cell(at)
-        } else {
-            cells.blank()
-        }
+        self.map.known_cell(self.options.viewer, layer, at)
     }
 
     pub(super) fn is_undermined(&self, layer: LayerIndex, at: Coord) -> bool {
@@ -176,21 +171,21 @@ impl<'a> Scene<'a> {
     pub fn light(&self, at: Coord) -> Colour {
         let Some(ambient) = self.ambient() else { return lit(Colour::WHITE, FULL_LIGHT) };
         let hex = self.map.grid().hex(at);
-        let patch = Patch::of(hex);
-        lit(Colour::WHITE, self.surroundings(patch).shading[patch.index(hex)].unwrap_or(ambient))
+        let rhombus = Rhombus::of(hex);
+        lit(Colour::WHITE, self.surroundings(rhombus).shading[rhombus.index(hex)].unwrap_or(ambient))
     }
 
-    pub(super) fn surroundings(&self, patch: Patch) -> Arc<Surroundings> {
-        let patches = || self.patches.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(known) = patches().get(&patch) {
+    pub(super) fn surroundings(&self, rhombus: Rhombus) -> Arc<Surroundings> {
+        let rhombuses = || self.rhombuses.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(known) = rhombuses().get(&rhombus) {
             return Arc::clone(known);
         }
-        let surroundings = Arc::new(self.survey(patch));
-        let mut patches = patches();
-        if patches.len() > MAX_PATCHES {
-            patches.clear();
+        let surroundings = Arc::new(self.survey(rhombus));
+        let mut rhombuses = rhombuses();
+        if rhombuses.len() > MAX_RHOMBUSES {
+            rhombuses.clear();
         }
-        patches.insert(patch, Arc::clone(&surroundings));
+        rhombuses.insert(rhombus, Arc::clone(&surroundings));
         surroundings
     }
 
@@ -204,34 +199,34 @@ impl<'a> Scene<'a> {
         *known.entry((at, tint)).or_insert_with(|| HexMask(line_links(self.map.grid(), at, is_river)))
     }
 
-    fn survey(&self, patch: Patch) -> Surroundings {
+    fn survey(&self, rhombus: Rhombus) -> Surroundings {
         let grid = self.map.grid();
         // Past the map's edge, the nearest hex goes on.
-        let places: Vec<_> = patch
+        let places: Vec<_> = rhombus
             .hexes()
             .map(|hex| grid.coord(hex).or_else(|| grid.coord(grid.nearest(hex))).unwrap_or_default())
             .collect();
         let hexes: Vec<_> =
             places.iter().map(|at| self.appearance_of(self.cell(self.layer, *at), false)).collect();
         let shading = if let Some(ambient) = self.ambient() {
-            let sources = patch.hexes().zip(&hexes).map(|(hex, here)| {
+            let sources = rhombus.hexes().zip(&hexes).map(|(hex, here)| {
                 here.ground?;
                 Some(grid.coord(hex).map_or_else(Colour::default, |at| self.light_source(at, here)))
             });
-            light_in_patch(&sources.collect::<Vec<_>>(), ambient)
+            light_in_rhombus(&sources.collect::<Vec<_>>(), ambient)
         } else if self.layer == self.map.surface() && !self.options.even_light {
             let spots = places.iter().zip(&hexes).map(|(at, here)| Spot {
                 height: here.height,
                 is_sea: here.is_sea,
                 mottling: here.is_mottled.then(|| Dice::new(at.key())),
             });
-            relief_in_patch(&spots.collect::<Vec<_>>(), grid.layout())
+            relief_in_rhombus(&spots.collect::<Vec<_>>(), grid.layout())
         } else {
             Vec::new()
         };
         let scatters =
             hexes.iter().map(|here| (here.scatter.as_ref().map(|(scatter, _)| *scatter), here.height));
-        Surroundings { shading, zones: zones_in_patch(&scatters.collect::<Vec<_>>(), &places) }
+        Surroundings { shading, zones: zones_in_rhombus(&scatters.collect::<Vec<_>>(), &places) }
     }
 
     /// The light that a hex and its objects give off, which is black if they give none.

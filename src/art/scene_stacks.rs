@@ -5,9 +5,9 @@ use super::contour_tiles::{Contour, HOLE_LEVELS};
 use super::lighting::{FULL_LIGHT, LIGHT_REACH, Light, rock_light};
 use super::line_links::{LINK_REACH, line_links};
 use super::line_tiles::Line;
-use super::patch::{Patch, around};
 use super::pictures::built_in;
 use super::relief::DEEPEST_LAKE;
+use super::rhombus::{Rhombus, around};
 use super::river_tiles::{MOUTH_SIZE, RIVER_REACH, River, RiverEnd, river_size};
 use super::scatter::{Clump, Zone, back_to_front};
 use super::scene::{BELOW_SURFACE, SEA_ABOVE, SELECTED, Scene};
@@ -156,8 +156,8 @@ impl Scene<'_> {
             builder.is_shaded = true;
             return;
         }
-        let patch = Patch::of(hex);
-        let (surroundings, index) = (self.surroundings(patch), patch.index(hex));
+        let rhombus = Rhombus::of(hex);
+        let (surroundings, index) = (self.surroundings(rhombus), rhombus.index(hex));
         if let Some(own) = surroundings.shading.get(index) {
             builder.stack.shading =
                 Shading::new(*own, around(&surroundings.shading, index), rock, grid.layout());
@@ -168,7 +168,8 @@ impl Scene<'_> {
             let other = hex + Hex::NEIGHBORS_COORDS.get(position).copied().unwrap_or_default();
             if grid.coord(other).is_some() && !self.is_breached(at) && builder.can_draw(scatter) {
                 let is_clearing = self.needs_clearing(at, there, scatter.rises);
-                let zone = if is_clearing { Zone::Clearing } else { surroundings.zones[patch.index(other)] };
+                let zone =
+                    if is_clearing { Zone::Clearing } else { surroundings.zones[rhombus.index(other)] };
                 near.clumps[position] = Some(Clump::new(scatter, zone, Dice::new(at.key())));
             }
         }
@@ -491,14 +492,18 @@ impl Scene<'_> {
         builder.is_sunken = false;
     }
 
+    /// Whether a city's own way down reaches the hex, and the viewer knows of it.
+    pub(super) fn has_city_descent(&self, at: Coord) -> bool {
+        let map = self.map;
+        self.layer.above().is_some_and(|above| map.descent(at).contains(above))
+            && self.options.viewer.is_none_or(|viewer| map.is_known_to(viewer, self.layer, at))
+    }
+
     /// Draws the lower end of a city's own way down, which is not stored as an object.
     fn add_city_descent(&self, at: Coord, builder: &mut StackBuilder<'_>) {
-        let map = self.map;
-        let is_known = self.options.viewer.is_none_or(|viewer| map.is_known_to(viewer, self.layer, at));
-        let comes_from_above = self.layer.above().is_some_and(|above| map.descent(at).contains(above));
-        if is_known
-            && comes_from_above
-            && let Some(kind) = map.rules().connections.iter().find(|kind| kind.users == Users::CityUnits)
+        if self.has_city_descent(at)
+            && let Some(kind) =
+                self.map.rules().connections.iter().find(|kind| kind.users == Users::CityUnits)
         {
             builder.pictures_of(&kind.look);
         }

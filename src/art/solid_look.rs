@@ -10,7 +10,7 @@ use super::tile_stack::Stack;
 use crate::colour::Colour;
 use crate::dice::Dice;
 use crate::grid::{Coord, Point};
-use crate::map::Plane;
+use crate::map::{Class, Plane};
 use crate::rules::Rules;
 
 const GOLDEN_ANGLE: f32 = 2.399_963;
@@ -48,6 +48,8 @@ pub(crate) struct SolidLook {
     pub objects: Vec<TintedTile>,
     /// Whether the hex is of a kind whose halls have pillars.
     pub has_pillars: bool,
+    /// Whether a connection or a city's descent comes down to the hex.
+    pub has_shaft: bool,
     /// The colour of the haze over a glowing pool.
     pub glow: Option<Colour>,
 }
@@ -124,11 +126,22 @@ impl Scene<'_> {
         looks.iter().flat_map(|look| &look.pictures).map(|name| Picture::named(name, rules)).collect()
     }
 
+    fn has_shaft(&self, at: Coord) -> bool {
+        let objects = self.map.objects.at(at);
+        let has_connection = objects.iter().any(|object| {
+            object.class == Class::Connection
+                && object.layer != *self.map.layer(self.layer).id()
+                && self.shows(object)
+        });
+        has_connection || !objects.is_empty() && self.has_city_descent(at)
+    }
+
     pub fn solid_look(&self, at: Coord, cache: &mut TileCache) -> SolidLook {
         let here = self.appearance(self.layer, at);
         let mut look = SolidLook {
             glow: here.pool.filter(|pool| pool.glows).map(|pool| pool.colour),
             has_pillars: here.pillar.is_some(),
+            has_shaft: self.has_shaft(at),
             ..SolidLook::default()
         };
         let mut tiles = |add: &dyn Fn(&mut StackBuilder<'_>)| {

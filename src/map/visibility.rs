@@ -1,6 +1,6 @@
 //! What one player can see of a map. The surface is open to all, and the underground is hidden until it is found.
 
-use super::{Class, HexKind, LayerIndex, Map, Object, Plane};
+use super::{Cell, Class, HexKind, LayerIndex, Map, Object, Plane};
 use crate::grid::Coord;
 use crate::id::PlayerId;
 use crate::rules::Users;
@@ -13,6 +13,16 @@ impl Map {
             || !player.is_none() && hex.owner == *player
             || hex.content[Plane::Discovered].members().any(|finder| *player == finder)
             || self.is_breached(layer, at)
+    }
+
+    /// A cell as `viewer` sees it. A hex that the viewer does not know is the layer's blank cell.
+    pub fn known_cell(&self, viewer: Option<&PlayerId>, layer: LayerIndex, at: Coord) -> Cell {
+        let cells = self.layer(layer);
+        if viewer.is_none_or(|viewer| self.is_known_to(viewer, layer, at)) {
+            cells.cell(at)
+        } else {
+            cells.blank()
+        }
     }
 
     /// Whether an extra is hidden from `viewer`. A secret extra, such as a trap, shows only to the owner of its hex.

@@ -3,12 +3,12 @@
 use hexx::Vec3;
 use rustc_hash::FxHashMap;
 
-use super::fittings::{self, Furnished};
 use super::hex_shape::{CENTRE, HexShape, Neighbourhood, Wall, WallKind, hexes_at_corner, neighbourhood};
 use super::materials::{self, FOAM, SAND, SNOW, SNOW_LINE, SOIL};
 use super::mesh::{Mesh, Pass, Shade, TILE_REACH, Vertex, with_tile};
 use super::model::Model;
 use super::patch::Patch;
+use super::props::{self, PropContext};
 use super::relief::{Form, Relief, Site};
 use crate::art::{FacePicture, Scene, SolidLook, TileCache, TintedTile};
 use crate::dice::Dice;
@@ -99,8 +99,8 @@ impl Builder<'_> {
             self.add_wall(around, wall, &look);
         }
         let light = around.paints[CENTRE].light;
-        let furnished = Furnished { relief: &self.relief, sites: &around.sites, look: &look, light };
-        fittings::add(&mut self.mesh, &furnished, self.tiles);
+        let context = PropContext { relief: &self.relief, sites: &around.sites, look: &look, light };
+        props::add(&mut self.mesh, &context, self.tiles);
     }
 
     /// The colour and the light at one corner of a top, which are the means of those of the like hexes there.

@@ -8,7 +8,6 @@
 mod block;
 mod coarse_mesh;
 mod detailed_mesh;
-mod fittings;
 mod hex_shape;
 mod materials;
 mod mesh;
@@ -17,19 +16,20 @@ mod motion_mesh;
 mod patch;
 mod picking;
 mod projection;
+mod props;
 pub(crate) mod rasteriser;
 mod relief;
 #[cfg(test)]
 mod tests;
 
 pub(crate) use block::{Block, Side};
-pub(crate) use fittings::UPRIGHT_LIFT;
 pub(crate) use hexx::Vec3;
 pub(crate) use mesh::{Mesh, Pass, Vertex};
 pub(crate) use model::{Cutaway, Model};
 pub(crate) use motion_mesh::motion_mesh;
 pub(crate) use patch::Patch;
 pub(crate) use projection::{Angles, Projection};
+pub(crate) use props::UPRIGHT_LIFT;
 
 use crate::art::{Scene, TileCache};
 

@@ -125,7 +125,7 @@ fn add_slab(mesh: &mut Mesh, model: &Model, slab: &Slab, scene: &Scene<'_>, tile
         );
     }
     for tile in look.standing.iter().chain(&look.objects) {
-        let middle = centre + Vec3::Z * super::fittings::UPRIGHT_LIFT * slab.scale;
+        let middle = centre + Vec3::Z * super::props::UPRIGHT_LIFT * slab.scale;
         mesh.add_upright(Pass::Uprights, Vertex::new(middle, Shade::WHITE), TILE_REACH * slab.scale, *tile);
     }
 }

@@ -3,11 +3,11 @@
 use hexx::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::fittings::UPRIGHT_LIFT;
 use super::hex_shape::{CENTRE, HexShape, neighbourhood};
 use super::mesh::Vertex;
 use super::model::Model;
 use super::projection::Projection;
+use super::props::UPRIGHT_LIFT;
 use super::relief::{Form, Relief, Site};
 use crate::grid::{Hex, Point};
 use crate::map::{Class, LayerIndex};

@@ -70,11 +70,10 @@ impl<'a> Relief<'a> {
         self.model.map.layer(self.layer).is_underground()
     }
 
-    /// What the viewer knows a hex to be. An unknown hex is the layer's blank one.
-    fn known_hex(&self, layer: LayerIndex, at: Coord) -> &'a HexKind {
+    /// A hex as the viewer sees it.
+    pub fn known_hex(&self, layer: LayerIndex, at: Coord) -> &'a HexKind {
         let map = &self.model.map;
-        let is_known = self.model.viewer.as_ref().is_none_or(|viewer| map.is_known_to(viewer, layer, at));
-        if is_known { map.hex(layer, at) } else { map.kind(map.layer(layer).blank()) }
+        map.kind(map.known_cell(self.model.viewer.as_ref(), layer, at))
     }
 
     fn terrain(&self, kind: &HexKind) -> Option<&'a Terrain> {

@@ -1,30 +1,30 @@
-//! A patch is a small rhombus of hexes with a margin, over which an effect that reaches a few hexes is worked out at once.
+//! A small rhombus of hexes with a margin, over which an effect that reaches a few hexes is worked out at once.
 //!
-//! Patches are in axial coordinates, so every hex has its neighbours at the same offsets in a list of values. Each pass of
-//! [`spread`] spoils one more ring of the margin, and the margin is one ring wider than any effect needs. So a patch also
+//! Rhombuses are in axial coordinates, so every hex has its neighbours at the same offsets in a list of values. Each pass of
+//! [`spread`] spoils one more ring of the margin, and the margin is one ring wider than any effect needs. So a rhombus also
 //! knows the neighbours of its own hexes.
 
 use crate::grid::Hex;
 
 const INNER_SIDE: usize = 16;
-/// How many passes a patch's values may take.
+/// How many passes a rhombus's values may take.
 pub(super) const MAX_PASSES: usize = 3;
 const MARGIN: usize = MAX_PASSES + 1;
 const SIDE: usize = INNER_SIDE + 2 * MARGIN;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Patch {
+pub(super) struct Rhombus {
     /// The first hex of the margin.
     origin: Hex,
 }
 
-impl Patch {
+impl Rhombus {
     pub fn of(hex: Hex) -> Self {
         let first = |line: i32| line - line.rem_euclid(INNER_SIDE as i32) - MARGIN as i32;
         Self { origin: Hex::new(first(hex.x), first(hex.y)) }
     }
 
-    /// The hexes of the patch and of its margin, in the order of its values.
+    /// The hexes of the rhombus and of its margin, in the order of its values.
     pub fn hexes(self) -> impl Iterator<Item = Hex> {
         (0..SIDE * SIDE)
             .map(move |index| self.origin + Hex::new((index % SIDE) as i32, (index / SIDE) as i32))

@@ -1,4 +1,4 @@
-//! Adds what stands on a hex: upright pictures, pillars, the shafts that join the floors, and the daylight in a breach.
+//! Adds the props of a hex: upright pictures, pillars, the shafts that join the floors, and the daylight in a breach.
 
 use hexx::Vec3;
 
@@ -9,7 +9,6 @@ use super::relief::{Form, Relief};
 use crate::art::{FacePicture, SolidLook, TileCache};
 use crate::dice::Dice;
 use crate::grid::Point;
-use crate::map::Class;
 
 /// The middle of an upright picture is this far above its ground.
 pub(crate) const UPRIGHT_LIFT: f32 = 0.6;
@@ -18,15 +17,16 @@ const PILLAR_STONE: Shade = Shade(Vec3::new(0.86, 0.82, 0.72));
 const SHAFT_RADIUS: f32 = 0.42;
 const SHAFT_TIMBER: Shade = Shade(Vec3::new(0.62, 0.47, 0.3));
 
-pub(super) struct Furnished<'a> {
+/// The hex whose props are being added.
+pub(super) struct PropContext<'a> {
     pub relief: &'a Relief<'a>,
     pub sites: &'a Neighbourhood,
     pub look: &'a SolidLook,
     pub light: Shade,
 }
 
-pub(super) fn add(mesh: &mut Mesh, hex: &Furnished<'_>, tiles: &mut TileCache) {
-    let Furnished { relief, look, light, .. } = *hex;
+pub(super) fn add(mesh: &mut Mesh, hex: &PropContext<'_>, tiles: &mut TileCache) {
+    let PropContext { relief, look, light, .. } = *hex;
     let here = hex.sites[CENTRE];
     let map = &relief.model.map;
     let centre = map.grid().layout().centre(here.hex);
@@ -48,7 +48,7 @@ pub(super) fn add(mesh: &mut Mesh, hex: &Furnished<'_>, tiles: &mut TileCache) {
         return;
     }
     add_pillar(mesh, hex);
-    if is_reached_from_above(hex) {
+    if look.has_shaft {
         add_shaft(mesh, hex, tiles);
     }
     if map.is_breached(relief.layer, here.at) {
@@ -89,7 +89,7 @@ fn add_stone_prism(mesh: &mut Mesh, centre: Point, radius: f32, heights: [f32; 2
 }
 
 /// Pillars stand in rows, on those corners of a dressed hall that touch no wall.
-fn add_pillar(mesh: &mut Mesh, hex: &Furnished<'_>) {
+fn add_pillar(mesh: &mut Mesh, hex: &PropContext<'_>) {
     let here = hex.sites[CENTRE];
     let is_in_hall = [CENTRE, 0, 1]
         .iter()
@@ -105,23 +105,8 @@ fn add_pillar(mesh: &mut Mesh, hex: &Furnished<'_>) {
     add_stone_prism(mesh, place, 1.6 * PILLAR_RADIUS, [level.top - 0.12, level.top], stone);
 }
 
-/// Whether a connection or a city's descent comes down to the hex, and the viewer knows of it.
-fn is_reached_from_above(hex: &Furnished<'_>) -> bool {
-    let Relief { model, layer, .. } = *hex.relief;
-    let (map, at) = (&model.map, hex.sites[CENTRE].at);
-    let Some(above) = layer.above().filter(|_| !map.objects.at(at).is_empty()) else { return false };
-    let viewer = model.viewer.as_ref();
-    let has_connection = map.objects.at(at).iter().any(|object| {
-        object.class == Class::Connection
-            && object.layer == *map.layer(above).id()
-            && viewer.is_none_or(|viewer| map.shows_object_to(viewer, object, layer))
-    });
-    has_connection
-        || map.descent(at).contains(above) && viewer.is_none_or(|viewer| map.is_known_to(viewer, layer, at))
-}
-
 /// A shaft is a timbered tube, which hangs from the layer above down to the roof of the cave.
-fn add_shaft(mesh: &mut Mesh, hex: &Furnished<'_>, tiles: &mut TileCache) {
+fn add_shaft(mesh: &mut Mesh, hex: &PropContext<'_>, tiles: &mut TileCache) {
     const SIDES: usize = 4;
     let Relief { model, level, .. } = *hex.relief;
     let centre = model.map.grid().layout().centre(hex.sites[CENTRE].hex);
@@ -140,7 +125,7 @@ fn add_shaft(mesh: &mut Mesh, hex: &Furnished<'_>, tiles: &mut TileCache) {
 
 /// Daylight falls as one beam for the whole breach, so only the outer sides of its hexes are drawn. Each is drawn from
 /// within, which leaves what falls through the beam clear.
-fn add_daylight(mesh: &mut Mesh, hex: &Furnished<'_>) {
+fn add_daylight(mesh: &mut Mesh, hex: &PropContext<'_>) {
     let Relief { model, layer, level } = *hex.relief;
     let (map, here) = (&model.map, hex.sites[CENTRE]);
     let floors_above = layer.get().saturating_sub(map.surface().get() + 1);
