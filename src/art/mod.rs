@@ -34,6 +34,7 @@ pub(crate) use cpu_painter::{paint, paint_part, seamless_tile, swatch};
 pub(crate) use line_links::line_links;
 pub(crate) use pictures::logo;
 pub(crate) use region_outlines::{BorderHex, OutlinedRegion, RegionOutlines};
+pub(crate) use relief::DEEPEST_LAKE;
 pub(crate) use sample_stacks::{Motif, motif_stack, sample_hex_stack};
 pub(crate) use scene::{Scene, ShowThrough, ViewOptions};
 pub(crate) use solid_look::{FacePicture, SolidLook, TintedTile};

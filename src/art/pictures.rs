@@ -31,22 +31,27 @@ pub(super) mod built_in {
     pub const ROAD_BRIDGE: &str = "road_bridge";
     pub const RAIL_BRIDGE: &str = "rail_bridge";
     pub const LOGO: &str = "logo";
-    /// The pictures of the 3D view: the lines on each kind of wall, the snow on a peak, and the bottom of a fallen column.
+    /// The pictures of the 3D view: the lines on each kind of wall and conduit, the snow on a peak, and the bottom of a
+    /// fallen column.
     pub const ROCK_FACE: &str = "face_rock";
     pub const MASONRY_FACE: &str = "face_masonry";
     pub const STRATA_FACE: &str = "face_strata";
     pub const SHAFT_FACE: &str = "face_shaft";
+    pub const WATERFALL_FACE: &str = "face_waterfall";
+    pub const MAGMA_FACE: &str = "face_magma";
     pub const SNOW_FACE: &str = "face_snow";
     pub const RUBBLE: &str = "rubble";
     /// A soft disc of light or of dust, and a flying stone, which are tinted.
     pub const GLOW: &str = "glow";
     pub const STONE: &str = "stone";
     #[cfg(test)]
-    pub const ALL: [&str; 21] = [
+    pub const ALL: [&str; 23] = [
         ROCK_FACE,
         MASONRY_FACE,
         STRATA_FACE,
         SHAFT_FACE,
+        WATERFALL_FACE,
+        MAGMA_FACE,
         SNOW_FACE,
         RUBBLE,
         GLOW,

@@ -2,6 +2,7 @@
 
 use hexx::Vec3;
 
+use super::conduit::Conduit;
 use super::materials::{self, SNOW, SNOW_LINE};
 use super::mesh::{Mesh, Pass, Shade, Vertex};
 use super::model::Model;
@@ -9,6 +10,9 @@ use super::patch::Patch;
 use super::relief::{Form, Relief};
 use crate::art::Scene;
 use crate::grid::Point;
+
+/// A patch of a higher level has too many hexes to search for conduits, which would be specks.
+const MAX_LEVEL_WITH_CONDUITS: u8 = 2;
 
 /// One point of the sheet.
 #[derive(Clone, Copy)]
@@ -37,7 +41,7 @@ fn sample(relief: &Relief<'_>, scene: &Scene<'_>, offset: [i32; 2], step: i32) -
         Form::Absent | Form::Hole | Form::Pit => (relief.level.bottom, Shade::of(scene.flat_colour(site.at))),
         Form::Liquid | Form::Ground => (site.height, Shade::of(scene.far_colour(site.at))),
     };
-    let shade = if site.is_peak && height > relief.level.ground + SNOW_LINE {
+    let shade = if site.is_peak && site.volcano.is_none() && height > relief.level.ground + SNOW_LINE {
         shade.towards(SNOW, 0.6)
     } else {
         shade
@@ -94,7 +98,25 @@ pub(super) fn build(model: &Model, patch: Patch, scene: &Scene<'_>) -> Mesh {
             }
         }
     }
+    if relief.is_underground() && patch.level <= MAX_LEVEL_WITH_CONDUITS {
+        add_conduits(&mut mesh, &relief, patch);
+    }
     mesh
+}
+
+/// Conduits are wider than from close by, so that they can still be seen.
+fn add_conduits(mesh: &mut Mesh, relief: &Relief<'_>, patch: Patch) {
+    let grid = relief.model.map.grid();
+    let [first, last] = patch.offsets();
+    for row in first[1]..=last[1] {
+        for column in first[0]..=last[0] {
+            let hex = grid.hex_of_offset([column, row]);
+            let Some(at) = relief.model.block.coord(grid, hex) else { continue };
+            if let Some(conduit) = Conduit::into_hex(relief, at) {
+                conduit.add_plain(mesh, relief, &relief.site(hex), 0.5 + patch.step() as f32);
+            }
+        }
+    }
 }
 
 /// Adds a wall under each edge of a cell that lies on a side of the block.

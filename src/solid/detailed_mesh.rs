@@ -4,12 +4,12 @@ use hexx::Vec3;
 use rustc_hash::FxHashMap;
 
 use super::hex_shape::{CENTRE, HexShape, Neighbourhood, Wall, WallKind, hexes_at_corner, neighbourhood};
-use super::materials::{self, FOAM, SAND, SNOW, SNOW_LINE, SOIL};
+use super::materials::{self, ASH, FOAM, HOTTEST_MAGMA, MAGMA, SAND, SNOW, SNOW_LINE, SOIL};
 use super::mesh::{Mesh, Pass, Shade, TILE_REACH, Vertex, with_tile};
 use super::model::Model;
 use super::patch::Patch;
 use super::props::{self, PropContext};
-use super::relief::{Form, Relief, Site};
+use super::relief::{Form, Relief, Site, VolcanoPart};
 use crate::art::{FacePicture, Scene, SolidLook, TileCache, TintedTile};
 use crate::dice::Dice;
 use crate::grid::{Hex, Point};
@@ -77,6 +77,7 @@ impl Builder<'_> {
             Shade::of(self.scene.light(site.at)).towards(Shade::WHITE, FILL_LIGHT)
         };
         match site.form {
+            Form::Ground if site.volcano.is_some() => Paint { shade: ASH, light },
             Form::Rock => Paint { shade: materials::rock_top(colour), light: Shade::WHITE },
             Form::Pit => Paint { shade: materials::bedrock(&self.relief).times(0.5), light },
             Form::Absent | Form::Hole | Form::Liquid | Form::Ground => {
@@ -90,7 +91,12 @@ impl Builder<'_> {
         let shape = HexShape::of(&self.relief, &around.sites);
         let look = self.scene.solid_look(here.at, self.tiles);
         if let Some((centre, corners)) = shape.top {
-            if here.is_peak {
+            if here.volcano == Some(VolcanoPart::Crater) {
+                self.mesh.add_top(std::array::from_fn(|index| match corners.get(index) {
+                    Some(corner) => Vertex::new(*corner, MAGMA),
+                    None => Vertex::new(centre, HOTTEST_MAGMA),
+                }));
+            } else if here.is_peak {
                 self.add_peak(around, centre, corners);
             }
             self.add_top(around, centre, corners, &look);
@@ -116,6 +122,10 @@ impl Builder<'_> {
         let is_alike = |site: &Site| site.form == here.form && site.is_dressed == here.is_dressed;
         let mut shade = mean(&is_alike, |paint| paint.shade);
         let mut light = mean(&|site| site.form.tier() == here.form.tier(), |paint| paint.light);
+        if meeting.iter().any(|index| around.sites[*index].volcano == Some(VolcanoPart::Crater)) {
+            // The rim of a crater glows.
+            shade = ASH.towards(MAGMA, 0.4);
+        }
         let is_shore = has(Form::Ground) && has(Form::Liquid) && !self.relief.is_underground();
         if is_shore {
             shade = shade.towards(if here.form == Form::Liquid { FOAM } else { SAND }, 0.6);
@@ -183,7 +193,7 @@ impl Builder<'_> {
             let facet = [0, 1, 2]
                 .map(|index| Vertex::new(places[index], shades[index].under(light)).at(points[index]));
             self.mesh.add_face(Pass::Faces, &facet);
-            if summit.z > snow_line {
+            if summit.z > snow_line && around.sites[CENTRE].volcano.is_none() {
                 // The picture is white in its middle. A higher peak takes a smaller part of it, so the snow reaches lower.
                 let part = (1.0 - 0.26 * (summit.z - snow_line)).max(0.45);
                 let snow = [0, 1, 2].map(|index| {

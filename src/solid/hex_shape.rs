@@ -6,7 +6,7 @@
 
 use hexx::Vec3;
 
-use super::relief::{Form, Relief, Site};
+use super::relief::{CRATER_DEPTH, Form, Relief, Site, VolcanoPart};
 use crate::dice::Dice;
 use crate::grid::{Hex, Point};
 
@@ -77,7 +77,10 @@ impl Corner {
         };
         let height_of = |form: Form| mean(&|site| site.form == form, |site| site.height);
         let mut ground = height_of(if has(Form::Liquid) { Form::Liquid } else { Form::Ground });
-        if sites.iter().any(|site| site.is_peak) {
+        let is_crater = |site: &Site| site.volcano == Some(VolcanoPart::Crater);
+        if sites.iter().any(is_crater) && !has(Form::Liquid) {
+            ground = mean(&is_crater, |site| site.height) + CRATER_DEPTH * (0.7 + 0.3 * chance(2));
+        } else if sites.iter().any(|site| site.is_peak) {
             // The corners of a range are its saddles and ravines.
             ground = relief.level.ground + (ground - relief.level.ground) * (0.82 + 0.13 * chance(2));
         }

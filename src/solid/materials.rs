@@ -1,4 +1,4 @@
-//! The colours of what the flat view never shows: the faces of rock, soil and water, and snow.
+//! The colours of what the flat view never shows: the faces of rock, soil and water, snow, and what flows between layers.
 
 use hexx::Vec3;
 
@@ -12,6 +12,10 @@ pub(super) const SNOW: Shade = Shade(Vec3::new(0.95, 0.96, 0.99));
 pub(super) const SAND: Shade = Shade(Vec3::new(0.89, 0.83, 0.64));
 pub(super) const FOAM: Shade = Shade(Vec3::new(0.72, 0.88, 0.9));
 pub(super) const SOIL: Shade = Shade(Vec3::new(0.64, 0.48, 0.32));
+pub(super) const ASH: Shade = Shade(Vec3::new(0.36, 0.29, 0.28));
+pub(super) const WHITE_WATER: Shade = Shade(Vec3::new(0.5, 0.82, 1.0));
+pub(super) const MAGMA: Shade = Shade(Vec3::new(1.0, 0.42, 0.1));
+pub(super) const HOTTEST_MAGMA: Shade = Shade(Vec3::new(1.0, 0.9, 0.45));
 pub(super) const DAYLIGHT: Shade = Shade(Vec3::new(1.0, 0.92, 0.7));
 pub(super) const LAMPLIGHT: Shade = Shade(Vec3::new(1.0, 0.86, 0.62));
 

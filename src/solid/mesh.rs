@@ -181,3 +181,19 @@ pub(super) fn with_tile(mut vertex: Vertex, tile: TintedTile) -> Vertex {
     }
     Vertex { tile: tile.slot as u16 + 1, ..vertex }
 }
+
+/// The sides of an upright prism, each from its top left. Its top is given by the tops of the sides.
+pub(super) fn prism_sides(
+    centre: Point,
+    radius: f32,
+    sides: usize,
+    [bottom, top]: [f32; 2],
+) -> impl Iterator<Item = [Vec3; 4]> {
+    let corner = move |index: usize| {
+        centre + Point::from_angle((index as f32 + 0.5) / sides as f32 * std::f32::consts::TAU) * radius
+    };
+    (0..sides).map(move |side| {
+        let (left, right) = (corner(side + 1), corner(side));
+        [left.extend(top), right.extend(top), right.extend(bottom), left.extend(bottom)]
+    })
+}

@@ -7,6 +7,7 @@
 
 mod block;
 mod coarse_mesh;
+mod conduit;
 mod detailed_mesh;
 mod hex_shape;
 mod materials;

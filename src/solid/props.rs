@@ -1,11 +1,13 @@
-//! Adds the props of a hex: upright pictures, pillars, the shafts that join the floors, and the daylight in a breach.
+//! Adds the props of a hex: upright pictures, pillars, the shafts and conduits that join the floors, and the daylight in a
+//! breach.
 
 use hexx::Vec3;
 
+use super::conduit::{self, Conduit};
 use super::hex_shape::{CENTRE, Neighbourhood};
 use super::materials::{DAYLIGHT, LAMPLIGHT};
-use super::mesh::{Mesh, Pass, Shade, TILE_REACH, Vertex};
-use super::relief::{Form, Relief};
+use super::mesh::{Mesh, Pass, Shade, TILE_REACH, Vertex, prism_sides};
+use super::relief::{Form, Relief, VolcanoPart};
 use crate::art::{FacePicture, SolidLook, TileCache};
 use crate::dice::Dice;
 use crate::grid::Point;
@@ -44,12 +46,18 @@ pub(super) fn add(mesh: &mut Mesh, hex: &PropContext<'_>, tiles: &mut TileCache)
     for tile in &look.objects {
         mesh.add_upright(Pass::Uprights, Vertex::new(middle, Shade::WHITE), TILE_REACH, *tile);
     }
+    if here.volcano == Some(VolcanoPart::Crater) {
+        conduit::add_throat(mesh, relief, &here, tiles);
+    }
     if !relief.is_underground() {
         return;
     }
     add_pillar(mesh, hex);
     if look.has_shaft {
         add_shaft(mesh, hex, tiles);
+    }
+    if let Some(conduit) = Conduit::into_hex(relief, here.at) {
+        conduit.add_detailed(mesh, relief, &here, tiles);
     }
     if map.is_breached(relief.layer, here.at) {
         add_daylight(mesh, hex);
@@ -59,22 +67,6 @@ pub(super) fn add(mesh: &mut Mesh, hex: &PropContext<'_>, tiles: &mut TileCache)
         let place = centre.extend(here.height + 0.7);
         mesh.add_upright(Pass::Haze, Vertex::new(place, Shade::of(glow)).faded(0.16, 0.0), 2.2, puff);
     }
-}
-
-/// The sides of an upright prism, each from its top left. Its top is given by the tops of the sides.
-fn prism_sides(
-    centre: Point,
-    radius: f32,
-    sides: usize,
-    [bottom, top]: [f32; 2],
-) -> impl Iterator<Item = [Vec3; 4]> {
-    let corner = move |index: usize| {
-        centre + Point::from_angle((index as f32 + 0.5) / sides as f32 * std::f32::consts::TAU) * radius
-    };
-    (0..sides).map(move |side| {
-        let (left, right) = (corner(side + 1), corner(side));
-        [left.extend(top), right.extend(top), right.extend(bottom), left.extend(bottom)]
-    })
 }
 
 fn add_stone_prism(mesh: &mut Mesh, centre: Point, radius: f32, heights: [f32; 2], stone: Shade) {

@@ -4,7 +4,7 @@ use super::model::{Level, MAX_PEAK_FACTOR, Model};
 use crate::dice::Dice;
 use crate::grid::{Coord, Hex};
 use crate::map::{HexKind, LayerIndex, Plane};
-use crate::rules::{Shape, Terrain};
+use crate::rules::{Opening, Shape, Terrain};
 
 /// A terrain that is at least this high has a peak in each hex, and rises towards the middle of its range.
 const PEAK_HEIGHT: f32 = 1.5;
@@ -12,6 +12,12 @@ const PEAK_HEIGHT: f32 = 1.5;
 const POOL_DEPTH: f32 = 0.2;
 /// How far the land sinks over a fallen floor that has not breached it.
 const SUBSIDENCE: f32 = 0.55;
+/// How far the middle of a sink lies below the land around it.
+const SINK_DEPTH: f32 = 0.4;
+/// How far the magma in a crater lies below its rim.
+pub(super) const CRATER_DEPTH: f32 = 0.3;
+/// The heights of the peaks that are one and two hexes from a crater, as shares of the crater's.
+const VOLCANO_PROFILE: [f32; 2] = [0.68, 0.45];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Form {
@@ -38,6 +44,13 @@ impl Form {
     }
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum VolcanoPart {
+    Crater,
+    /// A peak beside a crater, which becomes a part of its cone.
+    Flank,
+}
+
 /// One hex of a layer. Its heights are those of the closed stack.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Site {
@@ -52,6 +65,7 @@ pub(super) struct Site {
     /// Whether the hex was dug or dressed, so that its walls are straight.
     pub is_dressed: bool,
     pub is_peak: bool,
+    pub volcano: Option<VolcanoPart>,
 }
 
 #[derive(Clone, Copy)]
@@ -99,6 +113,7 @@ impl<'a> Relief<'a> {
             bed: ground,
             is_dressed: false,
             is_peak: false,
+            volcano: None,
         };
         match at {
             None => site,
@@ -153,16 +168,45 @@ impl<'a> Relief<'a> {
             let bed = (ground + height.min(-0.05)).max(bottom);
             return Site { form: Form::Liquid, height: ground, bed, ..site };
         }
-        let is_peak = height >= PEAK_HEIGHT;
+        let is_peak = height >= PEAK_HEIGHT && kind.opening != Opening::Sink;
         let chance = Dice::new(site.at.key()).roll() as f32;
-        let mut height =
-            height * if is_peak { self.peak_factor(site.hex, chance) } else { 0.8 + 0.4 * chance };
+        let (mut height, volcano) = if kind.opening == Opening::Vent {
+            (self.crater_height(kind), Some(VolcanoPart::Crater))
+        } else if kind.opening == Opening::Sink {
+            (0.5 * height - SINK_DEPTH, None)
+        } else if is_peak {
+            self.beside_any_crater(site.hex, height * self.peak_factor(site.hex, chance))
+        } else {
+            (height * (0.8 + 0.4 * chance), None)
+        };
         if map.floors().any(is_void) {
             height = 0.6 * height - SUBSIDENCE;
         }
         let height = (ground + height).max(bottom + 0.1);
         let bed = (height.min(ground) - 0.2).max(bottom);
-        Site { form: Form::Ground, height, bed, is_peak, ..site }
+        Site { form: Form::Ground, height, bed, is_peak: is_peak || volcano.is_some(), volcano, ..site }
+    }
+
+    /// A crater lies nearly as high as any peak of its terrain can be, and on low ground it still has a small cone.
+    fn crater_height(&self, kind: &HexKind) -> f32 {
+        let highest = self.terrain(kind).map_or(0.0, Terrain::height) * MAX_PEAK_FACTOR;
+        highest.max(PEAK_HEIGHT).min(self.level.top - self.level.ground) - CRATER_DEPTH
+    }
+
+    /// What becomes of a peak of this `height` if a crater is near. It keeps below the slope of that volcano.
+    fn beside_any_crater(&self, hex: Hex, mut height: f32) -> (f32, Option<VolcanoPart>) {
+        let map = &self.model.map;
+        for near in hex.range(2) {
+            let Some(kind) = map.grid().coord(near).map(|at| map.hex(self.layer, at)) else { continue };
+            if kind.opening != Opening::Vent || kind.water {
+                continue;
+            }
+            if near.unsigned_distance_to(hex) == 1 {
+                return (VOLCANO_PROFILE[0] * self.crater_height(kind), Some(VolcanoPart::Flank));
+            }
+            height = height.min((VOLCANO_PROFILE[1] * self.crater_height(kind)).max(PEAK_HEIGHT));
+        }
+        (height, None)
     }
 
     /// How many times as high as its terrain a peak is. It grows with the share of peaks within two hexes. Neighbours share

@@ -198,6 +198,57 @@ fn a_shaft_joins_its_floor_to_the_one_above_however_far_apart_they_are() {
 }
 
 #[test]
+fn water_falls_to_a_spring_and_magma_rises_from_a_vent_only_if_there_is_some_above() {
+    // The expected colour is blue or red, by its channel.
+    let (water, magma) = (Some(2), Some(0));
+    for (layer, extra, plane, above, expected) in [
+        (L1, "spring", Plane::Extras, "river", water),
+        (L1, "spring", Plane::Terrain, "lake", water),
+        (L2, "spring", Plane::Terrain, "underground_river", water),
+        (L2, "spring", Plane::Terrain, "cave_lake", water),
+        (L1, "spring", Plane::Terrain, "ocean", None),
+        (L1, "spring", Plane::Extras, "doline", None),
+        (L2, "spring", Plane::Terrain, "magma", None),
+        (L2, "sump", Plane::Terrain, "cave_lake", None),
+        (L1, "vent", Plane::Extras, "crater", magma),
+        (L2, "vent", Plane::Extras, "vent", magma),
+        (L2, "vent", Plane::Terrain, "magma", magma),
+        (L2, "vent", Plane::Terrain, "cave_lake", None),
+    ] {
+        let at = Coord::new(1, 1);
+        let mut map = Map::new(Grid::new(3, 3, Layout::OddR, Wrap::None).unwrap(), &Rules::built_in());
+        for floor in [L1, L2] {
+            map.paint(floor, [at], &Paint::put(Plane::State, "raw_cavern"));
+        }
+        map.paint(layer, [at], &Paint::put(Plane::Extras, extra));
+        map.paint(layer.above().unwrap(), [at], &Paint::put(plane, above));
+        let mut model = Model::whole(&map);
+        let colour_between = |model: &Model, level| {
+            let mesh = &meshes(model, layer, level, &mut TileCache::new(&map))[0];
+            let [red, _, blue, _] = mesh.vertices.iter().find(|vertex| vertex.joins_above == 1)?.colour;
+            Some(if red > blue { 0 } else { 2 })
+        };
+        assert_eq!([0, 1].map(|level| colour_between(&model, level)), [expected; 2], "{extra} under {above}");
+        model.viewer = Some("stranger".into());
+        assert_eq!(colour_between(&model, 0), None);
+    }
+}
+
+#[test]
+fn a_volcano_rises_over_its_range_and_a_doline_lies_below_its_plain() {
+    let mut map = sample_map(Layout::OddR, Wrap::None);
+    let crater = Coord::new(5, 4);
+    map.paint(TOP, [crater], &Paint::put(Plane::Extras, "crater"));
+    map.paint(TOP, [MIDDLE], &Paint::put(Plane::Extras, "doline"));
+    let (model, grid) = (Model::whole(&map), map.grid());
+    let top = |at: Coord| model.top_of(TOP, grid.hex(at)).z;
+    let highest =
+        |ring| grid.coords().filter(|at| grid.distance(*at, crater) == ring).map(top).fold(0.0, f32::max);
+    assert!([0, 1, 2, 3].map(highest).is_sorted_by(|inner, outer| inner > outer));
+    assert!(grid.neighbours(MIDDLE).all(|at| top(at) > top(MIDDLE) + 0.25));
+}
+
+#[test]
 fn a_viewer_sees_no_cave_that_they_have_not_found() {
     let map = sample_map(Layout::OddR, Wrap::None);
     let mut model = Model::whole(&map);

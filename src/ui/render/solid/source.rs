@@ -3,6 +3,7 @@
 use crate::art::{Scene, ShowThrough, TileCache, TileList};
 use crate::grid::{CHUNK_SIDE, ChunkCoord, Coord, Symmetry};
 use crate::map::LayerIndex;
+use crate::rules::Opening;
 use crate::solid::{self, Mesh, Model, Patch};
 use crate::ui::render::LayerDrawing;
 use crate::ui::render::layer_drawing::{DrawingOptions, OwnedLayerDrawing};
@@ -103,9 +104,13 @@ impl Source {
                 StalePart { layer: change.layer, block: None, reach: scene.reach_of_change(&changed) };
             for at in changed {
                 part.block = Some(at.grow_block(part.block.unwrap_or([at; 2])));
-                // A fallen floor, and a city's descent, show on the other layers too.
+                // A fallen floor and a city's descent show on the other layers too, and so may any hex in a column that has
+                // an opening.
                 let is_void = |layer| map.hex(layer, at).void || old_map.hex(layer, at).void;
-                part.layer.take_if(|layer| is_void(*layer) || !map.objects.at(at).is_empty());
+                let is_open = |layer| map.hex(layer, at).opening != Opening::Closed;
+                part.layer.take_if(|layer| {
+                    is_void(*layer) || !map.objects.at(at).is_empty() || map.layer_indices().any(is_open)
+                });
             }
             if part.block.is_some() {
                 stale.push(part);

@@ -18,11 +18,13 @@ fn every_mesh_that_an_edit_changes_is_stale_and_few_others_are() {
     let mut before = Map::new(grid, &Rules::built_in());
     before.paint(L1, grid.coords().filter(|at| at.row == 8), &Paint::put(Plane::State, "raw_cavern"));
     before.paint(TOP, grid.coords().filter(|at| at.row == 8), &Paint::put(Plane::Terrain, "mountains"));
-    // Each edit lies near the seam, or near the edge of a patch.
+    before.paint(L1, [Coord::new(40, 8)], &Paint::put(Plane::Extras, "spring"));
+    // Each edit lies near the seam, near the edge of a patch, or in a column that joins two layers.
     for (layer, column, plane, value, most_stale) in [
         (L1, 1, Plane::Terrain, "lava_tube", 2),
         (L1, 30, Plane::State, "void", 4),
         (TOP, 62, Plane::Terrain, "ocean", 2),
+        (TOP, 40, Plane::Terrain, "lake", 2),
     ] {
         let mut after = before.clone();
         after.paint(layer, [Coord::new(column, 8)], &Paint::put(plane, value));
