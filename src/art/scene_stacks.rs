@@ -29,6 +29,9 @@ const BELOW_FLOOR: Colour = Colour([0x9c, 0xc4, 0xe8]);
 const BROKEN_EARTH: Colour = Colour([0xb4, 0x98, 0x74]);
 /// The ground at the bottom of a hole.
 const DUST: Colour = Colour([0x78, 0x6c, 0x5e]);
+/// The stone of a chasm's rim, and the darkness in it.
+const CHASM_RIM: Colour = Colour([0xa8, 0x99, 0x8c]);
+const CHASM_DEPTHS: Colour = Colour([0x08, 0x08, 0x0d]);
 /// The light in a hole, one, two, and three or more floors down.
 const LIGHT_IN_HOLE: [Light; HOLE_LEVELS as usize] =
     [[0.82, 0.79, 0.78], [0.62, 0.61, 0.65], [0.44, 0.45, 0.53]];
@@ -202,6 +205,9 @@ impl Scene<'_> {
             if here.is_void {
                 self.add_marks(near, 0..early, builder);
             }
+        } else if here.is_pit && near.is_on_map && places.iter().any(|at| self.is_open_chasm(self.layer, *at))
+        {
+            self.add_open_chasm(near, pits, early, builder);
         } else {
             Self::add_grounds_and_pools(hexes, builder);
             if here.is_sea {
@@ -275,26 +281,57 @@ impl Scene<'_> {
         (builder.is_shaded, builder.dimming) = (is_shaded, dimming);
     }
 
-    /// Draws what is seen through a hole: the first floor that has not fallen, or the debris on the rock, and above it the
-    /// broken edge of each floor between.
+    fn is_open_chasm(&self, layer: LayerIndex, at: Coord) -> bool {
+        self.map.is_open_chasm(self.options.viewer, layer, at)
+    }
+
+    /// Draws a hex of a chasm that is over a cave or beside such a hex, with its marks before the position `end`. The
+    /// chasm keeps one rim around all its `pits`, and inside that the cave fades into the dark where rock lies below.
+    fn add_open_chasm(
+        &self,
+        near: &Neighbourhood<'_>,
+        pits: HexMask,
+        end: usize,
+        builder: &mut StackBuilder<'_>,
+    ) {
+        let open = HexMask::of(&near.places, |at| self.is_open_chasm(self.layer, *at));
+        self.add_bottom_of_hole(&near.places, builder);
+        builder.contour(Contour::Ground, HexMask(pits.0 & !open.0), CHASM_DEPTHS);
+        builder.contour(Contour::Hole(0), pits, CHASM_RIM);
+        let here = near.hexes[HexMask::CENTRE];
+        let first = if open.has(HexMask::CENTRE) { here.first_standing_mark } else { 0 };
+        self.add_marks(near, first..end, builder);
+    }
+
+    /// Draws what is seen through a hole: the first floor that is not open, or the debris on the rock, and above it the
+    /// broken edge of each floor between. A hex that is not open itself gets the floor that its neighbours show.
     fn add_bottom_of_hole(&self, places: &[Coord; 7], builder: &mut StackBuilder<'_>) {
         let map = self.map;
         let top = self.breaching.unwrap_or(self.layer);
         let fallen = |at: Coord| {
             let layers = top.through(map.bottom_layer());
-            layers.take_while(|layer| map.kind(self.cell(*layer, at)).void).count()
+            let is_open = |layer| map.kind(self.cell(layer, at)).void || self.is_open_chasm(layer, at);
+            layers.take_while(|layer| is_open(*layer)).count()
         };
         let depths = places.map(fallen);
-        let depth = depths[HexMask::CENTRE];
+        let is_open = depths[HexMask::CENTRE] > 0;
+        let depth = if is_open { depths[HexMask::CENTRE] } else { depths.into_iter().max().unwrap_or(0) };
+        // No daylight falls into a chasm, so it is as dark as a breach that is two floors deeper.
+        let gloom = if map.kind(self.cell(top, places[HexMask::CENTRE])).chasm { 2 } else { 0 };
         let down =
             |floors: usize| Some(LayerIndex::new(top.get() + floors)).filter(|layer| map.has_layer(*layer));
-        let light = |floors: usize| LIGHT_IN_HOLE[floors.clamp(1, LIGHT_IN_HOLE.len()) - 1];
+        let light = |floors: usize| LIGHT_IN_HOLE[(floors + gloom).clamp(1, LIGHT_IN_HOLE.len()) - 1];
         let is_shaded = std::mem::take(&mut builder.is_shaded);
         // A hole with nothing under it is as dark as the deepest.
         builder.dimming = Some(light(if down(depth).is_some() { depth } else { LIGHT_IN_HOLE.len() }));
         let below = down(depth).map(|layer| places.map(|at| self.deep_appearance(layer, at)));
-        if let Some(hexes) = below.filter(|hexes| hexes[HexMask::CENTRE].ground.is_some()) {
+        if let Some(hexes) = below.filter(|hexes| hexes[HexMask::CENTRE].ground.is_some() || !is_open) {
             Self::add_grounds_and_pools(&hexes, builder);
+            builder.contour(
+                Contour::Pit,
+                HexMask::of(&hexes, |hex| hex.is_pit && !hex.is_void),
+                Colour::WHITE,
+            );
             for mark in &hexes[HexMask::CENTRE].marks {
                 if let Mark::Picture(picture, tint) = *mark {
                     builder.picture(picture, tint);

@@ -179,6 +179,28 @@ fn a_breach_is_darker_than_the_land_and_the_deeper_the_darker_and_shows_the_floo
 }
 
 #[test]
+fn a_chasm_shows_the_cave_below_to_whoever_knows_it_and_is_dark_over_rock() {
+    let mut map = small_map();
+    let far = Coord::new(12, AT.row);
+    map.paint(L1, row(7..14), &Paint::put(Plane::Terrain, "chasm"));
+    map.paint(L1, row(7..14), &Paint::put(Plane::Discovered, "finder"));
+    let over_rock = map.clone();
+    map.paint(L2, row(7..10), &Paint::put(Plane::Terrain, "magma"));
+    let [red, _, blue] = mean_at(&map, L1, AT);
+    assert!(red > blue + 100, "{red} {blue}");
+    assert!(pixels_at(&map, L1, far) == pixels_at(&over_rock, L1, far));
+
+    let mut cache = TileCache::new(&map);
+    let finder = "finder".into();
+    let [seen, expected] = [&map, &over_rock].map(|map| {
+        let mut scene = Scene::new(map, L1, ShowThrough::NONE);
+        scene.options.viewer = Some(&finder);
+        scene.stack(AT, &mut cache)
+    });
+    assert_eq!(seen, expected);
+}
+
+#[test]
 fn a_dug_wall_is_straight_and_a_natural_one_is_not() {
     let mut map = small_map();
     let cave = || Grid::default().coords().filter(|at| at.column < 20 && (4..8).contains(&at.row));

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::Plane;
 use crate::id::{Id, PlayerId};
-use crate::rules::{Opening, Rules};
+use crate::rules::{Opening, Rules, Shape};
 
 /// A value for each plane.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
@@ -74,6 +74,8 @@ pub(crate) struct HexKind {
     pub undermined: bool,
     pub void: bool,
     pub water: bool,
+    /// Whether the hex is hollow, and its terrain is drawn as a pit.
+    pub chasm: bool,
     /// Whether a land unit can stand on the hex.
     pub passable: bool,
     /// The opening of the first extra that has one. A secret extra does not count, since an opening shows to all.
@@ -116,6 +118,7 @@ impl HexKind {
             undermined: state.is_some_and(|state| state.undermined),
             void: content[Plane::State] == rules.siege.void_state,
             water: open && terrain.is_some_and(|terrain| terrain.water),
+            chasm: hollow && terrain.is_some_and(|terrain| terrain.look.shape == Shape::Pit),
             passable: open
                 && terrain.is_some_and(|terrain| {
                     !(terrain.blocked || terrain.water) || has_extra(&terrain.crossed_by)

@@ -25,6 +25,12 @@ impl Map {
         }
     }
 
+    /// Whether a hex is a chasm through which `viewer` sees the layer below, because the hex there is hollow or void.
+    pub fn is_open_chasm(&self, viewer: Option<&PlayerId>, layer: LayerIndex, at: Coord) -> bool {
+        let hex = |layer| self.kind(self.known_cell(viewer, layer, at));
+        hex(layer).chasm && self.layer_below(layer).map(hex).is_some_and(|below| below.hollow || below.void)
+    }
+
     /// Whether an extra is hidden from `viewer`. A secret extra, such as a trap, shows only to the owner of its hex.
     /// Nothing is hidden if there is no viewer.
     pub fn hides_extra_from(&self, viewer: Option<&PlayerId>, hex: &HexKind, extra: &str) -> bool {

@@ -23,9 +23,9 @@ const VOLCANO_PROFILE: [f32; 2] = [0.68, 0.45];
 pub(super) enum Form {
     /// The hex is outside the block.
     Absent,
-    /// The hex has fallen through, and the layer below is seen.
+    /// The hex has fallen through or is a chasm over a cave, and the layer below is seen.
     Hole,
-    /// A chasm, or the lowest fallen floor of a column, where the rubble lies.
+    /// A chasm over rock, or the lowest fallen floor of a column, where the rubble lies.
     Pit,
     Liquid,
     Ground,
@@ -129,9 +129,10 @@ impl<'a> Relief<'a> {
         let shape = self.terrain(kind).map_or(Shape::Flat, |terrain| terrain.look.shape);
         let falls_further =
             || map.layer_below(self.layer).is_some_and(|below| self.known_hex(below, site.at).void);
+        let is_open_chasm = || map.is_open_chasm(self.model.viewer.as_ref(), self.layer, site.at);
         let (form, height) = if kind.is_rock() {
             (Form::Rock, top)
-        } else if kind.void && falls_further() {
+        } else if kind.void && falls_further() || kind.chasm && is_open_chasm() {
             (Form::Hole, bottom)
         } else if kind.void || shape == Shape::Pit {
             (Form::Pit, bottom + 0.15 * (ground - bottom))

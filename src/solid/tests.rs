@@ -166,6 +166,18 @@ fn from_above_a_breach_shows_the_lowest_fallen_floor() {
 }
 
 #[test]
+fn from_above_a_chasm_shows_the_cave_below_but_not_the_rock() {
+    let mut map = sample_map(Layout::OddQ, Wrap::None);
+    let projection = Projection::new(map.grid().centre(MIDDLE).extend(0.0), Angles::TOP);
+    let peeled = Cutaway { peels: true, ..Cutaway::default() };
+    let seen = |map: &Map| opened(map, peeled, L1).pick(&projection, Point::ZERO).map(|(layer, _)| layer);
+    map.paint(L1, [MIDDLE], &Paint::put(Plane::Terrain, "chasm"));
+    assert_eq!(seen(&map), Some(L2));
+    map.paint(L2, [MIDDLE], &Paint::put(Plane::State, "solid_rock"));
+    assert_eq!(seen(&map), Some(L1));
+}
+
+#[test]
 fn peeling_and_hiding_choose_the_layers() {
     let map = sample_map(Layout::OddR, Wrap::None);
     let whole = Cutaway::default();

@@ -105,9 +105,12 @@ impl Source {
             for at in changed {
                 part.block = Some(at.grow_block(part.block.unwrap_or([at; 2])));
                 // A fallen floor and a city's descent show on the other layers too, and so may any hex in a column that has
-                // an opening.
+                // an opening or a chasm.
                 let is_void = |layer| map.hex(layer, at).void || old_map.hex(layer, at).void;
-                let is_open = |layer| map.hex(layer, at).opening != Opening::Closed;
+                let is_open = |layer| {
+                    let hex = map.hex(layer, at);
+                    hex.chasm || hex.opening != Opening::Closed
+                };
                 part.layer.take_if(|layer| {
                     is_void(*layer) || !map.objects.at(at).is_empty() || map.layer_indices().any(is_open)
                 });
