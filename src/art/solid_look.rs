@@ -9,13 +9,15 @@ use super::tile_cache::{Tile, TileCache};
 use super::tile_stack::Stack;
 use crate::colour::Colour;
 use crate::dice::Dice;
-use crate::grid::{Coord, Point};
+use crate::grid::{Coord, Hex, Point};
 use crate::map::{Class, Plane};
-use crate::rules::Rules;
+use crate::rules::{Opening, Rules};
 
 const GOLDEN_ANGLE: f32 = 2.399_963;
 /// A sprite that stands up is this much larger than on the flat map, where it would hide its neighbours.
 const SPRITE_SCALE: f32 = 1.35;
+/// No sprite stands this near to the middle of a hex that has an opening, since it would hide that.
+const ROOM_FOR_OPENING: f32 = 2.1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct TintedTile {
@@ -227,6 +229,14 @@ impl Scene<'_> {
                 size,
                 lift: (FOOT - 0.5) * size,
             });
+        }
+        let grid = self.map.grid();
+        for step in Hex::ZERO.range(1) {
+            let near = grid.coord(grid.hex(at) + step);
+            if near.is_some_and(|near| self.map.kind(self.cell(self.layer, near)).opening != Opening::Closed)
+            {
+                standing.retain(|sprite| sprite.foot.distance(grid.layout().centre(step)) > ROOM_FOR_OPENING);
+            }
         }
         standing
     }

@@ -17,8 +17,8 @@ use crate::rules::{Opening, Rules, Shape};
 const SIDES: usize = 6;
 /// This is more than the distance of a cut from its line, so a conduit on that line stands out of the cut rock.
 const RADIUS: f32 = 0.66;
-/// The haze around a conduit is this many times as wide.
-const HALO: f32 = 1.7;
+/// The haze around a conduit fades out at this many times its radius.
+const HALO: f32 = 2.6;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Conduit {
@@ -74,19 +74,25 @@ impl Conduit {
         let above = relief.layer.above().unwrap_or(relief.layer);
         let heights = [site.height, Relief::new(relief.model, above).uncut_site(site.hex).bed];
         let stretched = |radius: f32| {
-            let mut sides = self.sides(relief, site, radius, heights);
+            let mut sides = self.sides(relief, site, scale * radius, heights);
             for side in &mut sides {
                 (side[0], side[1]) = (side[0].joined_above(), side[1].joined_above());
             }
             sides
         };
-        let sides = stretched(scale * RADIUS);
+        let sides = stretched(RADIUS);
         for side in &sides {
             mesh.add_face(Pass::Faces, side);
         }
         mesh.add_face(Pass::Faces, &sides.iter().map(|side| side[1]).collect::<Vec<_>>());
-        for side in stretched(scale * RADIUS * HALO) {
-            mesh.add_face(Pass::Haze, &side.map(|corner| corner.faded(0.16, 0.0)));
+        // The haze is a fin on each edge, which fades outwards and is seen from both its sides.
+        for (inner, outer) in sides.iter().zip(stretched(RADIUS * HALO)) {
+            let [bright, clear] =
+                [0.22, 0.0].map(|strength| move |corner: Vertex| corner.faded(strength, 0.0));
+            let mut fin = [bright(inner[1]), clear(outer[1]), clear(outer[2]), bright(inner[2])];
+            mesh.add_face(Pass::Haze, &fin);
+            fin.reverse();
+            mesh.add_face(Pass::Haze, &fin);
         }
         sides
     }
