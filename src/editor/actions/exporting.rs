@@ -14,7 +14,6 @@ use crate::editor::tab_id::TabId;
 use crate::editor::tabs::export::Export;
 use crate::editor::tabs::import_export_setup::ImportExportSetup;
 use crate::editor::tabs::tab::Tab;
-use crate::editor::workspaces::Workspace;
 use crate::exchange::picture::{Picture3d, Poster, siege_animation};
 use crate::exchange::siege_report::{self, PlanSource};
 use crate::exchange::{Notes, has_extension, siege_log};
@@ -31,7 +30,7 @@ pub(crate) fn set_up_picture(editor: &mut Editor) {
     };
     // The map may have shrunk since the last picture.
     poster.crop.take_if(|corners| corners.iter().any(|at| !tab.document.map().grid().contains(*at)));
-    poster.layers = ImportExportSetup::layers_for(poster.arrangement, tab.layer_id());
+    poster.layers = ImportExportSetup::layers_for(poster.arrangement, tab.pictured_layer());
     if poster.in_3d.is_some() != tab.shows_3d() {
         // The size of one kind of picture does not suit the other.
         poster.width = None;
@@ -40,8 +39,7 @@ pub(crate) fn set_up_picture(editor: &mut Editor) {
     let height = poster.in_3d.as_ref().and_then(|last| last.height);
     poster.in_3d = tab.shows_3d().then(|| Box::new(Picture3d { height, ..tab.picture_3d() }));
     let setup = if poster.in_3d.is_some() {
-        let layer = if tab.workspace() == Workspace::Siege { tab.previewed_layer() } else { tab.layer_id() };
-        let poster = Poster { layers: vec![layer.clone()], crop: None, ..poster };
+        let poster = Poster { layers: vec![tab.pictured_layer().clone()], crop: None, ..poster };
         ImportExportSetup::Picture3d(poster, Shared(Arc::new(tab.document.plan().clone())))
     } else {
         ImportExportSetup::Picture(poster, tab.import_export.compared_map.clone())
@@ -59,12 +57,13 @@ pub(crate) fn export_settings(tab: &Tab, path: &Path) -> Export {
     let path = full_path(path);
     let on_every_save =
         tab.import_export.last_export.as_ref().is_some_and(|last| last.on_every_save && last.path == path);
-    Export { path, poster, on_every_save }
+    let of_new_world = has_extension(&path, ".png") && tab.pictures_new_world();
+    Export { path, poster, of_new_world, on_every_save }
 }
 
 pub(crate) fn export(editor: &mut Editor, id: TabId, export: Export) {
     let Some(tab) = editor.tabs.get(id) else { return };
-    let map = tab.document.map().clone();
+    let map = tab.pictured_map(export.of_new_world).clone();
     let plan = tab.document.plan().clone();
     let compared_map = tab.import_export.compared_map.clone().map(|shared| shared.0);
     let options = editor.preferences().export_options;

@@ -20,6 +20,9 @@ pub(crate) struct Export {
     pub path: PathBuf,
     /// How a picture is drawn. A flat GIF uses only the poster's first layer.
     pub poster: Poster,
+    /// Whether the picture is of the generator's new world, for as long as that is in view.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub of_new_world: bool,
     pub on_every_save: bool,
 }
 

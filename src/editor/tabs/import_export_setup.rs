@@ -44,6 +44,10 @@ impl ImportExportSetup {
         if arrangement == Arrangement::Layer { vec![current.clone()] } else { Vec::new() }
     }
 
+    pub fn is_export(&self) -> bool {
+        matches!(self, Self::Picture(..) | Self::Picture3d(..))
+    }
+
     /// Carries the setup out on a copy of `base`, and draws the result.
     pub fn preview(&self, base: &Map, progress: &Progress) -> Result<SetupPreview> {
         match self {

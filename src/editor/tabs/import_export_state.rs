@@ -36,18 +36,18 @@ impl ImportExportState {
         self.foreign_tiles = tiles.map(|tiles| (Arc::clone(&tiles), tiles.mapping.clone()));
     }
 
-    /// Keeps the list of changes and the preview of `setup` up to date, while each is in view.
+    /// Keeps the list of changes and the preview of `setup` on its map up to date, while each is in view.
     pub fn refresh(
         &mut self,
         document: &Document,
         shows_changes: bool,
-        setup: Option<&ImportExportSetup>,
+        setup: Option<(Map, &ImportExportSetup)>,
         jobs: &JobStarter<'_>,
     ) {
         let compared =
             self.compared_map.clone().filter(|_| shows_changes).map(|compared| (document.shown(), compared));
         self.changes.refresh_or_clear(compared, jobs, |map, compared, _| Ok(Changes::of(map, &compared.0)));
-        let setup = setup.map(|setup| (document.map(), setup.clone()));
+        let setup = setup.as_ref().map(|(map, setup)| (map, ImportExportSetup::clone(setup)));
         self.setup_preview.refresh_or_clear(setup, jobs, |map, setup, progress| setup.preview(map, progress));
     }
 }

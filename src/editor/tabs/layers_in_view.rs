@@ -21,6 +21,16 @@ impl Tab {
         self.preview_layer.as_ref().unwrap_or_else(|| self.layer_id())
     }
 
+    /// The map that the preview shows, if it has one yet.
+    pub fn previewed_map(&self) -> Option<&Map> {
+        let map = match self.workspace {
+            Workspace::Paint => None,
+            Workspace::Generate => self.generator.as_ref()?.shown(),
+            Workspace::Siege => Some(self.siege.timeline().map()),
+        };
+        map.filter(|map| map.grid() == self.document.map().grid())
+    }
+
     /// The map whose layers are listed. That is the generated world while the map itself is not in view.
     pub fn listed_map(&self) -> &Map {
         if self.workspace == Workspace::Generate

@@ -1,10 +1,11 @@
-//! Makes the models that a tab's panes show in 3D.
+//! Makes the models that a tab's panes show in 3D, and says what a picture of the panes shows.
 
 use super::tab::Tab;
 use super::view_3d::PaneContent;
 use crate::editor::workspaces::Workspace;
 use crate::exchange::picture::{Picture3d, cut_through_targets};
 use crate::grid::Point;
+use crate::id::Id;
 use crate::map::{LayerIndex, Map};
 use crate::solid::{Block, Cutaway, Model};
 
@@ -66,9 +67,33 @@ impl Tab {
         }
     }
 
-    /// A picture of what the 3D view shows. In the Siege workspace it is of the present moment of the preview.
+    /// Whether an exported picture is of a siege's preview.
+    fn pictures_siege(&self) -> bool {
+        self.workspace == Workspace::Siege && self.view.in_3d.preview
+    }
+
+    /// Whether an exported picture is of the generator's new world. Beside the map, the world is pictured only in 3D.
+    pub fn pictures_new_world(&self) -> bool {
+        self.workspace == Workspace::Generate && (self.view.in_3d.preview || !self.shows_map())
+    }
+
+    /// The map that a picture is made from. A picture of the new world falls back on the map where there is none in view.
+    pub fn pictured_map(&self, is_of_new_world: bool) -> &Map {
+        let shows_world = is_of_new_world && self.workspace == Workspace::Generate;
+        self.previewed_map().filter(|_| shows_world).unwrap_or(self.document.map())
+    }
+
+    /// The current layer of the pane that a picture shows.
+    pub fn pictured_layer(&self) -> &Id {
+        if self.pictures_siege() || self.pictures_new_world() {
+            self.previewed_layer()
+        } else {
+            self.layer_id()
+        }
+    }
+
+    /// A picture of what the 3D view shows. If that is a siege's preview, the picture is of its present moment.
     pub fn picture_3d(&self) -> Picture3d {
-        let is_siege = self.workspace == Workspace::Siege;
         let cutaway = self.cutaway();
         Picture3d {
             angles: self.camera.angles,
@@ -77,7 +102,7 @@ impl Tab {
             hidden: self.view.hidden.clone(),
             viewer: self.viewer().cloned(),
             view: self.camera.picture_view(),
-            siege_time: is_siege.then(|| self.siege.preview.playback.position()),
+            siege_time: self.pictures_siege().then(|| self.siege.preview.playback.position()),
             height: None,
         }
     }

@@ -7,6 +7,7 @@ use crate::editor::jobs::{JobKind, JobStarter};
 use crate::editor::panel::Panel;
 use crate::editor::workspaces::Workspace;
 use crate::editor::workspaces::generate::Generator;
+use crate::map::Map;
 use crate::survey::Overlay;
 
 /// How long hexes that have been pointed out take to fade.
@@ -46,8 +47,14 @@ impl Tab {
         let numbered_layers = (overlay == Some(Overlay::Networks)).then(|| self.layers_in_view());
         self.paint.refresh(&self.document, shown, numbered_layers, &allowed_mods, jobs);
         let shows_changes = shown.contains(&Panel::Changes) || overlay == Some(Overlay::Changes);
+        let setup = setup.map(|setup| (self.map_for_setup(setup).clone(), setup));
         self.import_export.refresh(&self.document, shows_changes, setup, jobs);
         self.siege.refresh(&self.document, shown, overlay == Some(Overlay::Risk), jobs);
+    }
+
+    /// The map that an import is laid on, or that a picture is made from.
+    pub fn map_for_setup(&self, setup: &ImportExportSetup) -> &Map {
+        self.pictured_map(setup.is_export() && self.pictures_new_world())
     }
 
     pub fn animate(&mut self, seconds: f32) {

@@ -15,6 +15,7 @@ mod many_objects;
 mod mod_defaults;
 mod packs;
 mod painting;
+mod pictures;
 mod plan_files;
 mod preferences;
 pub(crate) mod prelude;

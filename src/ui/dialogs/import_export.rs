@@ -43,7 +43,7 @@ impl ImportExportDialog {
             ImportExportSetup::Tiles(..) => ("What do its tiles mean?", "Apply", 440.0),
         };
         let mut preview_size = PREVIEW_SIZE;
-        if matches!(setup, ImportExportSetup::Picture(..) | ImportExportSetup::Picture3d(..)) {
+        if setup.is_export() {
             let room = ui.ctx().content_rect().size() - vec2(options_width + 80.0, 190.0);
             preview_size = room.clamp(Vec2::splat(200.0), LARGE_PREVIEW_SIZE);
         }
@@ -117,7 +117,7 @@ fn apply_or_cancel(
 ) -> DialogStatus {
     const KEEP: &str = "Apply, and keep for next time";
     let tab = editor.tab();
-    let preview = tab.import_export.setup_preview.current(tab.document.map(), setup);
+    let preview = tab.import_export.setup_preview.current(tab.map_for_setup(setup), setup);
     let disabled_reason = preview.is_none().then_some("The preview is not ready");
     let applies = default_button(ui, label, disabled_reason);
     let mut saves_mapping = false;

@@ -23,7 +23,7 @@ pub(super) fn picture_options(ui: &mut Ui, editor: EditorContext<'_>, poster: &m
             ui.radio_value(&mut poster.arrangement, arrangement, label)
                 .on_hover_text("Which layers are drawn, and how");
         }
-        poster.layers = ImportExportSetup::layers_for(poster.arrangement, editor.tab().layer_id());
+        poster.layers = ImportExportSetup::layers_for(poster.arrangement, editor.tab().pictured_layer());
         section(ui, "Crop to");
         crop(ui, editor.tab(), &mut poster.crop);
         section(ui, "On the map");

@@ -15,7 +15,6 @@ use crate::map::{Class, LayerIndex, Map};
 use crate::rules::{Realm, Shape as TerrainShape};
 use crate::ui::render::{ArtCache, LayerDrawing};
 use crate::ui::theme::{Colours, ON_MAP, colour};
-use crate::ui::views::previewed_map;
 use crate::ui::widgets::WHOLE_PICTURE;
 
 const LAYER_NAMES_WIDTH: f32 = 76.0;
@@ -35,7 +34,7 @@ struct SectionCell {
 pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>, art: &mut ArtCache) -> Option<Coord> {
     let tab = editor.tab();
     let colours = Colours::of(ui);
-    let map = previewed_map(tab).unwrap_or(tab.document.shown());
+    let map = tab.previewed_map().unwrap_or(tab.document.shown());
     let [from, to] = tab.section_line();
     let stride = (from.unsigned_distance_to(to) as usize + 1).div_ceil(MAX_COLUMNS);
     let columns: Vec<_> = from.line_to(to).step_by(stride).filter_map(|hex| map.grid().coord(hex)).collect();

@@ -8,7 +8,6 @@ use crate::editor::{Camera, EditorContext, ViewRequest};
 use crate::grid::Point;
 use crate::ui::render::{ArtCache, Canvas, LayerDrawing, Viewport};
 use crate::ui::theme::ON_MAP;
-use crate::ui::views::previewed_map;
 
 const MIN_HEIGHT: f32 = 40.0;
 
@@ -49,7 +48,7 @@ impl Minimap {
             }
         }
 
-        let map = previewed_map(tab).filter(|_| !tab.shows_map()).unwrap_or(tab.document.map());
+        let map = tab.previewed_map().filter(|_| !tab.shows_map()).unwrap_or(tab.document.map());
         let layer = map.layer_index(tab.layer_id()).unwrap_or_default();
         let drawing = LayerDrawing {
             selection: Some(tab.document.selection()),

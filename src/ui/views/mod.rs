@@ -12,11 +12,9 @@ mod map_view;
 mod marks;
 mod panes;
 mod preview_view;
-mod previewed_map;
 mod view;
 
 pub(super) use panes::Panes;
-pub(super) use previewed_map::previewed_map;
 pub(super) use view::HoveredHex;
 
 use crate::editor::{Command, EditorContext, Workspace};

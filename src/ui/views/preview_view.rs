@@ -4,9 +4,9 @@
 use egui::{Align2, Rect, Stroke, Ui};
 
 use super::bars::{self, BAR_HEIGHT};
+use super::layer_grid;
 use super::marks::{generator_marks, lab_marks, motion_marks, region_marks, shared_marks, siege_marks};
 use super::view::{DrawPhase, HoveredHex, InputPhase, View};
-use super::{layer_grid, previewed_map};
 use crate::editor::{
     EditorContext, Generator, PaneContent, PointerEvent, SiegeRequest, ViewRequest, Workspace,
 };
@@ -32,7 +32,7 @@ impl View for PreviewView {
     /// A click in a layer's cell, or on a layer in 3D, makes that the previewed layer.
     fn take_input(&mut self, ui: &mut Ui, editor: EditorContext<'_>, rect: Rect, input: &mut InputPhase) {
         let tab = editor.tab();
-        let map = previewed_map(tab).unwrap_or(tab.document.map());
+        let map = tab.previewed_map().unwrap_or(tab.document.map());
         let cells = layer_grid::preview_cells(tab, map, rect);
         self.canvases.resize_with(cells.len(), Canvas::default);
         let mut pointer = None;
@@ -74,7 +74,7 @@ impl View for PreviewView {
     ) {
         let tab = editor.tab();
         // The cells are found again, since a new world or another layer may have come since the input.
-        let cells = layer_grid::preview_cells(tab, previewed_map(tab).unwrap_or(tab.document.shown()), rect);
+        let cells = layer_grid::preview_cells(tab, tab.previewed_map().unwrap_or(tab.document.shown()), rect);
         self.canvases.resize_with(cells.len(), Canvas::default);
         for (index, cell) in cells.iter().enumerate() {
             self.draw_cell(ui, editor, art, index, cell, phase);
@@ -104,7 +104,7 @@ impl PreviewView {
         let tab = editor.tab();
         let is_siege = tab.workspace() == Workspace::Siege;
         let generator = tab.generator.as_ref().filter(|_| tab.workspace() == Workspace::Generate);
-        let Some(map) = previewed_map(tab).filter(|map| map.grid() == phase.grid) else {
+        let Some(map) = tab.previewed_map().filter(|map| map.grid() == phase.grid) else {
             let failure = generator.and_then(Generator::failure);
             let is_waiting = generator.is_some() && !tab.scripts.awaited.is_empty();
             let status =

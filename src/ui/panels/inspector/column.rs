@@ -12,7 +12,7 @@ use crate::siege::TechOverrides;
 use crate::survey::{self, HexValue, Improvement};
 use crate::ui::render::{ArtCache, LayerDrawing};
 use crate::ui::theme::Colours;
-use crate::ui::views::{HoveredHex, previewed_map};
+use crate::ui::views::HoveredHex;
 use crate::ui::widgets::heading;
 
 const SWATCH_SIDE: f32 = 36.0;
@@ -29,7 +29,7 @@ pub(super) fn show(
         ui.weak("Point at a hex to see every layer of it, and what a shot would do.");
         return;
     };
-    let preview = previewed_map(tab).filter(|_| in_preview);
+    let preview = tab.previewed_map().filter(|_| in_preview);
     let edited_map = if editor.tools.is_busy() { tab.document.shown() } else { tab.document.map() };
     let map = preview.unwrap_or(edited_map);
     // The chance of a hit would give away the floors that the viewing player has not found.

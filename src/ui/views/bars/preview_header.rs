@@ -4,7 +4,6 @@ use egui::{Align, Button, Layout, Ui, vec2};
 use lucide_icons::Icon;
 
 use crate::editor::{Command, EditorContext, GenerateRequest, ViewRequest, Workspace};
-use crate::ui::views::previewed_map;
 use crate::ui::widgets::{choice, command_button, command_icon, heading, icon, icon_button, primary};
 
 pub(in crate::ui::views) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
@@ -28,7 +27,7 @@ pub(in crate::ui::views) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
 
 fn layer_list(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
-    let map = previewed_map(tab).unwrap_or(tab.document.map());
+    let map = tab.previewed_map().unwrap_or(tab.document.map());
     let layers = map.layers().iter().map(|layer| (Some(layer.id().clone()), layer.kind.name.clone()));
     let choices = [(None, "Same layer".into())].into_iter().chain(layers);
     let mut layer = tab.preview_layer.clone();

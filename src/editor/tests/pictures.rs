@@ -1,0 +1,98 @@
+//! An exported picture shows what the view does.
+
+use image::RgbaImage;
+
+use super::prelude::*;
+use crate::siege::{Rolls, Step, Target, Verb};
+
+/// An editor on L1 of a small map that has a tunnel, with a camera that has been fitted to a pane.
+fn editor_with_tunnel() -> Editor {
+    let grid = Grid::new(12, 10, Layout::OddR, Wrap::None).unwrap();
+    let mut editor = editor_on_l1(grid);
+    editor.drag(&[(2, 7), (8, 7)]);
+    editor.tab_mut().camera.frame(grid, crate::grid::Point::new(400.0, 400.0));
+    editor
+}
+
+/// An editor in Siege, whose tunnel has fallen from its western end, one column in each beat.
+fn editor_with_collapse() -> Editor {
+    let mut editor = editor_with_tunnel();
+    editor.tab_mut().document.edit_plan("Collapse", |plan| {
+        plan.steps.push(Step::new(Verb::Collapse, Target::Hex(Coord::new(2, 7))));
+        plan.rolls = Rolls::Always;
+    });
+    editor.run_and_settle(&[Command::Workspace(Workspace::Siege)]);
+    assert_eq!(editor.tab().siege.timeline().losses().fallen, 7);
+    editor
+}
+
+/// Exports a small picture to `path`, as the dialog does. Gives the dialog's preview, and the picture.
+fn export_picture(editor: &mut Editor, path: &Path) -> [RgbaImage; 2] {
+    editor.run(Command::ExportPicture);
+    let Some(Dialog::ImportExport(
+        ImportExportSetup::Picture(poster, ..) | ImportExportSetup::Picture3d(poster, ..),
+    )) = editor.dialogs.last_mut()
+    else {
+        panic!("no picture is being set up")
+    };
+    poster.width = Some(400);
+    editor.settle();
+    let (_, preview) = editor.tab().import_export.setup_preview.value().unwrap();
+    let result = Box::new(preview.map.clone());
+    let preview = image::load_from_memory(&preview.picture.0.encode_png().unwrap()).unwrap().into_rgba8();
+    let Some(Dialog::ImportExport(setup)) = editor.dialogs.pop() else { panic!("the dialog has closed") };
+    editor.request(FileRequest::ApplySetup { setup: Box::new(setup), result });
+    editor.choose_file(path);
+    [preview, image::open(path).unwrap().into_rgba8()]
+}
+
+fn export_again(editor: &mut Editor, path: &Path) -> RgbaImage {
+    editor.run_and_settle(&[Command::ExportAgain]);
+    assert!(editor.dialogs.is_empty(), "{:?}", editor.dialogs);
+    image::open(path).unwrap().into_rgba8()
+}
+
+#[test]
+fn a_picture_in_generate_is_of_the_new_world_unless_the_view_shows_the_map() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = editor_with_tunnel();
+    // Each case says whether the map is beside the preview, which panes are in 3D, and whether the world is pictured.
+    for (number, (is_beside, in_3d, is_of_world)) in [
+        (false, [false, true], true),
+        (false, [false, false], true),
+        (true, [true, true], true),
+        (true, [true, false], false),
+        (true, [false, false], false),
+    ]
+    .into_iter()
+    .enumerate()
+    {
+        let path = folder.path().join(format!("{number}.png"));
+        editor.run_and_settle(&[Command::Workspace(Workspace::Generate)]);
+        let tab = editor.tab_mut();
+        if tab.shows_map() != is_beside {
+            tab.toggle_map_beside_preview();
+        }
+        [tab.view.in_3d.map, tab.view.in_3d.preview] = in_3d;
+        let [preview, picture] = export_picture(&mut editor, &path);
+        assert!(preview == picture, "case {number}");
+
+        editor.run_and_settle(&[Command::Apply, Command::Workspace(Workspace::Paint)]);
+        assert_eq!(export_again(&mut editor, &path) == picture, is_of_world, "case {number}");
+        editor.run(Command::Undo);
+        assert_eq!(export_again(&mut editor, &path) == picture, !is_of_world, "case {number}");
+    }
+}
+
+#[test]
+fn in_siege_a_picture_is_of_the_map_if_only_the_map_is_in_3d() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut editor = editor_with_collapse();
+    editor.run(Command::View3d);
+    let [_, of_siege] = export_picture(&mut editor, &folder.path().join("siege.png"));
+    editor.tab_mut().view.in_3d.preview = false;
+    let path = folder.path().join("map.png");
+    let [_, of_map] = export_picture(&mut editor, &path);
+    editor.tab_mut().document.edit_plan("Clear", |plan| plan.steps.clear());
+    assert!(of_map != of_siege && export_again(&mut editor, &path) == of_map);
+}
