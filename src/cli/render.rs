@@ -161,7 +161,7 @@ impl Options {
             if poster.layers.len() > 1 {
                 return Err(Error::message("with --3d, give --layer once: it names the layer to peel to"));
             }
-            let picture = poster.draw_3d(&options, &map, &Plan::default(), None, &Progress::default());
+            let picture = poster.draw_3d(&options, &map, &Plan::default(), None, None, &Progress::default());
             picture::write_png(&picture.map_err(|error| error.in_file(&output))?, &output, &mut outputs)?;
         } else {
             poster.save(&map, None, &output, &mut outputs)?;

@@ -68,7 +68,7 @@ impl Example {
             ..Picture3d::default()
         };
         let poster = Poster { layers: vec![self.layer.into()], width: Some(width), ..Poster::default() };
-        poster.draw_3d(&options, timeline.map(), &plan, None, progress)
+        poster.draw_3d(&options, timeline.map(), &plan, None, None, progress)
     }
 
     /// The example's plans, each with the name of its file. The example opens on the first.

@@ -149,7 +149,7 @@ impl Options {
             if is_animation {
                 return poster.save_animation_3d(&options, map, plan, path, &progress, outputs);
             }
-            let picture = poster.draw_3d(&options, timeline.map(), plan, None, &progress);
+            let picture = poster.draw_3d(&options, timeline.map(), plan, None, None, &progress);
             return write_png(&picture.map_err(|error| error.in_file(path))?, path, outputs);
         }
         if is_animation {

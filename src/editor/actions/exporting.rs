@@ -1,7 +1,6 @@
 //! Exporting a map, a picture, or a siege's log or report, in the background.
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use super::writing;
 use crate::editor::Editor;
@@ -38,11 +37,12 @@ pub(crate) fn set_up_picture(editor: &mut Editor) {
     }
     let height = poster.in_3d.as_ref().and_then(|last| last.height);
     poster.in_3d = tab.shows_3d().then(|| Box::new(Picture3d { height, ..tab.picture_3d() }));
+    let compared = tab.import_export.compared_map.clone();
     let setup = if poster.in_3d.is_some() {
         let poster = Poster { layers: vec![tab.pictured_layer().clone()], crop: None, ..poster };
-        ImportExportSetup::Picture3d(poster, Shared(Arc::new(tab.document.plan().clone())))
+        ImportExportSetup::Picture3d(poster, compared, Shared::new(tab.document.plan().clone()))
     } else {
-        ImportExportSetup::Picture(poster, tab.import_export.compared_map.clone())
+        ImportExportSetup::Picture(poster, compared)
     };
     editor.dialogs.push(Dialog::ImportExport(setup));
 }

@@ -131,7 +131,7 @@ pub(crate) fn ask_about_tiles(editor: &mut Editor) {
 /// Carries out what the user has set up in the dialog. `result` is the map of its preview.
 pub(crate) fn apply_setup(editor: &mut Editor, setup: ImportExportSetup, result: Map) {
     match setup {
-        ImportExportSetup::Picture(poster, _) | ImportExportSetup::Picture3d(poster, _) => {
+        ImportExportSetup::Picture(poster, _) | ImportExportSetup::Picture3d(poster, ..) => {
             editor.tab_mut().import_export.poster = poster;
             file_dialogs::ask_for_file(editor, FileDialogKind::Picture { tab: editor.tab().id });
         }

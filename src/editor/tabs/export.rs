@@ -39,10 +39,12 @@ impl Export {
     ) -> Result<Notes> {
         let is_animation = has_extension(&self.path, siege_animation::EXTENSION);
         let is_picture = has_extension(&self.path, ".png");
+        let changes = || ComparedMap::heatmap_for(&self.poster, compared, map);
         if let Some(options) = self.poster.in_3d.as_ref().filter(|_| is_animation) {
             self.poster.save_animation_3d(options, map, plan, &self.path, progress, outputs)?;
         } else if let Some(options) = self.poster.in_3d.as_ref().filter(|_| is_picture) {
-            write_png(&self.poster.draw_3d(options, map, plan, None, progress)?, &self.path, outputs)?;
+            let picture = self.poster.draw_3d(options, map, plan, changes().as_ref(), None, progress)?;
+            write_png(&picture, &self.path, outputs)?;
         } else if is_animation {
             let layer =
                 self.poster.layers.first().and_then(|id| map.layer_index(id)).unwrap_or(map.surface());
@@ -56,8 +58,7 @@ impl Export {
                 outputs,
             )?;
         } else if is_picture {
-            let picture =
-                self.poster.draw(map, ComparedMap::heatmap_for(&self.poster, compared, map).as_ref())?;
+            let picture = self.poster.draw(map, changes().as_ref())?;
             progress.check_cancelled()?;
             write_png(&picture, &self.path, outputs)?;
         } else {

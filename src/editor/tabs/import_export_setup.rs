@@ -23,8 +23,8 @@ const MAX_PREVIEW_SIZE: Point = Point::new(1000.0, 1000.0);
 pub(crate) enum ImportExportSetup {
     /// A picture to export, with the map that its overlay of changes is measured from.
     Picture(Poster, Option<Shared<ComparedMap>>),
-    /// A picture in 3D to export, with the plan that it may show a moment of.
-    Picture3d(Poster, Shared<Plan>),
+    /// A picture in 3D to export, with the compared map, and the plan that it may show a moment of.
+    Picture3d(Poster, Option<Shared<ComparedMap>>, Shared<Plan>),
     /// A picture to import as heights or caves, with the layer that is in view.
     Relief(Shared<ReliefPicture>, Relief, LayerIndex),
     /// Another program's tiles, with the meaning that the user gives to each.
@@ -50,15 +50,25 @@ impl ImportExportSetup {
 
     /// Carries the setup out on a copy of `base`, and draws the result.
     pub fn preview(&self, base: &Map, progress: &Progress) -> Result<SetupPreview> {
+        let changes = |poster: &Poster, compared: &Option<Shared<ComparedMap>>| {
+            ComparedMap::heatmap_for(poster, compared.as_ref().map(|compared| &*compared.0), base)
+        };
         match self {
-            Self::Picture3d(poster, plan) => {
+            Self::Picture3d(poster, compared, plan) => {
+                let heatmap = changes(poster, compared);
                 let options = poster.in_3d.clone().unwrap_or_default();
-                let picture = poster.draw_3d(&options, base, &plan.0, Some(MAX_PREVIEW_SIZE), progress)?;
+                let picture = poster.draw_3d(
+                    &options,
+                    base,
+                    &plan.0,
+                    heatmap.as_ref(),
+                    Some(MAX_PREVIEW_SIZE),
+                    progress,
+                )?;
                 Ok(SetupPreview { map: base.clone(), picture: Shared(Arc::new(picture)), note: None })
             }
             Self::Picture(poster, compared) => {
-                let compared = compared.as_ref().map(|compared| &*compared.0);
-                let heatmap = ComparedMap::heatmap_for(poster, compared, base);
+                let heatmap = changes(poster, compared);
                 let (picture, width) = poster.draw_within(base, heatmap.as_ref(), Some(MAX_PREVIEW_SIZE))?;
                 let note = Some(format!("{} pixels wide", thousands(width as usize)));
                 Ok(SetupPreview { map: base.clone(), picture: Shared(Arc::new(picture)), note })

@@ -3,6 +3,7 @@
 use image::RgbaImage;
 
 use super::prelude::*;
+use crate::editor::tabs::compared_map::ComparedMap;
 use crate::siege::{Rolls, Step, Target, Verb};
 
 /// An editor on L1 of a small map that has a tunnel, with a camera that has been fitted to a pane.
@@ -95,4 +96,25 @@ fn in_siege_a_picture_is_of_the_map_if_only_the_map_is_in_3d() {
     let [_, of_map] = export_picture(&mut editor, &path);
     editor.tab_mut().document.edit_plan("Clear", |plan| plan.steps.clear());
     assert!(of_map != of_siege && export_again(&mut editor, &path) == of_map);
+}
+
+#[test]
+fn a_picture_in_3d_marks_the_hexes_that_differ_from_the_compared_map() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("changes.png");
+    let mut editor = editor_with_tunnel();
+    let compare_with = |editor: &mut Editor, map: Map| {
+        let compared = ComparedMap { name: "old".into(), map };
+        editor.tab_mut().import_export.compared_map = Some(Shared::new(compared));
+    };
+    // The floor of a narrow tunnel is hidden behind its wall.
+    editor.tools.settings.radius = 2;
+    editor.click((5, 4));
+    let dug = editor.map().clone();
+    compare_with(&mut editor, Map::new(dug.grid(), dug.rules()));
+    editor.run_and_settle(&[Command::View3d, Command::Overlay(Some(Overlay::Changes))]);
+    let [preview, picture] = export_picture(&mut editor, &path);
+    assert!(preview == picture);
+    compare_with(&mut editor, dug);
+    assert!(export_again(&mut editor, &path) != picture);
 }

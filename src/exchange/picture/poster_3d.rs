@@ -25,7 +25,7 @@ use crate::progress::Progress;
 use crate::siege::{Motion, Plan, Risk, Timeline};
 use crate::solid::rasteriser::{self, Framing, LiftedMesh};
 use crate::solid::{self, Block, Mesh, Model, Pass, Patch, Projection, Vec3};
-use crate::survey::Overlay;
+use crate::survey::{Heatmap, Overlay};
 
 const DEFAULT_WIDTH: u32 = 1920;
 /// A picture that would need more patches than this is drawn coarser.
@@ -43,6 +43,8 @@ const END_DELAYS: [u16; 2] = [80, 250];
 struct Painter3d<'a> {
     poster: &'a Poster,
     options: &'a Picture3d,
+    /// A heatmap takes the place of the poster's overlay.
+    heatmap: Option<&'a Heatmap>,
     framing: Framing,
     tiles: TileCache,
     /// The last model that was drawn, with its meshes.
@@ -113,7 +115,7 @@ impl<'a> Painter3d<'a> {
             size: [size.x as usize, size.y as usize],
             gap: model.gap,
         };
-        Ok(Self { poster, options, framing, tiles: TileCache::new(map), built: None })
+        Ok(Self { poster, options, heatmap: None, framing, tiles: TileCache::new(map), built: None })
     }
 
     fn size(&self) -> Point {
@@ -127,7 +129,7 @@ impl<'a> Painter3d<'a> {
             risk = Some(Risk::of(map, &BTreeMap::new(), 1, |_| Risk::DEFAULT_RUNS, progress)?.heatmap());
         }
         let current = [model.current];
-        let overlays = Overlays::new(map, &current, self.poster, risk.as_ref());
+        let overlays = Overlays::new(map, &current, self.poster, self.heatmap.or(risk.as_ref()));
         let overlay = overlays.of_panel(0);
         let is_known =
             |at| model.viewer.as_ref().is_none_or(|viewer| map.is_known_to(viewer, model.current, at));
@@ -245,15 +247,18 @@ fn add_sky(pixels: &mut [u8], [width, height]: [usize; 2]) {
 
 impl Poster {
     /// Draws the poster in 3D, shrunk if it would be larger than `max_size`. `plan` is played if the options ask for a moment of it.
+    /// A `heatmap` takes the place of the poster's overlay.
     pub fn draw_3d(
         &self,
         options: &Picture3d,
         map: &Map,
         plan: &Plan,
+        heatmap: Option<&Heatmap>,
         max_size: Option<Point>,
         progress: &Progress,
     ) -> Result<Pixmap> {
         let mut painter = Painter3d::new(map, self, options, self.width.unwrap_or(DEFAULT_WIDTH), max_size)?;
+        painter.heatmap = heatmap;
         let Some(time) = options.siege_time else { return painter.draw(map, None, progress) };
         let mut timeline = Timeline::play_to(map, plan, 0, progress)?;
         let motion = Motion::of(&timeline);

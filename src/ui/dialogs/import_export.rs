@@ -64,7 +64,7 @@ impl ImportExportDialog {
                     ui.set_width(options_width);
                     match setup {
                         ImportExportSetup::Picture(poster, _) => picture_options(ui, editor, poster),
-                        ImportExportSetup::Picture3d(poster, _) => picture_options_3d(ui, editor, poster),
+                        ImportExportSetup::Picture3d(poster, ..) => picture_options_3d(ui, editor, poster),
                         ImportExportSetup::Relief(_, relief, _) => relief_options(ui, editor, relief),
                         ImportExportSetup::Tiles(foreign, mapping) => {
                             self.tile_meanings.show(ui, &foreign.0, mapping);
