@@ -94,6 +94,8 @@ impl Tab {
 
     /// A picture of what the 3D view shows. If that is a siege's preview, the picture is of its present moment.
     pub fn picture_3d(&self) -> Picture3d {
+        let moment = self.pictures_siege().then(|| self.siege.preview.playback.moment_in_full_motion());
+        let (siege_time, siege_beats) = moment.unzip();
         let cutaway = self.cutaway();
         Picture3d {
             angles: self.camera.angles,
@@ -102,7 +104,8 @@ impl Tab {
             hidden: self.view.hidden.clone(),
             viewer: self.viewer().cloned(),
             view: self.camera.picture_view(),
-            siege_time: self.pictures_siege().then(|| self.siege.preview.playback.position()),
+            siege_time,
+            siege_beats,
             height: None,
         }
     }

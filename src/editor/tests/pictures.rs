@@ -118,3 +118,24 @@ fn a_picture_in_3d_marks_the_hexes_that_differ_from_the_compared_map() {
     compare_with(&mut editor, dug);
     assert!(export_again(&mut editor, &path) != picture);
 }
+
+#[test]
+fn after_a_step_a_picture_in_3d_has_that_beat_at_rest_with_full_or_reduced_motion() {
+    let folder = tempfile::tempdir().unwrap();
+    for reduces_motion in [true, false] {
+        let path = folder.path().join(format!("{reduces_motion}.png"));
+        let mut editor = editor_with_collapse();
+        if reduces_motion {
+            editor.run_and_settle(&[Command::ReduceMotion]);
+        }
+        editor.run_and_settle(&[Command::View3d]);
+        editor.tab_mut().siege.preview.playback.step_to(3);
+        editor.settle();
+        let timeline = editor.tab().siege.timeline().clone();
+        assert_eq!(timeline.losses().fallen, 3);
+        let [_, picture] = export_picture(&mut editor, &path);
+
+        editor.tab_mut().document.apply("Skip the siege", timeline.map().clone(), Plan::default());
+        assert!(export_again(&mut editor, &path) == picture, "with reduces_motion: {reduces_motion}");
+    }
+}

@@ -2,6 +2,7 @@
 //! field names.
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
@@ -52,6 +53,9 @@ pub(crate) struct Picture3d {
     pub height: Option<u32>,
     /// If this is given, the picture is of the siege, so many seconds after its start.
     pub siege_time: Option<f32>,
+    /// The beats whose motion shows at that time, if not all do. Earlier ones are at rest, and later ones do not start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub siege_beats: Option<RangeInclusive<usize>>,
 }
 
 /// Two points on a line from west to east, which runs through the targets of the plan's first step, or else through

@@ -22,7 +22,7 @@ use crate::file::Outputs;
 use crate::grid::{ChunkCoord, Coord, Point};
 use crate::map::Map;
 use crate::progress::Progress;
-use crate::siege::{Motion, Plan, Risk, Timeline};
+use crate::siege::{Motion, MotionFrame, Plan, Risk, Timeline};
 use crate::solid::rasteriser::{self, Framing, LiftedMesh};
 use crate::solid::{self, Block, Mesh, Model, Pass, Patch, Projection, Vec3};
 use crate::survey::{Heatmap, Overlay};
@@ -155,20 +155,19 @@ impl<'a> Painter3d<'a> {
         Ok((model.clone(), meshes))
     }
 
-    /// Draws `map`, and over it a siege's motion at a time.
-    fn draw(&mut self, map: &Map, moment: Option<(&Motion, f32)>, progress: &Progress) -> Result<Pixmap> {
+    /// Draws `map`, and over it a frame of a siege's motion.
+    fn draw(
+        &mut self,
+        map: &Map,
+        moment: Option<(&Motion, MotionFrame)>,
+        progress: &Progress,
+    ) -> Result<Pixmap> {
         let (model, meshes) = match self.built.take().filter(|(model, _)| model.map.is_copy_of(map)) {
             Some(built) => built,
             None => self.build(map, progress)?,
         };
-        let moving = moment.map(|(motion, time)| {
-            solid::motion_mesh(
-                &model,
-                &motion.frame(time),
-                motion.ground(),
-                &self.framing.projection,
-                &mut self.tiles,
-            )
+        let moving = moment.map(|(motion, frame)| {
+            solid::motion_mesh(&model, &frame, motion.ground(), &self.framing.projection, &mut self.tiles)
         });
         let mut lifted: Vec<_> =
             meshes.iter().map(|(patch, mesh)| LiftedMesh { mesh, lift: model.lift(patch.layer) }).collect();
@@ -263,8 +262,9 @@ impl Poster {
         let mut timeline = Timeline::play_to(map, plan, 0, progress)?;
         let motion = Motion::of(&timeline);
         let time = time.min(motion.duration());
-        timeline.seek(motion.beat_at(time));
-        painter.draw(timeline.map(), Some((&motion, time)), progress)
+        let beats = options.siege_beats.clone().unwrap_or(0..=usize::MAX);
+        timeline.seek(motion.beat_among(&beats, time));
+        painter.draw(timeline.map(), Some((&motion, motion.frame_of(beats, time))), progress)
     }
 
     /// Plays the plan, and adds its animation to `outputs`. A long siege is sped up, so that it fits in the frames that a GIF may have.
@@ -294,7 +294,8 @@ impl Poster {
                 0 => END_DELAYS[0],
                 _ => (100.0 / FRAMES_PER_SECOND) as u16,
             };
-            Ok(Frame { picture: painter.draw(timeline.map(), Some((&motion, time)), progress)?, delay })
+            let picture = painter.draw(timeline.map(), Some((&motion, motion.frame(time))), progress)?;
+            Ok(Frame { picture, delay })
         };
         let samples = &[0, last / 2, 3 * last / 4, last];
         Animation { frame_count: last + 1, draw: &mut draw, samples, accents: &[Colour::WHITE] }

@@ -120,6 +120,11 @@ impl Motion {
         self.beats.partition_point(|beat| beat.start <= time).saturating_sub(1)
     }
 
+    /// Does the same as [`Motion::beat_at`], where earlier beats than `beats` are at rest and later ones do not start.
+    pub fn beat_among(&self, beats: &RangeInclusive<usize>, time: f32) -> usize {
+        self.beat_at(time).max(beats.start().saturating_sub(1)).min(*beats.end())
+    }
+
     fn beat(&self, beat: usize) -> &Beat {
         &self.beats[beat.min(self.beats.len() - 1)]
     }

@@ -77,6 +77,15 @@ impl Playback {
         self.motion().frame_of(self.shown.clone(), self.time as f32)
     }
 
+    /// Gives the time and the shown beats at which the full motion looks as this playback does.
+    pub fn moment_in_full_motion(&self) -> (f32, RangeInclusive<usize>) {
+        if !self.is_stepped {
+            return (self.time as f32, self.shown.clone());
+        }
+        let beat = self.timeline().beat();
+        (self.run.smooth.extent_of(beat).end, beat..=beat)
+    }
+
     /// Gives the opacity of outlines and arrows. They give way to a collapse, unless the user has stepped to study it.
     pub fn marks_opacity(&self) -> f32 {
         if self.state == State::Settling {
@@ -279,8 +288,8 @@ impl Playback {
 
     fn go_to(&mut self, time: f64) {
         self.time = time.clamp(0.0, f64::from(self.motion().duration()));
-        let beat = self.motion().beat_at(self.time as f32);
-        self.run.timeline.seek(beat.clamp(self.shown.start().saturating_sub(1), *self.shown.end()));
+        let beat = self.motion().beat_among(&self.shown, self.time as f32);
+        self.run.timeline.seek(beat);
     }
 }
 
