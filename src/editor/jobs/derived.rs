@@ -55,6 +55,11 @@ impl<T: Send + 'static, Key: Clone + PartialEq + Send + 'static> Derived<T, Key>
         if inputs.are(map, key) { result.as_ref().ok() } else { None }
     }
 
+    /// Whether there is a result, and it was made from another map or key than these.
+    pub fn is_stale(&self, map: &Map, key: &Key) -> bool {
+        self.finished.as_ref().is_some_and(|(inputs, _)| !inputs.are(map, key))
+    }
+
     /// How much of the running job is done, if one is running.
     pub fn progress(&self) -> Option<f32> {
         self.running.as_ref().map(|(_, job)| job.fraction())

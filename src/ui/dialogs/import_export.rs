@@ -4,7 +4,8 @@
 //! preview is that of the current options, because applying it uses the preview's map.
 
 use egui::{
-    Align, Button, Color32, Context, Label, Layout, Rect, Sense, Slider, TextureHandle, Ui, Vec2, vec2,
+    Align, Button, Color32, Context, Label, Layout, Rect, RichText, Sense, Slider, TextureHandle, Ui, Vec2,
+    vec2,
 };
 use resvg::tiny_skia::Pixmap;
 
@@ -15,7 +16,7 @@ use super::tile_meanings::TileMeaningList;
 use crate::editor::{EditorContext, FileRequest, ImportExportSetup, Shared};
 use crate::exchange::picture::{Relief, ReliefKind};
 use crate::ui::render::upload_picture;
-use crate::ui::theme::Colours;
+use crate::ui::theme::{Colours, ON_MAP};
 use crate::ui::widgets::{WHOLE_PICTURE, offer};
 
 const PREVIEW_SIZE: Vec2 = vec2(480.0, 400.0);
@@ -72,13 +73,13 @@ impl ImportExportDialog {
                     }
                 },
             );
-            self.preview(ui, editor, preview_size);
+            self.preview(ui, editor, setup, preview_size);
         });
         buttons::row(ui, |ui| apply_or_cancel(ui, editor, setup, button_label))
     }
 
-    /// Shows the newest preview, which may be that of earlier options.
-    fn preview(&mut self, ui: &mut Ui, editor: EditorContext<'_>, size: Vec2) {
+    /// Shows the newest preview, and says so if it is that of earlier options.
+    fn preview(&mut self, ui: &mut Ui, editor: EditorContext<'_>, setup: &ImportExportSetup, size: Vec2) {
         let (frame, _) = ui.allocate_exact_size(size, Sense::hover());
         ui.painter().rect_filled(frame, 6, Colours::of(ui).field);
         match editor.tab().import_export.setup_preview.latest() {
@@ -94,6 +95,11 @@ impl ImportExportDialog {
             None => {
                 ui.place(frame.shrink(20.0), Label::new("Working…"));
             }
+        }
+        if editor.tab().import_export.setup_preview.is_stale(editor.tab().map_for_setup(setup), setup) {
+            let plate = Rect::from_center_size(frame.center_top() + vec2(0.0, 26.0), vec2(180.0, 26.0));
+            ui.painter().rect_filled(plate, 5, ON_MAP.plate);
+            ui.place(plate, Label::new(RichText::new("Updating the preview…").color(ON_MAP.text)));
         }
     }
 

@@ -80,6 +80,18 @@ fn a_labelled_stack_is_exported_and_a_mask_imported() {
 }
 
 #[test]
+fn the_dialog_says_that_its_preview_is_out_of_date_until_the_new_one_is_ready() {
+    const SIGN: &str = "Updating the preview";
+    let mut user = User::underground();
+    user.command("export a picture").set("Last column", 2.0).set("Last row", 1.0);
+    assert!(!user.reads(SIGN));
+    user.0.get_by_label("Frame").click();
+    user.0.step();
+    assert!(user.reads(SIGN));
+    assert!(!user.wait().reads(SIGN));
+}
+
+#[test]
 fn a_label_is_styled_and_undone_and_its_part_of_the_map_is_exported() {
     let (mut user, folder) = (User::underground(), tempfile::tempdir().unwrap());
     let look = |user: &User| user.map().objects.iter().next().unwrap().look;
