@@ -95,7 +95,8 @@ fn is_for_typing(key: Key, modifiers: Modifiers) -> bool {
         key,
         Key::A | Key::C | Key::V | Key::X | Key::Y | Key::Z | Key::H | Key::Backspace | Key::Delete
     );
-    !modifiers.command || modifiers.alt || edits
+    let is_function_key = key.name().strip_prefix('F').is_some_and(|number| number.parse::<u8>().is_ok());
+    !is_function_key && (!modifiers.command || modifiers.alt || edits)
 }
 
 /// The state of the keyboard focus at the start of a frame.

@@ -44,10 +44,16 @@ pub(crate) fn show_panel(editor: &mut Editor, panel: Panel) {
     edit_layout(editor, &LayoutEdit::Show(panel));
 }
 
+/// Shows a panel that the user has asked for. The console then takes the keyboard.
+pub(crate) fn open_panel(editor: &mut Editor, panel: Panel) {
+    show_panel(editor, panel);
+    editor.tab_mut().scripts.console_wants_keyboard = panel == Panel::Console;
+}
+
 /// Shows a panel, or puts it away if it is in view. At the bottom that folds the dock, which leaves the tab in sight.
 pub(crate) fn toggle_panel(editor: &mut Editor, panel: Panel) {
     if !editor.shows(panel) {
-        show_panel(editor, panel);
+        open_panel(editor, panel);
     } else if editor.layout().side_of(panel) == Some(Side::Bottom) {
         edit_layout(editor, &LayoutEdit::SetFolded(Side::Bottom, true));
     } else {

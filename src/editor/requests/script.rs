@@ -15,6 +15,8 @@ pub(crate) enum ScriptRequest {
     Run(Box<ScriptForm>),
     RunConsoleEntry(String),
     ClearConsole,
+    /// The console has given the keyboard to its field.
+    ConsoleFocused,
     /// Takes in the result of the script that has ended.
     Finish,
     /// Allows the scripts of the mod in this file, or takes that back.
@@ -33,6 +35,7 @@ impl ScriptRequest {
             Self::Run(_) | Self::RunConsoleEntry(_) | Self::Finish => Timing::AfterGesture,
             Self::OpenModScript(_)
             | Self::ClearConsole
+            | Self::ConsoleFocused
             | Self::AllowMod { .. }
             | Self::PostponeMod(_)
             | Self::AllowRecipeScripts(_) => Timing::InOrder,
@@ -45,6 +48,7 @@ impl ScriptRequest {
             Self::Run(form) => scripts::run_form(editor, *form),
             Self::RunConsoleEntry(text) => scripts::run_console_entry(editor, &text),
             Self::ClearConsole => editor.tab_mut().scripts.console.clear(),
+            Self::ConsoleFocused => editor.tab_mut().scripts.console_wants_keyboard = false,
             Self::Finish => scripts::finish(editor),
             Self::AllowMod { path, is_allowed } => {
                 editor

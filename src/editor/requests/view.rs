@@ -131,6 +131,7 @@ impl ViewRequest {
                 }
             }
             Self::SetObjectQuery(query) => tab.paint.object_query = query,
+            Self::EditLayout(LayoutEdit::Show(panel)) => navigation::open_panel(editor, panel),
             Self::EditLayout(edit) => navigation::edit_layout(editor, &edit),
             Self::StopComparing => {
                 tab.import_export.compared_map = None;

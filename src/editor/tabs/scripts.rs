@@ -52,6 +52,8 @@ pub(crate) struct TabScripts {
     /// The script that was last run as a command.
     pub last: Option<ScriptForm>,
     pub console: VecDeque<(ConsoleLineKind, String)>,
+    /// Whether the user has just opened the console, and its field is still to take the keyboard.
+    pub console_wants_keyboard: bool,
     /// What was entered in the console, oldest first.
     pub entries: VecDeque<String>,
     /// The console's globals, with the grid that their sets belong to.

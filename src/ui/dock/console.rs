@@ -65,6 +65,11 @@ impl Console {
             editor.send(ScriptRequest::RunConsoleEntry(std::mem::take(&mut self.text).trim().to_owned()));
             self.steps_back = 0;
         }
+        // This comes last, so that the key which opened the console neither types in it nor runs its line.
+        if editor.tab().scripts.console_wants_keyboard {
+            ui.memory_mut(|memory| memory.request_focus(id));
+            editor.send(ScriptRequest::ConsoleFocused);
+        }
     }
 
     /// Acts on Up and Down before the field can. Returns whether the text was replaced.

@@ -16,9 +16,9 @@ mod panel_layout;
 mod pointer_keys_and_dialogs;
 mod random_input;
 mod recipe_controls;
-#[cfg(feature = "scripts")]
 mod regions_and_search;
 mod ruleset_forms;
+#[cfg(feature = "scripts")]
 mod scripts;
 mod shader_against_painter;
 mod siege_playback;

@@ -1,6 +1,7 @@
 //! A user allows a mod's scripts, runs one, and tries a line in the console.
 
 use super::*;
+use crate::editor::ScriptRequest;
 
 #[test]
 fn a_mods_script_is_allowed_and_run_and_the_console_answers() {
@@ -37,4 +38,20 @@ fn a_mods_script_is_allowed_and_run_and_the_console_answers() {
     user.command("mods…").audit(faults).click("Allow the scripts of Moats").click("Done").press(Key::F2);
     assert!(!user.reads("Too quiet"));
     assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
+fn the_console_takes_the_keyboard_when_the_user_opens_it_but_not_when_a_script_does() {
+    let has_keyboard = |user: &User| user.0.get_by_label("Line of Luau").is_focused();
+    let mut user = User::underground();
+    user.press(Key::F12).0.event(Event::Text("6 * 7007".into()));
+    assert!(user.wait().press(Key::Enter).reads("42042"));
+    assert!(!user.press(Key::F12).editor().shows(Panel::Console), "its key also puts it away");
+    assert!(has_keyboard(user.click("Console")));
+    assert!(!has_keyboard(user.press(Key::Escape)));
+    assert!(has_keyboard(user.press(Key::F2).command("console")));
+
+    user.press(Key::F12);
+    user.0.state_mut().editor.request(ScriptRequest::RunConsoleEntry("print(1)".into()));
+    assert!(!has_keyboard(user.wait()));
 }
