@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use egui::{Role, Sense, Ui, WidgetInfo};
+use egui::{Painter, Role, Sense, Ui, WidgetInfo};
 
 use super::keyboard_input::KeyboardCursor;
 use super::layer_renderer::LayerRenderer;
@@ -11,6 +11,21 @@ use super::solid::{SolidFrame, SolidRenderer};
 use super::{ArtCache, CanvasInput, InputMode, LayerDrawing, Viewport, map_labels};
 use crate::editor::Playback;
 use crate::solid::Model;
+
+/// The counts of stacks and the key to the layers, which the map's view draws over its outlines of objects.
+#[must_use]
+pub(in crate::ui) struct TopMarks {
+    counts: Vec<map_labels::StackCount>,
+}
+
+impl TopMarks {
+    pub fn draw(self, painter: &Painter, viewport: &Viewport, drawing: &LayerDrawing<'_>) {
+        map_labels::stack_counts(painter, viewport, &self.counts);
+        if !viewport.is_3d() {
+            super::layer_key::draw(painter, viewport, drawing);
+        }
+    }
+}
 
 #[derive(Default)]
 pub(in crate::ui) struct Canvas {
@@ -77,7 +92,7 @@ impl Canvas {
         drawing: &LayerDrawing<'_>,
         viewport: &Viewport,
         playback: Option<&Playback>,
-    ) {
+    ) -> TopMarks {
         if let Some(model) = &viewport.model {
             self.renderer = None;
             if let Some(graphics) = art.graphics.as_mut() {
@@ -91,13 +106,11 @@ impl Canvas {
         let painter = ui.painter_at(viewport.rect);
         map_labels::overlay_marks(&painter, viewport, drawing);
         drawing.with_scene(|scene| {
-            map_labels::tokens(&painter, viewport, scene, art);
-            map_labels::stack_counts(&painter, viewport, scene);
-            map_labels::object_names(&painter, viewport, scene);
-        });
-        if !viewport.is_3d() {
-            super::layer_key::draw(&painter, viewport, drawing);
-        }
+            let landmarks = map_labels::landmarks_in_view(&painter, viewport, scene);
+            map_labels::tokens(&painter, viewport, scene, &landmarks.tokens, art);
+            map_labels::object_names(&painter, viewport, scene, &landmarks.names);
+            TopMarks { counts: map_labels::place_counts(viewport, scene, &landmarks.stacks) }
+        })
     }
 
     /// Frees the textures. The stacks in them name tiles, so this must follow each reset of the [`ArtCache`].

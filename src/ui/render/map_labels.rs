@@ -31,13 +31,8 @@ fn caches(painter: &Painter) -> Arc<Mutex<Caches>> {
         .data_mut(|data| Arc::clone(data.get_temp_mut_or_default::<Arc<Mutex<Caches>>>(egui::Id::NULL)))
 }
 
-/// The chief landmarks that a viewport sees and that `is_wanted` picks, in order.
-fn landmarks_in_view(
-    painter: &Painter,
-    viewport: &Viewport,
-    scene: &Scene<'_>,
-    is_wanted: fn(&Landmark) -> bool,
-) -> Landmarks {
+/// The chief landmarks that a viewport sees, in order. One search serves the names, the tokens and the counts.
+pub(super) fn landmarks_in_view(painter: &Painter, viewport: &Viewport, scene: &Scene<'_>) -> Landmarks {
     let frame = painter.ctx().cumulative_frame_nr();
     let caches = caches(painter);
     let indices = &mut caches.lock().indices;
@@ -51,8 +46,15 @@ fn landmarks_in_view(
     }
     let (index, last_frame) = &mut indices[place];
     *last_frame = frame;
-    let is_seen = |landmark: &Landmark| is_wanted(landmark) && viewport.sees(landmark.object.at);
-    let (found, is_complete) = index.search(scene, viewport.chunk_lines(), &is_seen);
+    // A long name reaches into the pane although its hex lies outside.
+    let mut wider = viewport.clone();
+    wider.rect = viewport.rect.expand((8.0 * viewport.camera.radius).max(60.0));
+    let (mut found, is_complete) =
+        index.search(scene, wider.chunk_lines(), &|landmark| wider.sees(landmark.object.at));
+    let reach = viewport.rect.expand(viewport.camera.radius);
+    for list in [&mut found.tokens, &mut found.stacks] {
+        list.retain(|landmark| reach.contains(viewport.centre(landmark.object.at)));
+    }
     if !is_complete {
         painter.ctx().request_repaint();
     }
@@ -77,18 +79,19 @@ fn with_placer<T>(viewport: &Viewport, scene: &Scene<'_>, use_placer: impl FnOnc
 }
 
 /// Draws labels and the names of cities.
-pub(in crate::ui) fn object_names(painter: &Painter, viewport: &Viewport, scene: &Scene<'_>) {
+pub(super) fn object_names(
+    painter: &Painter,
+    viewport: &Viewport,
+    scene: &Scene<'_>,
+    landmarks: &[Landmark],
+) {
     const MAX_NAMES: usize = 200;
-    // A long name reaches into the pane although its hex lies outside.
-    let mut wider = viewport.clone();
-    wider.rect = viewport.rect.expand((8.0 * viewport.camera.radius).max(60.0));
-    let landmarks = landmarks_in_view(painter, &wider, scene, |_| true);
     let caches = caches(painter);
     let names = &mut caches.lock().names;
     names.begin_frame(painter.ctx().cumulative_frame_nr());
     let rules = scene.map.rules();
     let placed = with_placer(viewport, scene, |placer| {
-        placer.names(&landmarks.names, MAX_NAMES, &mut |object| {
+        placer.names(landmarks, MAX_NAMES, &mut |object| {
             names.lettering(painter.ctx(), name_and_look(object, rules))
         })
     });
@@ -97,19 +100,22 @@ pub(in crate::ui) fn object_names(painter: &Painter, viewport: &Viewport, scene:
     }
 }
 
-/// Draws the number of units on each hex that has several, once hexes are large enough to carry one.
-pub(in crate::ui) fn stack_counts(painter: &Painter, viewport: &Viewport, scene: &Scene<'_>) {
+/// The number of units on a hex, with its place on screen.
+pub(super) type StackCount = (u32, Pos2);
+
+/// Places a count on each hex that has several units, once hexes are large enough to carry one.
+pub(super) fn place_counts(viewport: &Viewport, scene: &Scene<'_>, stacks: &[Landmark]) -> Vec<StackCount> {
     const MAX_COUNTS: usize = 400;
-    let radius = viewport.camera.radius;
-    if radius < 7.0 {
-        return;
-    }
-    let font = FontId::proportional((radius * 0.42).clamp(9.0, 16.0).round());
-    let stacks = landmarks_in_view(painter, viewport, scene, |landmark| landmark.units > 1).tokens;
-    for stack in stacks.iter().take(MAX_COUNTS) {
-        let Some(centre) = with_placer(viewport, scene, |placer| placer.count_place(stack)) else { continue };
-        let centre = Pos2::from(centre.to_array());
-        let galley = painter.layout_no_wrap(stack.units.to_string(), font.clone(), ON_MAP.text);
+    with_placer(viewport, scene, |placer| {
+        let place = |stack: &Landmark| Some((stack.units, Pos2::from(placer.count_place(stack)?.to_array())));
+        stacks.iter().take(MAX_COUNTS).filter_map(place).collect()
+    })
+}
+
+pub(super) fn stack_counts(painter: &Painter, viewport: &Viewport, counts: &[StackCount]) {
+    let font = FontId::proportional((viewport.camera.radius * 0.42).clamp(9.0, 16.0).round());
+    for &(units, centre) in counts {
+        let galley = painter.layout_no_wrap(units.to_string(), font.clone(), ON_MAP.text);
         let size = galley.size();
         let badge = Rect::from_center_size(centre, vec2((size.x + 6.0).max(size.y + 1.0), size.y + 1.0));
         painter.rect(badge, size.y, ON_MAP.plate, (1.0, ON_MAP.text), egui::StrokeKind::Outside);
@@ -118,12 +124,17 @@ pub(in crate::ui) fn stack_counts(painter: &Painter, viewport: &Viewport, scene:
 }
 
 /// Draws cities, units, starts and connections larger than their hexes, where those are too small to show them.
-pub(super) fn tokens(painter: &Painter, viewport: &Viewport, scene: &Scene<'_>, art: &mut ArtCache) {
+pub(super) fn tokens(
+    painter: &Painter,
+    viewport: &Viewport,
+    scene: &Scene<'_>,
+    landmarks: &[Landmark],
+    art: &mut ArtCache,
+) {
     const MAX_TOKENS: usize = 400;
     /// Pictures are made at this size and shrunk, so that zooming makes no new ones.
     const PICTURE_SIDE: f32 = 42.0;
-    let landmarks = landmarks_in_view(painter, viewport, scene, |_| true);
-    for token in with_placer(viewport, scene, |placer| placer.tokens(&landmarks.tokens, MAX_TOKENS)) {
+    for token in with_placer(viewport, scene, |placer| placer.tokens(landmarks, MAX_TOKENS)) {
         let centre = Pos2::from(token.centre.to_array());
         for (radius, fill) in token.discs() {
             painter.circle_filled(centre, radius, colour(fill));

@@ -27,7 +27,6 @@ pub(super) use art_cache::{ArtCache, upload_picture};
 pub(super) use canvas::Canvas;
 pub(super) use layer_drawing::LayerDrawing;
 pub(super) use map_labels::legend;
-pub(super) use map_labels::stack_counts;
 pub(super) use pointer_input::{CanvasInput, InputMode};
 pub(super) use shared_gpu_state::SharedGpuState;
 pub(super) use viewport::{CORNER_CONTROLS, Viewport};

@@ -142,3 +142,29 @@ fn declared_fields_are_columns_of_the_table() {
     user.click_cell("grumpy", 0, Modifiers::NONE).click("Berserk");
     assert_eq!(values(&user, "temper"), ["berserk", "berserk"]);
 }
+
+#[test]
+fn the_count_of_a_stack_is_drawn_once_whether_or_not_it_is_selected() {
+    let times_drawn = |user: &User| {
+        let is_count =
+            |shape: &egui::Shape| matches!(shape, egui::Shape::Text(text) if text.galley.text() == "37");
+        let pane = user.pane(MAP);
+        let in_pane =
+            user.0.output().shapes.iter().filter(|clipped| pane.contains(clipped.clip_rect.center()));
+        in_pane.filter(|clipped| is_count(&clipped.shape)).count()
+    };
+    let mut user = User::underground();
+    let at = Coord::new(20, 20);
+    let unit = Object::new(Class::Unit, "engineer".into(), "l1".into(), at);
+    let stack = (0..37).map(|number| Object { id: Id::new(&format!("u{number}")), ..unit.clone() });
+    let editor = &mut user.0.state_mut().editor;
+    editor.edit("Add", |map| map.add_objects(stack.collect()));
+    let tab = editor.tab_to_set_up();
+    tab.camera.go_to_place(tab.document.map().grid().centre(at), 20.0);
+    assert_eq!(times_drawn(user.wait()), 1);
+
+    let tab = user.0.state_mut().editor.tab_to_set_up();
+    let stack = tab.document.map().objects.at(at).iter().cloned().collect();
+    tab.select_objects(&stack);
+    assert_eq!(times_drawn(user.wait()), 1);
+}

@@ -59,7 +59,9 @@ impl View for BaselineView {
             let viewport = &phase.viewport(*cell, editor.tab().model(PaneContent::Preview, map, layer));
             let mut drawing = LayerDrawing::with_view_settings(editor, map, layer);
             drawing.options.overlay = None;
-            canvas.draw(ui, art, &drawing, viewport, editor.tab().siege.baseline_playback.as_ref());
+            let top_marks =
+                canvas.draw(ui, art, &drawing, viewport, editor.tab().siege.baseline_playback.as_ref());
+            top_marks.draw(&painter, viewport, &drawing);
             shared_marks::targets_and_hover(&painter, editor.tab(), map, viewport, phase);
             if let Some(playback) = &editor.tab().siege.baseline_playback {
                 lab_marks::cascade_arrows(&painter, playback, viewport);

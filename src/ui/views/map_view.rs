@@ -13,7 +13,7 @@ use super::{bars, layer_grid};
 use crate::editor::{EditorContext, PaneContent, PointerEvent, Tab, ViewRequest};
 use crate::grid::{Hex, Point};
 use crate::map::LayerIndex;
-use crate::ui::render::{ArtCache, Canvas, LayerDrawing, Viewport, legend, stack_counts};
+use crate::ui::render::{ArtCache, Canvas, LayerDrawing, Viewport, legend};
 use crate::ui::theme::ON_MAP;
 use crate::ui::widgets::WHOLE_PICTURE;
 
@@ -141,7 +141,7 @@ impl MapView {
         drawing.selection = Some(tab.document.shown_selection());
         drawing.options.symmetry = editor.tools.settings.symmetry;
         drawing.options.heatmap = tab.heatmap(editor.page());
-        self.canvases[index].draw(ui, art, &drawing, viewport, None);
+        let top_marks = self.canvases[index].draw(ui, art, &drawing, viewport, None);
         self.draw_tracing(ui, tab, viewport);
         region_marks::outlines_and_names(
             &painter,
@@ -153,10 +153,7 @@ impl MapView {
         shared_marks::targets_and_hover(&painter, tab, map, viewport, phase);
         shared_marks::tour_hexes(&painter, editor, viewport, false);
         object_marks::selected_objects(&painter, editor, viewport, layer);
-        if !tab.document.selected_objects().is_empty() {
-            // The outlines of the selection would strike through the counts.
-            drawing.with_scene(|scene| stack_counts(&painter, viewport, scene));
-        }
+        top_marks.draw(&painter, viewport, &drawing);
         field_marks::links(&painter, tab, viewport, layer);
         editing_marks::fixed_marks(&painter, editor, viewport, layer);
         generator_marks::locked_regions(&painter, tab, viewport, map.layer(layer).id());

@@ -129,7 +129,8 @@ impl PreviewView {
         let heatmap_of_map = || tab.heatmap(editor.page()).filter(|_| is_siege && !tab.shows_map());
         drawing.options.heatmap = tab.siege.lab.heatmap(editor.page(), true).or_else(heatmap_of_map);
         let playback = is_siege.then_some(&tab.siege.preview.playback);
-        self.canvases[index].draw(ui, art, &drawing, viewport, playback);
+        let top_marks = self.canvases[index].draw(ui, art, &drawing, viewport, playback);
+        top_marks.draw(&painter, viewport, &drawing);
         // In a siege, the names of regions would cover the collapse.
         if generator.is_some() {
             let outlines = tab.generated_outlines.for_map(map);

@@ -15,9 +15,9 @@ use crate::map::{LayerIndex, Map};
 /// One node of this level covers the largest map.
 const TOP_LEVEL: u32 = (MAX_MAP_SIDE / CHUNK_SIDE).ilog2();
 const MAX_NODES_IN_VIEW: usize = 80;
-/// A node above level 0 keeps this many names, and as many tokens.
+/// A node above level 0 keeps this many in each of its lists.
 const KEPT_IN_NODE: usize = 48;
-/// The nodes in view together give about this many names at most, and as many tokens.
+/// The nodes in view together give about this many at most in each list.
 const MAX_FOUND: usize = 2000;
 /// A view that reads this level or a higher one has room for so few that each node gives only its very first.
 const FAR_LEVEL: u32 = 2;

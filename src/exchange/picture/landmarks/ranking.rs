@@ -42,6 +42,8 @@ pub(crate) struct Landmarks {
     pub names: Vec<Landmark>,
     /// Cities, starts, connections, and the top unit of each stack.
     pub tokens: Vec<Landmark>,
+    /// The top unit of each stack of several. These have a list of their own, so that no crowd of tokens pushes them out.
+    pub stacks: Vec<Landmark>,
 }
 
 impl Landmarks {
@@ -57,23 +59,31 @@ impl Landmarks {
                 found.tokens.extend(shown(class).next_back().map(|object| Landmark::new(object, 0)));
             }
             if let Some(top) = shown(Class::Unit).next_back() {
-                found.tokens.push(Landmark::new(top, shown(Class::Unit).count()));
+                let stack = Landmark::new(top, shown(Class::Unit).count());
+                if stack.units > 1 {
+                    found.stacks.push(stack.clone());
+                }
+                found.tokens.push(stack);
             }
         }
         found.keep_first(usize::MAX);
         found
     }
 
-    /// Adds at most `count` names and as many tokens from the start of `other`, of those that are wanted. The result is out of order.
+    /// Adds at most `count` from the start of each list of `other`, of those that are wanted. The result is out of order.
     pub fn add_from(&mut self, other: &Self, count: usize, is_wanted: &dyn Fn(&Landmark) -> bool) {
-        for (own, other) in [(&mut self.names, &other.names), (&mut self.tokens, &other.tokens)] {
+        for (own, other) in [
+            (&mut self.names, &other.names),
+            (&mut self.tokens, &other.tokens),
+            (&mut self.stacks, &other.stacks),
+        ] {
             own.extend(other.iter().filter(|landmark| is_wanted(landmark)).take(count).cloned());
         }
     }
 
-    /// Puts both lists in order, and cuts each to `count`.
+    /// Puts the lists in order, and cuts each to `count`.
     pub fn keep_first(&mut self, count: usize) {
-        for list in [&mut self.names, &mut self.tokens] {
+        for list in [&mut self.names, &mut self.tokens, &mut self.stacks] {
             list.sort_by_key(|landmark| landmark.rank);
             list.truncate(count);
         }

@@ -87,6 +87,18 @@ fn a_search_gives_few_of_many_objects_but_never_misses_the_city_and_follows_edit
 }
 
 #[test]
+fn one_search_finds_every_stack_among_more_lone_units_than_it_gives() {
+    let mut map = map(64);
+    let unit = |name: &str, at: Coord| Arc::new(object(Class::Unit, name, at.column, at.row));
+    let mut units: Vec<_> = map.grid().coords().map(|at| unit("lone", at)).collect();
+    units.extend((0..20).map(|place| unit("second", Coord::new(3 * place, 3 * place))));
+    map.objects.replace(&[], &units);
+    let found = search(&mut LandmarkIndex::new(&Scene::new(&map, TOP, ShowThrough::NONE)), &map);
+    assert!(found.tokens.len() < 64 * 64);
+    assert_eq!(found.stacks.iter().map(|stack| stack.units).collect::<Vec<_>>(), [2; 20]);
+}
+
+#[test]
 fn a_curve_of_180_degrees_is_half_a_circle_whose_ends_hang_down_from_an_arch() {
     let ends = |curve| {
         let spine = Lettering::new("The Very Long Mountains", LabelLook { curve, ..LabelLook::PLAIN }).spine;
