@@ -157,11 +157,12 @@ impl Options {
             choose_overlay(&mut poster, &name, &map).map_err(Error::new)?;
         }
         let mut outputs = Outputs::for_command();
-        if let Some(options) = options_3d.picture(&map, !poster.layers.is_empty())? {
+        poster.in_3d = options_3d.picture(&map, !poster.layers.is_empty())?.map(Box::new);
+        if poster.in_3d.is_some() {
             if poster.layers.len() > 1 {
                 return Err(Error::message("with --3d, give --layer once: it names the layer to peel to"));
             }
-            let picture = poster.draw_3d(&options, &map, &Plan::default(), None, None, &Progress::default());
+            let picture = poster.draw_3d(&map, &Plan::default(), None, None, &Progress::default());
             picture::write_png(&picture.map_err(|error| error.in_file(&output))?, &output, &mut outputs)?;
         } else {
             poster.save(&map, None, &output, &mut outputs)?;

@@ -67,8 +67,13 @@ impl Example {
             height: Some(height),
             ..Picture3d::default()
         };
-        let poster = Poster { layers: vec![self.layer.into()], width: Some(width), ..Poster::default() };
-        poster.draw_3d(&options, timeline.map(), &plan, None, None, progress)
+        let poster = Poster {
+            layers: vec![self.layer.into()],
+            width: Some(width),
+            in_3d: Some(Box::new(options)),
+            ..Poster::default()
+        };
+        poster.draw_3d(timeline.map(), &plan, None, None, progress)
     }
 
     /// The example's plans, each with the name of its file. The example opens on the first.

@@ -9,6 +9,7 @@ use super::model::Model;
 use super::projection::Projection;
 use super::props::UPRIGHT_LIFT;
 use super::relief::{Form, Relief, Site};
+use crate::art::{Scene, ShowThrough};
 use crate::grid::{Hex, Point};
 use crate::map::{Class, LayerIndex};
 
@@ -85,12 +86,13 @@ impl Model {
     /// The middle of the picture of the objects on a hex, if the viewer sees any.
     fn object_middle(&self, layer: LayerIndex, site: &Site) -> Option<Vec3> {
         let map = &self.map;
-        let has_object = map.objects.at(site.at).iter().any(|object| {
-            !object.class.is_mark()
-                && object.class != Class::Label
-                && map.touches(object, layer)
-                && self.viewer.as_ref().is_none_or(|viewer| map.shows_object_to(viewer, object, layer))
-        });
+        let objects = map.objects.at(site.at);
+        if objects.is_empty() {
+            return None;
+        }
+        let mut scene = Scene::new(map, layer, ShowThrough::NONE);
+        scene.options.viewer = self.viewer.as_ref();
+        let has_object = objects.iter().any(|object| object.class != Class::Label && scene.shows(object));
         has_object.then(|| map.grid().layout().centre(site.hex).extend(site.height + UPRIGHT_LIFT))
     }
 }

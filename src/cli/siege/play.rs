@@ -1,5 +1,6 @@
 //! The command `doline siege`, which plays a plan once or many times and writes whatever files are asked for.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
 use super::{odds, single_run_output};
@@ -85,8 +86,10 @@ impl Options {
             map.grid().check(at).map_err(|cause| Error::message(format!("--why: {cause}")))?;
         }
         self.override_dice(&mut plan);
+        // The picture, the log and the map after the siege are all of one run, which is played when it is first needed.
+        let timeline = LazyCell::new(|| Timeline::play_uncancelled(&map, &plan));
         if let Some(path) = &self.picture {
-            self.draw(&map, &plan, path, &mut outputs)?;
+            self.draw(&map, &plan, &timeline, path, &mut outputs)?;
         }
         if let Some(path) = &self.report {
             let source = PlanSource::File(self.plan.clone());
@@ -95,7 +98,7 @@ impl Options {
         if self.runs.is_some() {
             self.play_many(&map, &plan, outputs, opener)
         } else {
-            self.play_once(&map, &plan, outputs)
+            self.write_and_show(&timeline, &plan, outputs)
         }
     }
 
@@ -123,7 +126,14 @@ impl Options {
         };
     }
 
-    fn draw(&self, map: &Map, plan: &Plan, path: &Path, outputs: &mut Outputs) -> Result<()> {
+    fn draw(
+        &self,
+        map: &Map,
+        plan: &Plan,
+        timeline: &LazyCell<Timeline, impl FnOnce() -> Timeline>,
+        path: &Path,
+        outputs: &mut Outputs,
+    ) -> Result<()> {
         let layer = match &self.layer {
             Some(id) => map.require_layer(&Id::new(id)).map_err(Error::new)?,
             None => map.floors().next().unwrap_or(map.surface()),
@@ -135,7 +145,6 @@ impl Options {
             cli::report("note", format_args!("a GIF is held to {} pixels a side", siege_animation::MAX_SIDE));
         }
         if let Some(mut options) = self.options_3d.picture(map, self.layer.is_some())? {
-            let timeline = Timeline::play_uncancelled(map, plan);
             options.view = view_of_damage(
                 map,
                 timeline.events().iter().filter(|event| event.is_damage()).map(|event| event.at),
@@ -144,17 +153,18 @@ impl Options {
             let poster = Poster {
                 layers: vec![map.layer(layer).id().clone()],
                 width: self.width,
+                in_3d: Some(Box::new(options)),
                 ..Poster::default()
             };
             if is_animation {
-                return poster.save_animation_3d(&options, map, plan, path, &progress, outputs);
+                return poster.save_animation_3d(Timeline::clone(timeline), path, &progress, outputs);
             }
-            let picture = poster.draw_3d(&options, timeline.map(), plan, None, None, &progress);
+            let picture = poster.draw_3d(timeline.map(), plan, None, None, &progress);
             return write_png(&picture.map_err(|error| error.in_file(path))?, path, outputs);
         }
         if is_animation {
             let side = self.width.unwrap_or(siege_animation::DEFAULT_SIDE);
-            return siege_animation::save(map, plan, layer, side, path, &progress, outputs);
+            return siege_animation::save(Timeline::clone(timeline), layer, side, path, &progress, outputs);
         }
         let poster = Poster {
             layers: vec![map.layer(layer).id().clone()],
@@ -167,7 +177,7 @@ impl Options {
         if self.runs.is_some() {
             poster.save(map, Some(&Odds::of(map, plan, &progress)?.heatmap()), path, outputs)
         } else {
-            poster.save(Timeline::play_uncancelled(map, plan).map(), None, path, outputs)
+            poster.save(timeline.map(), None, path, outputs)
         }
     }
 
@@ -187,16 +197,15 @@ impl Options {
         odds::show(baseline.as_ref().map(|(map, plan)| (map, plan)), map, plan, self.json)
     }
 
-    fn play_once(&self, map: &Map, plan: &Plan, mut outputs: Outputs) -> Result<()> {
-        let timeline = Timeline::play_uncancelled(map, plan);
+    fn write_and_show(&self, timeline: &Timeline, plan: &Plan, mut outputs: Outputs) -> Result<()> {
         if let Some(path) = &self.log {
-            siege_log::save(&timeline, plan, path, &mut outputs)?;
+            siege_log::save(timeline, plan, path, &mut outputs)?;
         }
         match &self.output {
             Some(path) => cli::commit_with_map(outputs, timeline.map(), path, ExportOptions::default())?,
             None => outputs.commit()?,
         }
-        single_run_output::show(&timeline, plan, self.why, self.json)
+        single_run_output::show(timeline, plan, self.why, self.json)
     }
 }
 

@@ -11,7 +11,7 @@ use crate::exchange::{self, ExportOptions, Notes, has_extension};
 use crate::file::Outputs;
 use crate::map::Map;
 use crate::progress::Progress;
-use crate::siege::Plan;
+use crate::siege::{Plan, Timeline};
 
 /// The preferences store the last export of each recent map, under these field names.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,32 +37,33 @@ impl Export {
         progress: &Progress,
         outputs: &mut Outputs,
     ) -> Result<Notes> {
-        let is_animation = has_extension(&self.path, siege_animation::EXTENSION);
-        let is_picture = has_extension(&self.path, ".png");
-        let changes = || ComparedMap::heatmap_for(&self.poster, compared, map);
-        if let Some(options) = self.poster.in_3d.as_ref().filter(|_| is_animation) {
-            self.poster.save_animation_3d(options, map, plan, &self.path, progress, outputs)?;
-        } else if let Some(options) = self.poster.in_3d.as_ref().filter(|_| is_picture) {
-            let picture = self.poster.draw_3d(options, map, plan, changes().as_ref(), None, progress)?;
-            write_png(&picture, &self.path, outputs)?;
-        } else if is_animation {
-            let layer =
-                self.poster.layers.first().and_then(|id| map.layer_index(id)).unwrap_or(map.surface());
-            siege_animation::save(
-                map,
-                plan,
-                layer,
-                siege_animation::DEFAULT_SIDE,
-                &self.path,
-                progress,
-                outputs,
-            )?;
-        } else if is_picture {
-            let picture = self.poster.draw(map, changes().as_ref())?;
+        let Self { poster, path, .. } = self;
+        if has_extension(path, siege_animation::EXTENSION) {
+            let timeline = Timeline::play_to(map, plan, 0, progress)?;
+            if poster.in_3d.is_some() {
+                poster.save_animation_3d(timeline, path, progress, outputs)?;
+            } else {
+                let layer = poster.layers.first().and_then(|id| map.layer_index(id)).unwrap_or(map.surface());
+                siege_animation::save(
+                    timeline,
+                    layer,
+                    siege_animation::DEFAULT_SIDE,
+                    path,
+                    progress,
+                    outputs,
+                )?;
+            }
+        } else if has_extension(path, ".png") {
+            let changes = ComparedMap::heatmap_for(poster, compared, map);
+            let picture = if poster.in_3d.is_some() {
+                poster.draw_3d(map, plan, changes.as_ref(), None, progress)?
+            } else {
+                poster.draw(map, changes.as_ref())?
+            };
             progress.check_cancelled()?;
-            write_png(&picture, &self.path, outputs)?;
+            write_png(&picture, path, outputs)?;
         } else {
-            return exchange::write(map, &self.path, options, outputs);
+            return exchange::write(map, path, options, outputs);
         }
         Ok(Notes::new())
     }

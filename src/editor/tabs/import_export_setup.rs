@@ -56,15 +56,8 @@ impl ImportExportSetup {
         match self {
             Self::Picture3d(poster, compared, plan) => {
                 let heatmap = changes(poster, compared);
-                let options = poster.in_3d.clone().unwrap_or_default();
-                let picture = poster.draw_3d(
-                    &options,
-                    base,
-                    &plan.0,
-                    heatmap.as_ref(),
-                    Some(MAX_PREVIEW_SIZE),
-                    progress,
-                )?;
+                let picture =
+                    poster.draw_3d(base, &plan.0, heatmap.as_ref(), Some(MAX_PREVIEW_SIZE), progress)?;
                 Ok(SetupPreview { map: base.clone(), picture: Shared(Arc::new(picture)), note: None })
             }
             Self::Picture(poster, compared) => {

@@ -1,9 +1,14 @@
 //! The overlay of a poster, for each of its layers.
 
+use std::collections::BTreeMap;
+
 use super::page_legend::{LegendEntry, LegendSymbol};
 use super::poster_options::Poster;
 use crate::colour::Colour;
+use crate::error::Result;
 use crate::map::{LayerIndex, Map};
+use crate::progress::Progress;
+use crate::siege::Risk;
 use crate::survey::{
     Heatmap, LayerOverlay, NetworkNumbers, Overlay, OverlaySource, PlaneOverlay, PlaneScale,
 };
@@ -17,29 +22,37 @@ pub(super) struct Overlays<'a> {
     plane: Option<PlaneScale>,
     /// A heatmap takes the place of the chosen overlay.
     heatmap: Option<&'a Heatmap>,
+    /// The load-bearing hexes, if they are shown.
+    risk: Option<Heatmap>,
     /// The networks of each panel's layer. The list is empty unless they are shown.
     networks: Vec<NetworkNumbers>,
 }
 
 impl<'a> Overlays<'a> {
+    /// This fails only when `progress` is cancelled.
     pub fn new(
         map: &'a Map,
         layers: &'a [LayerIndex],
         poster: &Poster,
         heatmap: Option<&'a Heatmap>,
-    ) -> Self {
+        progress: &Progress,
+    ) -> Result<Self> {
         let plane = poster.plane.as_ref().map(|id| PlaneScale::of(map, id));
         let chosen = poster.overlay.filter(|_| plane.is_none());
         let mut networks = Vec::new();
         if heatmap.is_none() && chosen == Some(Overlay::Networks) {
             networks.extend(layers.iter().map(|layer| NetworkNumbers::of(map, *layer)));
         }
-        Self { map, layers, chosen, plane, heatmap, networks }
+        let mut risk = None;
+        if heatmap.is_none() && chosen == Some(Overlay::Risk) {
+            risk = Some(Risk::of(map, &BTreeMap::new(), 1, |_| Risk::DEFAULT_RUNS, progress)?.heatmap());
+        }
+        Ok(Self { map, layers, chosen, plane, heatmap, risk, networks })
     }
 
     pub fn of_panel(&self, panel: usize) -> Option<Box<dyn OverlaySource + Sync + '_>> {
         let layer = self.layers[panel];
-        if let Some(heatmap) = self.heatmap {
+        if let Some(heatmap) = self.heatmap.or(self.risk.as_ref()) {
             return Some(Box::new((heatmap, layer)));
         }
         if let Some(scale) = &self.plane {

@@ -3,7 +3,6 @@
 //! A poster shows one layer, or several as a sheet or as an exploded stack, whole or cropped. It may have labels, regions, coordinates,
 //! an overlay, a title, a frame, a scale and a legend.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use resvg::tiny_skia::{FilterQuality, Pixmap, PixmapPaint};
@@ -24,8 +23,7 @@ use crate::generate::Scope;
 use crate::grid::{Coord, Point};
 use crate::map::{LayerIndex, Map};
 use crate::progress::Progress;
-use crate::siege::Risk;
-use crate::survey::{Heatmap, Overlay};
+use crate::survey::Heatmap;
 
 /// The smallest radius of a hex, in pixels, at which an overlay's marks are drawn.
 const MIN_MARK_RADIUS: f32 = 11.0;
@@ -113,12 +111,7 @@ impl Poster {
         let full = PageLayout::new(self, grid, crop, layers.len(), None);
         check_size([full.width, (full.legend_top as u32).max(full.size[1])])?;
         let layout = PageLayout::new(self, grid, crop, layers.len(), max_size);
-        let mut risk = None;
-        if heatmap.is_none() && self.overlay == Some(Overlay::Risk) {
-            let runs = |_| Risk::DEFAULT_RUNS;
-            risk = Some(Risk::of(whole_map, &BTreeMap::new(), 1, runs, &Progress::default())?.heatmap());
-        }
-        let overlays = Overlays::new(whole_map, &layers, self, heatmap.or(risk.as_ref()));
+        let overlays = Overlays::new(whole_map, &layers, self, heatmap, &Progress::default())?;
         let surroundings =
             grid.block_over([crop.bounds[0] - CROP_SURROUNDINGS, crop.bounds[1] + CROP_SURROUNDINGS]);
         let map = &stripped(whole_map, &self.omitted, &layers, surroundings);

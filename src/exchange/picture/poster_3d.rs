@@ -1,6 +1,5 @@
 //! Draws a poster in 3D, with no GPU: as one picture, or as an animation of a siege.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -22,10 +21,10 @@ use crate::file::Outputs;
 use crate::grid::{ChunkCoord, Coord, Point};
 use crate::map::Map;
 use crate::progress::Progress;
-use crate::siege::{Motion, MotionFrame, Plan, Risk, Timeline};
+use crate::siege::{Motion, MotionFrame, Plan, Timeline};
 use crate::solid::rasteriser::{self, Framing, LiftedMesh};
 use crate::solid::{self, Block, Mesh, Model, Pass, Patch, Projection, Vec3};
-use crate::survey::{Heatmap, Overlay};
+use crate::survey::Heatmap;
 
 const DEFAULT_WIDTH: u32 = 1920;
 /// A picture that would need more patches than this is drawn coarser.
@@ -42,13 +41,16 @@ const END_DELAYS: [u16; 2] = [80, 250];
 /// Draws the pictures of one export, and keeps the meshes of the last for the next.
 struct Painter3d<'a> {
     poster: &'a Poster,
-    options: &'a Picture3d,
+    options: Picture3d,
     /// A heatmap takes the place of the poster's overlay.
     heatmap: Option<&'a Heatmap>,
     framing: Framing,
     tiles: TileCache,
-    /// The last model that was drawn, with its meshes.
-    built: Option<(Model, Vec<(Patch, Mesh)>)>,
+    /// The map that is drawn. The model lacks what the poster leaves out of it.
+    map: Map,
+    model: Model,
+    /// The model's meshes. There are none until it is first drawn.
+    meshes: Vec<(Patch, Mesh)>,
 }
 
 fn model_of(map: &Map, poster: &Poster, options: &Picture3d) -> Result<Model> {
@@ -81,11 +83,12 @@ impl<'a> Painter3d<'a> {
     fn new(
         map: &Map,
         poster: &'a Poster,
-        options: &'a Picture3d,
+        heatmap: Option<&'a Heatmap>,
         width: u32,
         max_size: Option<Point>,
     ) -> Result<Self> {
-        let model = model_of(map, poster, options)?;
+        let options = poster.in_3d.as_deref().cloned().unwrap_or_default();
+        let model = model_of(map, poster, &options)?;
         let angles = options.angles.clamped();
         let (focus, span) = match options.view.checked() {
             PictureView::Whole => model.fitting_view(map.grid().bounds(), angles),
@@ -115,27 +118,34 @@ impl<'a> Painter3d<'a> {
             size: [size.x as usize, size.y as usize],
             gap: model.gap,
         };
-        Ok(Self { poster, options, heatmap: None, framing, tiles: TileCache::new(map), built: None })
+        let tiles = TileCache::new(map);
+        Ok(Self { poster, options, heatmap, framing, tiles, map: map.clone(), model, meshes: Vec::new() })
     }
 
     fn size(&self) -> Point {
         Point::new(self.framing.size[0] as f32, self.framing.size[1] as f32)
     }
 
-    fn build(&mut self, map: &Map, progress: &Progress) -> Result<(Model, Vec<(Patch, Mesh)>)> {
-        let model = model_of(map, self.poster, self.options)?;
-        let mut risk = None;
-        if self.poster.overlay == Some(Overlay::Risk) {
-            risk = Some(Risk::of(map, &BTreeMap::new(), 1, |_| Risk::DEFAULT_RUNS, progress)?.heatmap());
+    /// Goes on to another state of the same map.
+    fn set_map(&mut self, map: &Map) -> Result<()> {
+        if !self.map.is_copy_of(map) {
+            self.model = model_of(map, self.poster, &self.options)?;
+            self.map = map.clone();
+            self.meshes.clear();
         }
+        Ok(())
+    }
+
+    fn build_meshes(&mut self, progress: &Progress) -> Result<Vec<(Patch, Mesh)>> {
+        let (map, model) = (&self.map, &self.model);
         let current = [model.current];
-        let overlays = Overlays::new(map, &current, self.poster, self.heatmap.or(risk.as_ref()));
+        let overlays = Overlays::new(map, &current, self.poster, self.heatmap, progress)?;
         let overlay = overlays.of_panel(0);
         let is_known =
             |at| model.viewer.as_ref().is_none_or(|viewer| map.is_known_to(viewer, model.current, at));
         let wash = |at: Coord| overlay.as_ref()?.colour(at).filter(|_| is_known(at));
         let patches =
-            Patch::in_view(&model, &self.framing.projection, self.size(), self.framing.radius, MAX_PATCHES);
+            Patch::in_view(model, &self.framing.projection, self.size(), self.framing.radius, MAX_PATCHES);
         let mut meshes = Vec::new();
         for of_layer in patches.chunk_by(|one, next| one.layer == next.layer) {
             let mut scene = Scene::new(&model.map, of_layer[0].layer, ShowThrough::NONE);
@@ -146,28 +156,23 @@ impl<'a> Painter3d<'a> {
             }
             for patch in of_layer {
                 progress.check_cancelled()?;
-                meshes.push((*patch, solid::build(&model, *patch, &scene, &mut self.tiles)));
+                meshes.push((*patch, solid::build(model, *patch, &scene, &mut self.tiles)));
             }
         }
         if meshes.iter().all(|(_, mesh)| mesh.indices(Pass::Faces).is_empty()) {
             return Err(Error::new(PictureError::NothingInView));
         }
-        Ok((model.clone(), meshes))
+        Ok(meshes)
     }
 
-    /// Draws `map`, and over it a frame of a siege's motion.
-    fn draw(
-        &mut self,
-        map: &Map,
-        moment: Option<(&Motion, MotionFrame)>,
-        progress: &Progress,
-    ) -> Result<Pixmap> {
-        let (model, meshes) = match self.built.take().filter(|(model, _)| model.map.is_copy_of(map)) {
-            Some(built) => built,
-            None => self.build(map, progress)?,
-        };
+    /// Draws the map, and over it a frame of a siege's motion.
+    fn draw(&mut self, moment: Option<(&Motion, MotionFrame)>, progress: &Progress) -> Result<Pixmap> {
+        if self.meshes.is_empty() {
+            self.meshes = self.build_meshes(progress)?;
+        }
+        let (model, meshes) = (&self.model, &self.meshes);
         let moving = moment.map(|(motion, frame)| {
-            solid::motion_mesh(&model, &frame, motion.ground(), &self.framing.projection, &mut self.tiles)
+            solid::motion_mesh(model, &frame, motion.ground(), &self.framing.projection, &mut self.tiles)
         });
         let mut lifted: Vec<_> =
             meshes.iter().map(|(patch, mesh)| LiftedMesh { mesh, lift: model.lift(patch.layer) }).collect();
@@ -178,13 +183,12 @@ impl<'a> Painter3d<'a> {
         let mut page = pixmap(pixels, size).ok_or_else(|| Error::new(PictureError::CannotDraw))?;
         let text_size = (self.size().x / 110.0).max(11.0);
         if self.poster.labels {
-            self.write_names(&mut page, &model, text_size);
+            self.write_names(&mut page, model, text_size);
         }
         if let Some(title) = &self.poster.title {
             let line = TextLine::heading(title, 2.6 * text_size, 0.94 * self.size().x);
             line.draw_with_halo(&mut page, Point::new(self.size().x / 2.0, 2.4 * text_size), INK);
         }
-        self.built = Some((model, meshes));
         Ok(page)
     }
 
@@ -249,52 +253,51 @@ impl Poster {
     /// A `heatmap` takes the place of the poster's overlay.
     pub fn draw_3d(
         &self,
-        options: &Picture3d,
         map: &Map,
         plan: &Plan,
         heatmap: Option<&Heatmap>,
         max_size: Option<Point>,
         progress: &Progress,
     ) -> Result<Pixmap> {
-        let mut painter = Painter3d::new(map, self, options, self.width.unwrap_or(DEFAULT_WIDTH), max_size)?;
-        painter.heatmap = heatmap;
-        let Some(time) = options.siege_time else { return painter.draw(map, None, progress) };
+        let painter_of =
+            |map: &Map| Painter3d::new(map, self, heatmap, self.width.unwrap_or(DEFAULT_WIDTH), max_size);
+        let Some(Picture3d { siege_time: Some(time), siege_beats, .. }) = self.in_3d.as_deref() else {
+            return painter_of(map)?.draw(None, progress);
+        };
         let mut timeline = Timeline::play_to(map, plan, 0, progress)?;
         let motion = Motion::of(&timeline);
         let time = time.min(motion.duration());
-        let beats = options.siege_beats.clone().unwrap_or(0..=usize::MAX);
+        let beats = siege_beats.clone().unwrap_or(0..=usize::MAX);
         timeline.seek(motion.beat_among(&beats, time));
-        painter.draw(timeline.map(), Some((&motion, motion.frame_of(beats, time))), progress)
+        painter_of(timeline.map())?.draw(Some((&motion, motion.frame_of(beats, time))), progress)
     }
 
-    /// Plays the plan, and adds its animation to `outputs`. A long siege is sped up, so that it fits in the frames that a GIF may have.
+    /// Adds the animation of a whole run to `outputs`. A long siege is sped up, so that it fits in the frames that a GIF may have.
     pub fn save_animation_3d(
         &self,
-        options: &Picture3d,
-        map: &Map,
-        plan: &Plan,
+        mut timeline: Timeline,
         path: &Path,
         progress: &Progress,
         outputs: &mut Outputs,
     ) -> Result<()> {
-        let mut timeline = Timeline::play_to(map, plan, 0, progress)?;
         let motion = Motion::of(&timeline);
         let max_size = Point::splat(
             self.width.unwrap_or(siege_animation::DEFAULT_SIDE).min(siege_animation::MAX_SIDE) as f32,
         );
-        let mut painter = Painter3d::new(map, self, options, max_size.x as u32, Some(max_size))
+        let mut painter = Painter3d::new(timeline.start(), self, None, max_size.x as u32, Some(max_size))
             .map_err(|error| error.in_file(path))?;
         let last =
             ((motion.duration() * FRAMES_PER_SECOND).ceil() as usize).min(siege_animation::MAX_FRAMES - 1);
         let mut draw = |index: usize| {
             let time = motion.duration() * index as f32 / last.max(1) as f32;
             timeline.seek(motion.beat_at(time));
+            painter.set_map(timeline.map())?;
             let delay = match index {
                 _ if index == last => END_DELAYS[1],
                 0 => END_DELAYS[0],
                 _ => (100.0 / FRAMES_PER_SECOND) as u16,
             };
-            let picture = painter.draw(timeline.map(), Some((&motion, motion.frame(time))), progress)?;
+            let picture = painter.draw(Some((&motion, motion.frame(time))), progress)?;
             Ok(Frame { picture, delay })
         };
         let samples = &[0, last / 2, 3 * last / 4, last];

@@ -15,9 +15,9 @@ use crate::colour::Colour;
 use crate::error::Result;
 use crate::file::Outputs;
 use crate::grid::Point;
-use crate::map::{LayerIndex, Map};
+use crate::map::LayerIndex;
 use crate::progress::Progress;
-use crate::siege::{EventKind, FallCause, Plan, Timeline};
+use crate::siege::{EventKind, FallCause, Timeline};
 
 pub(crate) const EXTENSION: &str = ".gif";
 pub(crate) const DEFAULT_SIDE: u32 = 720;
@@ -108,17 +108,16 @@ fn frame_delay(timeline: &Timeline, beat: usize) -> u16 {
     }
 }
 
-/// Plays the plan, and adds its animation to `outputs`. The longer side of the map's picture has `side` pixels.
+/// Adds the animation of a whole run to `outputs`. The longer side of the map's picture has `side` pixels.
 pub(crate) fn save(
-    map: &Map,
-    plan: &Plan,
+    mut timeline: Timeline,
     layer: LayerIndex,
     side: u32,
     path: &Path,
     progress: &Progress,
     outputs: &mut Outputs,
 ) -> Result<()> {
-    let mut timeline = Timeline::play_to(map, plan, 0, progress)?;
+    let map = &timeline.start().clone();
     let mut art = TileCache::new(map);
     let closeup = Closeup::around(map, timeline.events().iter().map(|event| event.at), side.min(MAX_SIDE));
     let last = timeline.last_beat();

@@ -234,10 +234,14 @@ fn the_shader_draws_a_collapse_as_the_rasteriser_does_and_then_rests() {
     let pane = user.pane(PREVIEW);
     let mut options = user.tab().picture_3d();
     options.height = Some(pane.height() as u32);
-    let poster = Poster { width: Some(pane.width() as u32), layers: vec!["l1".into()], ..Poster::default() };
-    let painted = poster
-        .draw_3d(&options, user.map(), user.tab().document.plan(), None, None, &Progress::default())
-        .unwrap();
+    let poster = Poster {
+        width: Some(pane.width() as u32),
+        layers: vec!["l1".into()],
+        in_3d: Some(Box::new(options)),
+        ..Poster::default()
+    };
+    let painted =
+        poster.draw_3d(user.map(), user.tab().document.plan(), None, None, &Progress::default()).unwrap();
     // Squares of pixels are compared by their means, since the two smooth their edges differently.
     const SIDE: u32 = 6;
     let (mut compared, mut differing) = (0, 0);
