@@ -227,8 +227,8 @@ impl Map {
         self.rewrite_properties(|record, old| {
             let mut new = None;
             for (key, value) in old.iter().filter(|(key, _)| key.contains(char::is_uppercase)) {
-                let id = key.to_lowercase();
-                if record.holder().field(&rules, &id).is_some() {
+                let id = record.holder().stored_key(&rules, key);
+                if id != *key {
                     let new: &mut Properties = new.get_or_insert_with(|| old.clone());
                     if !new.contains_key(&id) {
                         new.remove(key);

@@ -42,10 +42,10 @@ fn change(field: &Field, value: Option<Value>, is_gradual: bool) -> PropertyEdit
 pub(super) fn show(
     ui: &mut Ui,
     editor: EditorContext<'_>,
-    row: &FieldRow<'_>,
+    row: &FieldRow,
     target: &PickTarget,
 ) -> Option<PropertyEdit> {
-    let field = row.field;
+    let field = &row.field;
     let help = help(field);
     let is_picking = editor
         .tab()
@@ -53,7 +53,8 @@ pub(super) fn show(
         .pick
         .as_ref()
         .is_some_and(|pick| pick.field.id == field.id && pick.target == *target);
-    let item = Item { editor, field, name: field.name.clone(), help: &help, shown: row.shown, is_picking };
+    let item =
+        Item { editor, field, name: field.name.clone(), help: &help, shown: row.value.shown(), is_picking };
     let is_below = field.kind == FieldKind::LongText && !field.list;
     let mut edits = Vec::new();
     let mut refusal = None;
@@ -98,7 +99,7 @@ pub(super) fn show(
 }
 
 /// A field that has its default is greyed, and a required one has a star.
-fn label(ui: &mut Ui, row: &FieldRow<'_>, help: &str, width: f32) {
+fn label(ui: &mut Ui, row: &FieldRow, help: &str, width: f32) {
     let mut text = RichText::new(format!("{}{}", row.field.name, if row.field.required { " *" } else { "" }));
     if row.is_missing {
         text = text.color(Colours::of(ui).warning);
@@ -113,8 +114,8 @@ fn label(ui: &mut Ui, row: &FieldRow<'_>, help: &str, width: f32) {
 }
 
 /// What is wrong with the value that the holders have, such as one from a file.
-fn problem(editor: EditorContext<'_>, row: &FieldRow<'_>) -> Option<String> {
-    let (map, value) = (editor.tab().document.map(), row.shown.value()?);
+fn problem(editor: EditorContext<'_>, row: &FieldRow) -> Option<String> {
+    let (map, value) = (editor.tab().document.map(), row.value.shown().value()?);
     if let Err(error) = row.field.check(value, map.rules()) {
         return Some(error.to_string());
     }
@@ -122,7 +123,7 @@ fn problem(editor: EditorContext<'_>, row: &FieldRow<'_>) -> Option<String> {
     // A player may have been added in the dialog that shows this row.
     let is_checked = row.field.kind != FieldKind::Player || editor.dialogs.is_empty();
     let items = row.field.items(value).iter().filter(|_| is_checked);
-    items.map(|item| targets.check(row.field, item)).find_map(Result::err).map(|error| error.to_string())
+    items.map(|item| targets.check(&row.field, item)).find_map(Result::err).map(|error| error.to_string())
 }
 
 fn items_of<'a>(list: &Item<'a>) -> &'a [Value] {

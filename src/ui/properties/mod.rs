@@ -15,7 +15,7 @@ use std::sync::Arc;
 
 use egui::Ui;
 pub(in crate::ui) use id_row::id_field;
-use summary::{KeptSummary, Summary};
+use summary::{CachedSummary, Summary};
 pub(in crate::ui) use text_entry::label_width;
 
 use crate::editor::{EditorContext, FieldRequest, PickOrder, PickTarget};
@@ -43,17 +43,18 @@ pub(in crate::ui) fn selected_objects_form(ui: &mut Ui, editor: EditorContext<'_
     let document = &editor.tab().document;
     let (rules, selected) = (document.map().rules(), document.selected_objects());
     let id = egui::Id::unique("properties of the selected objects");
-    let kept =
-        ui.data(|data| data.get_temp::<Arc<KeptSummary>>(id)).filter(|kept| kept.is_of(rules, selected));
-    let kept = kept.unwrap_or_else(|| Arc::new(KeptSummary::of(rules, selected)));
-    ui.data_mut(|data| data.insert_temp(id, Arc::clone(&kept)));
-    form(ui, editor, &kept.summary(), PickTarget::SelectedObjects)
+    let cached = ui
+        .data(|data| data.get_temp::<Arc<CachedSummary>>(id))
+        .filter(|cached| cached.is_of(rules, selected));
+    let cached = cached.unwrap_or_else(|| Arc::new(CachedSummary::of(rules, selected)));
+    ui.data_mut(|data| data.insert_temp(id, Arc::clone(&cached)));
+    form(ui, editor, &cached.summary, PickTarget::SelectedObjects)
 }
 
 fn form(
     ui: &mut Ui,
     editor: EditorContext<'_>,
-    summary: &Summary<'_>,
+    summary: &Summary,
     target: PickTarget,
 ) -> Option<PropertyChange> {
     let mut edit = None;
@@ -62,7 +63,8 @@ fn form(
         edit = edit.or(shown.inner);
     }
     let is_field = |key: &str| summary.fields.iter().any(|row| row.field.id == key);
-    let free = free_rows::show(ui, &summary.free, &is_field);
+    let rows = summary.free.iter().map(|(key, value)| (key.as_str(), value.shown())).collect();
+    let free = free_rows::show(ui, &rows, &is_field);
     match edit {
         Some(PropertyEdit::Change(change)) => Some(change),
         Some(PropertyEdit::Pick(order)) => {

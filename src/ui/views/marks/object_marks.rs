@@ -70,7 +70,7 @@ fn hexes_in_view(editor: EditorContext<'_>, viewport: &Viewport, layer: LayerInd
 
 /// The marks of many objects, with all that they depend on.
 #[derive(Clone)]
-struct KeptMarks {
+struct CachedMarks {
     objects: ObjectSet,
     layer: Id,
     view: (Rect, Camera, Option<(Block, f32)>),
@@ -78,7 +78,7 @@ struct KeptMarks {
     outlined: Vec<(Coord, Stroke)>,
 }
 
-/// Reading many objects takes long, so their marks are kept until they or the view change.
+/// Reading many objects takes long, so their marks are cached until they or the view change.
 fn many_objects(painter: &Painter, editor: EditorContext<'_>, viewport: &Viewport, layer: LayerIndex) {
     let document = &editor.tab().document;
     let objects = document.shown_objects();
@@ -86,10 +86,11 @@ fn many_objects(painter: &Painter, editor: EditorContext<'_>, viewport: &Viewpor
     let view =
         (viewport.rect, viewport.camera, viewport.model.as_ref().map(|model| (model.block, model.gap)));
     let id = egui::Id::unique(("marks of many objects", layer.get()));
-    let kept = painter.ctx().data(|data| data.get_temp::<KeptMarks>(id));
-    let kept =
-        kept.filter(|kept| kept.objects.is_copy_of(objects) && kept.layer == *layer_id && kept.view == view);
-    let marks = kept.unwrap_or_else(|| {
+    let cached = painter.ctx().data(|data| data.get_temp::<CachedMarks>(id));
+    let cached = cached.filter(|cached| {
+        cached.objects.is_copy_of(objects) && cached.layer == *layer_id && cached.view == view
+    });
+    let marks = cached.unwrap_or_else(|| {
         let [here, elsewhere] = hexes_in_view(editor, viewport, layer);
         let size = Vec2::splat((1.2 * viewport.camera.radius).max(2.0));
         let mut squares = Mesh::default();
@@ -106,7 +107,7 @@ fn many_objects(painter: &Painter, editor: EditorContext<'_>, viewport: &Viewpor
                 squares.add_colored_rect(Rect::from_center_size(viewport.centre(at), size), colour);
             }
         }
-        KeptMarks {
+        CachedMarks {
             objects: objects.clone(),
             layer: layer_id.clone(),
             view,
