@@ -4,9 +4,9 @@
 //! A siege never changes the map that it is given. Every roll is a hash of its key, so a seed replays exactly on any
 //! machine and any number of threads.
 //!
-//! A [`Plan`] is a list of [`Step`]s. `engine` plays those that bring floors down, and `actions` all the others. A step
-//! that cannot be done gives a `Refusal`. `travel` finds routes, `analysis` draws conclusions from runs, and
-//! `motion` shows a run in time.
+//! A [`Plan`] is a list of [`Step`]s. `playing` goes through them: `engine` resolves those that bring floors down, and
+//! `actions` all the others. A step that cannot be done gives a `Refusal`. `travel` finds routes, `analysis` draws
+//! conclusions from runs, and `motion` shows a run in time.
 
 mod actions;
 mod analysis;
@@ -23,6 +23,7 @@ mod plan;
 mod plan_error;
 mod plan_file;
 mod plan_problems;
+mod playing;
 mod refusal;
 mod siege_state;
 mod step;

@@ -7,7 +7,7 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
-use super::engine::play;
+use super::playing::play;
 use super::refusal::Refusal;
 use super::siege_state::SiegeState;
 use super::{Event, EventKind, Loss, Plan};

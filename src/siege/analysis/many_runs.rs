@@ -10,7 +10,7 @@ use crate::error::Cancelled;
 use crate::grid::Coord;
 use crate::map::Map;
 use crate::progress::Progress;
-use crate::siege::engine::play;
+use crate::siege::playing::play;
 use crate::siege::siege_state::SiegeState;
 use crate::siege::timeline::Losses;
 use crate::siege::{EventKind, Plan, Step};

@@ -272,7 +272,7 @@ fn a_run_stops_firing_at_its_limit() {
     let mut last = None;
     let mut state = siege_state::SiegeState::new(&map, &barrage.techs);
     let dice = crate::dice::Dice::new(1);
-    engine::play(&mut state, &barrage.steps, dice, Rolls::Never, &Progress::default(), |event| {
+    playing::play(&mut state, &barrage.steps, dice, Rolls::Never, &Progress::default(), |event| {
         shots += usize::from(matches!(event.kind, EventKind::Shot { .. }));
         last = Some(event.kind);
     })

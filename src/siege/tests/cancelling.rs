@@ -22,7 +22,7 @@ fn a_run_reports_few_more_events_once_it_is_cancelled() {
         let mut events = 0;
         let mut state = siege_state::SiegeState::new(&map, &plan.techs);
         let dice = crate::dice::Dice::new(1);
-        let result = engine::play(&mut state, &plan.steps, dice, rolls, &progress, |_| {
+        let result = playing::play(&mut state, &plan.steps, dice, rolls, &progress, |_| {
             events += 1;
             if events == 100 {
                 progress.cancel();
