@@ -1,4 +1,4 @@
-//! The kinds of thing that a ruleset defines, each with the patch by which a mod changes it.
+//! The game's entries in a ruleset, such as terrains and units, each with the patch by which a mod changes it.
 //!
 //! The names of the fields are the keys of a mod file, and the names of the types that serde reads appear in its
 //! error messages. `docs/mods.md` describes them for modders, and their doc comments are the tooltips of the forms that
@@ -7,14 +7,11 @@
 use serde::Deserialize;
 
 use super::Effort;
-use super::described::{
-    Choice, Control, Described, FormValue, choices, describe_record, ids, ids_or, record,
-};
+use super::described::{Choice, Control, Described, FormValue, choices, describe_record, ids, record};
 use super::habitat::Habitat;
 use super::look::Look;
 use crate::colour::Colour;
 use crate::id::Id;
-use crate::value::Value;
 
 /// Gives the value, or the type's default if there is none.
 macro_rules! or_default {
@@ -106,6 +103,8 @@ macro_rules! definition {
         }
     };
 }
+
+pub(super) use {definition, or_default, patchable};
 
 /// The fields that every definition has.
 #[derive(Clone, Copy, Debug)]
@@ -549,110 +548,6 @@ definition! { Faction, FactionPatch {
     /// Whether the faction's cities reach down through the floors.
     delves: bool,
 } }
-
-definition! {
-    /// A list of ids, from which a field or a plane takes its values.
-    Enum, EnumPatch {
-        /// The words to choose from, in their order.
-        values: Vec<Id>,
-    }
-}
-
-choices! {
-    /// What a field holds.
-    FieldKind {
-        /// A whole number.
-        Integer,
-        /// A number that may have a fraction.
-        Float,
-        /// One line of text.
-        #[default]
-        Text,
-        /// Text of several lines.
-        LongText,
-        /// Yes or no.
-        Boolean,
-        /// A colour.
-        #[serde(alias = "Color")]
-        Colour,
-        /// One of a list of words.
-        Enum,
-        /// One hex of the map.
-        Hex,
-        /// A route over the map, from hex to hex.
-        Path,
-        /// A reference to a unit or a city.
-        Object,
-        /// A reference to a region.
-        Region,
-        /// A reference to a player.
-        Player,
-    }
-}
-
-/// The words that a field's `on` takes beside the ids of units, buildings and connections.
-pub(crate) const FIELD_HOLDERS: [&str; 11] = [
-    "map",
-    "layers",
-    "players",
-    "regions",
-    "objects",
-    "starts",
-    "cities",
-    "buildings",
-    "connections",
-    "units",
-    "labels",
-];
-
-definition! {
-    /// A property that a mod declares. Its value is kept in `properties`, under the field's id.
-    Field, FieldPatch {
-        /// What has the field: whole classes, such as all units, or single kinds, such as catapults.
-        on: Vec<Id> => ids_or(&["units", "buildings", "connections"], &FIELD_HOLDERS),
-        /// What the field holds.
-        kind: FieldKind,
-        /// The lowest value that is allowed.
-        min: Option<f64>,
-        /// The highest value that is allowed.
-        max: Option<f64>,
-        /// The enum that has the words to choose from.
-        r#enum: Id => ids(&["enums"]),
-        /// Whether the field holds a list of values of its kind.
-        list: bool,
-        /// The value of whatever has none of its own. It is never written into a map.
-        default: Option<Value>,
-        /// Whether it is a problem to have neither a value nor a default.
-        required: bool,
-    }
-}
-
-choices! {
-    /// What a mod's plane holds.
-    PlaneKind {
-        /// A whole number on each hex.
-        #[default]
-        Integer,
-        /// A number that may have a fraction on each hex.
-        Float,
-        /// One of a list of words on each hex.
-        Enum,
-    }
-}
-
-definition! {
-    /// A plane that a mod adds to every layer.
-    PlaneDefinition, PlanePatch {
-        /// What the plane holds.
-        kind: PlaneKind,
-        /// The lowest value that is allowed.
-        min: Option<f64>,
-        /// The highest value that is allowed.
-        max: Option<f64>,
-        /// The enum that has the words to choose from.
-        r#enum: Id => ids(&["enums"]),
-    }
-}
 
 patchable! {
     /// The numbers and states of a siege that belong to no one thing.

@@ -1,5 +1,6 @@
 //! What a form knows about entries beyond their types: which keys an entry uses, and what a new one starts with.
 
+use super::data_definitions::{FieldKind, PlaneKind};
 use super::definitions::*;
 use super::described::{Control, Described, FormValue, KeyInfo};
 use super::rule_lists::{ORES, RuleList};

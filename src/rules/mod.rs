@@ -8,6 +8,7 @@ mod barren_habitats;
 mod catalogue;
 mod consistency_checks;
 mod data_checks;
+mod data_definitions;
 mod definitions;
 mod described;
 mod effort;
@@ -42,6 +43,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use catalogue::Catalogue;
+pub(crate) use data_definitions::*;
 pub(crate) use definitions::*;
 pub(crate) use described::{Choice, Control, FormValue, KeyInfo};
 pub(crate) use effort::Effort;

@@ -12,6 +12,7 @@ use serde::Deserialize;
 use super::barren_habitats::Barren;
 use super::catalogue::PatchEffect;
 use super::consistency_checks::{Check, Inconsistency, MAX_STANDARD_LAYERS, require};
+use super::data_definitions::{EnumPatch, FieldPatch, PlanePatch};
 use super::definitions::*;
 use super::mod_files::{self, ModFileReader};
 use super::mod_formats::FORMAT;

@@ -166,6 +166,7 @@ fn numbers_in(source: &str) -> Vec<String> {
 #[test]
 fn every_number_of_the_ruleset_has_a_range_and_the_manual_states_it() {
     let sources = [
+        include_str!("data_definitions.rs"),
         include_str!("definitions.rs"),
         include_str!("effort.rs"),
         include_str!("habitat.rs"),

@@ -4,6 +4,7 @@
 
 use std::ops::RangeInclusive;
 
+use super::data_definitions::{Enum, PlaneDefinition};
 use super::definitions::*;
 use super::described::as_written;
 use super::effort::Effort;

@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use super::Rules;
+use super::data_definitions::{Enum, Field, PlaneDefinition};
 use super::definitions::*;
 use super::described::{Control, Described, FormValue, KeyInfo};
 use crate::id::Id;
