@@ -2,14 +2,15 @@
 
 use hexx::Vec3;
 
-use super::conduit::Conduit;
+use super::conduit::{self, Conduit};
 use super::materials::{self, SNOW, SNOW_LINE};
 use super::mesh::{Mesh, Pass, Shade, Vertex};
 use super::model::Model;
 use super::patch::Patch;
-use super::relief::{Form, Relief};
+use super::relief::{Form, Relief, VolcanoPart};
 use crate::art::Scene;
 use crate::grid::Point;
+use crate::rules::Opening;
 
 /// A patch of a higher level has too many hexes to search for conduits, which would be specks.
 const MAX_LEVEL_WITH_CONDUITS: u8 = 2;
@@ -98,7 +99,7 @@ pub(super) fn build(model: &Model, patch: Patch, scene: &Scene<'_>) -> Mesh {
             }
         }
     }
-    if relief.is_underground() && patch.level <= MAX_LEVEL_WITH_CONDUITS {
+    if patch.level <= MAX_LEVEL_WITH_CONDUITS {
         add_conduits(&mut mesh, &relief, patch);
     }
     mesh
@@ -108,12 +109,19 @@ pub(super) fn build(model: &Model, patch: Patch, scene: &Scene<'_>) -> Mesh {
 fn add_conduits(mesh: &mut Mesh, relief: &Relief<'_>, patch: Patch) {
     let grid = relief.model.map.grid();
     let [first, last] = patch.offsets();
+    let scale = 0.5 + patch.step() as f32;
     for row in first[1]..=last[1] {
         for column in first[0]..=last[0] {
             let hex = grid.hex_of_offset([column, row]);
             let Some(at) = relief.model.block.coord(grid, hex) else { continue };
-            if let Some(conduit) = Conduit::into_hex(relief, at) {
-                conduit.add_plain(mesh, relief, &relief.site(hex), 0.5 + patch.step() as f32);
+            if relief.model.map.hex(relief.layer, at).opening == Opening::Closed {
+                continue;
+            }
+            let site = relief.site(hex);
+            if site.volcano == Some(VolcanoPart::Crater) {
+                conduit::add_plain_throat(mesh, relief, &site, scale);
+            } else if let Some(conduit) = Conduit::into_hex(relief, at) {
+                conduit.add_plain(mesh, relief, &site, scale);
             }
         }
     }

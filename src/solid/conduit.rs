@@ -7,7 +7,7 @@ use hexx::Vec3;
 
 use super::materials::{HOTTEST_MAGMA, MAGMA, WHITE_WATER};
 use super::mesh::{Mesh, Pass, Shade, Vertex, prism_sides};
-use super::relief::{Relief, Site};
+use super::relief::{CRATER_DEPTH, Relief, Site};
 use crate::art::{DEEPEST_LAKE, FacePicture, TileCache};
 use crate::dice::Dice;
 use crate::grid::Coord;
@@ -81,10 +81,7 @@ impl Conduit {
             sides
         };
         let sides = stretched(RADIUS);
-        for side in &sides {
-            mesh.add_face(Pass::Faces, side);
-        }
-        mesh.add_face(Pass::Faces, &sides.iter().map(|side| side[1]).collect::<Vec<_>>());
+        add_capped(mesh, &sides);
         // The haze is a fin on each edge, which fades outwards and is seen from both its sides.
         for (inner, outer) in sides.iter().zip(stretched(RADIUS * HALO)) {
             let [bright, clear] =
@@ -131,17 +128,29 @@ fn place(relief: &Relief<'_>, site: &Site, height: f32) -> Vec3 {
     relief.model.map.grid().layout().centre(site.hex).extend(site.height + height)
 }
 
+/// Adds the sides of a prism, and its top.
+fn add_capped(mesh: &mut Mesh, sides: &[[Vertex; 4]]) {
+    for side in sides {
+        mesh.add_face(Pass::Faces, side);
+    }
+    mesh.add_face(Pass::Faces, &sides.iter().map(|side| side[1]).collect::<Vec<_>>());
+}
+
 fn add_puff(mesh: &mut Mesh, relief: &Relief<'_>, middle: Vertex, reach: f32, tiles: &mut TileCache) {
     let puff = tiles.face_picture(FacePicture::Glow, Dice::new(0), relief.model.map.rules());
     mesh.add_upright(Pass::Haze, middle, reach, puff);
 }
 
+/// Adds the magma inside a volcano as it is seen from far away, where it stands out of the crater in place of the glare.
+pub(super) fn add_plain_throat(mesh: &mut Mesh, relief: &Relief<'_>, crater: &Site, scale: f32) {
+    let heights = [crater.bed, crater.height + CRATER_DEPTH];
+    add_capped(mesh, &Conduit::Magma.sides(relief, crater, scale * RADIUS, heights));
+}
+
 /// Adds the magma inside a volcano, which a cut lays bare, and the glare and the smoke over its crater.
 pub(super) fn add_throat(mesh: &mut Mesh, relief: &Relief<'_>, crater: &Site, tiles: &mut TileCache) {
-    let sides = Conduit::Magma.sides(relief, crater, RADIUS, [crater.bed, crater.height]);
-    for side in &sides {
-        mesh.add_face(Pass::Faces, side);
-    }
+    let sides = Conduit::Magma.sides(relief, crater, RADIUS, [crater.bed, crater.height - 0.05]);
+    add_capped(mesh, &sides);
     Conduit::Magma.add_streaks(mesh, &sides, relief.model.map.rules(), tiles);
     for (height, drift, reach) in [(3.4, 1.3, 1.8), (2.5, 0.6, 1.4), (1.6, 0.15, 1.0)] {
         let smoke = Vertex::new(place(relief, crater, height) + Vec3::X * drift, Shade::WHITE);
