@@ -124,6 +124,7 @@ impl Scene<'_> {
                 || extra.traps
                 || extra.bars_digging
                 || extra.fills_ravine
+                || extra.look.opening != Opening::Closed
                 || extra.look.shape.height() < u8::MAX;
             if extra.stands || is_cave && !is_on_floor {
                 looks.push(&extra.look);

@@ -176,6 +176,16 @@ fn the_frozen_mod_of_format_5_opens_whole_and_a_new_layer_has_room() {
 }
 
 #[test]
+fn each_opening_suits_the_terrain_that_it_lies_on() {
+    let rules = Rules::built_in();
+    for (extra, terrain) in
+        [("vent", "magma"), ("crater", "mountains"), ("spring", "underground_river"), ("doline", "hills")]
+    {
+        assert!(rules.terrains.find(terrain).unwrap().can_take(rules.extras.find(extra).unwrap()), "{extra}");
+    }
+}
+
+#[test]
 fn the_frozen_mod_of_format_6_opens_whole() {
     let mut rules = Rules::clone(&Rules::built_in());
     rules.apply_mod(include_str!("../../tests/frozen/format-6.mod.ron"), Path::new(""), &mut |_| {}).unwrap();
