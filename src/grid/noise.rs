@@ -3,7 +3,6 @@
 //! Along an axis on which the map wraps, every kind of noise repeats exactly, and so it has no seam. To make that
 //! possible, the size of its features along that axis is rounded to fit a whole number of times into the map.
 
-use noise::core::perlin::perlin_2d;
 use noise::core::simplex::simplex_2d;
 use noise::permutationtable::NoiseHasher;
 
@@ -46,6 +45,25 @@ impl Lattice {
         self.dice
             .with((wrapped(x, self.period[0]) as u64) << 32 ^ u64::from(wrapped(y, self.period[1]) as u32))
             .bits()
+    }
+
+    /// The same value as `perlin_2d` of the `noise` crate gives, to the last bit. That function branches on each random
+    /// gradient, and took a sixth of the time of a large world.
+    #[inline]
+    fn perlin(&self, position: NoisePoint) -> f64 {
+        let point = self.to_lattice(position);
+        let [column, row] = point.map(|value| value as isize - isize::from(value <= 0.0));
+        let [x, y] = [point[0] - column as f64, point[1] - row as f64];
+        let slope = |right: isize, down: isize| {
+            let bits = self.bits(column + right, row + down);
+            let signed = |value: f64, is_negative: u64| f64::from_bits(value.to_bits() ^ (is_negative << 63));
+            signed(x - right as f64, bits & 1) + signed(y - down as f64, (bits >> 1) & 1)
+        };
+        let fade = |part: f64| part * part * part * (part * (part * 6.0 - 15.0) + 10.0);
+        let mix = |from: f64, to: f64, part: f64| to * part + from * (1.0 - part);
+        let left = mix(slope(0, 0), slope(0, 1), fade(y));
+        let right = mix(slope(1, 0), slope(1, 1), fade(y));
+        (mix(left, right, fade(x)) * (2.0 / std::f64::consts::SQRT_2)).clamp(-1.0, 1.0)
     }
 
     /// The distances to the nearest two of the points that are scattered one to a cell. The Worley noise of the `noise`
@@ -136,7 +154,7 @@ impl Noise {
     /// The value at a position. Values lie around 0, and mostly within ±0.7.
     pub fn at(&self, position: NoisePoint) -> f64 {
         match self {
-            Self::Perlin(lattice) => perlin_2d(lattice.to_lattice(position).into(), lattice),
+            Self::Perlin(lattice) => lattice.perlin(position),
             Self::Simplex(lattice) => lattice.simplex(position),
             Self::Cells(lattice) => 0.85 - 2.0 * lattice.nearest_two(position)[0],
             Self::Cracks(lattice) => {
@@ -179,6 +197,26 @@ impl Noise {
             Self::Ridged(of) => of.finest_feature() / 3.0,
             Self::Warped(parts, _) => finest_of(&mut parts.iter()),
             Self::Combined(pair, ..) => finest_of(&mut pair.iter()),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use noise::core::perlin::perlin_2d;
+
+    use super::*;
+    use crate::grid::tests::every_grid;
+
+    #[test]
+    fn perlin_noise_is_that_of_the_noise_crate_to_the_last_bit() {
+        for (seed, grid) in (0..).zip(every_grid(40, 30)) {
+            let lattice = Lattice::new(grid, Dice::new(seed), 3.7, 1.5);
+            for number in 0..500 {
+                let position = [0, 1].map(|axis| 120.0 * Dice::new(number).with(axis).roll() - 60.0);
+                let expected = perlin_2d(lattice.to_lattice(position).into(), &lattice);
+                assert_eq!(lattice.perlin(position).to_bits(), expected.to_bits(), "{position:?}");
+            }
         }
     }
 }
