@@ -178,9 +178,12 @@ fn the_frozen_mod_of_format_5_opens_whole_and_a_new_layer_has_room() {
 #[test]
 fn each_opening_suits_the_terrain_that_it_lies_on() {
     let rules = Rules::built_in();
-    for (extra, terrain) in
-        [("vent", "magma"), ("crater", "mountains"), ("spring", "underground_river"), ("doline", "hills")]
-    {
+    for (extra, terrain) in [
+        ("magma_vent", "magma"),
+        ("volcanic_crater", "mountains"),
+        ("spring", "underground_river"),
+        ("doline", "hills"),
+    ] {
         assert!(rules.terrains.find(terrain).unwrap().can_take(rules.extras.find(extra).unwrap()), "{extra}");
     }
 }

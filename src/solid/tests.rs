@@ -222,10 +222,10 @@ fn water_falls_to_a_spring_and_magma_rises_from_a_vent_only_if_there_is_some_abo
         (L1, "spring", Plane::Extras, "doline", None),
         (L2, "spring", Plane::Terrain, "magma", None),
         (L2, "sump", Plane::Terrain, "cave_lake", None),
-        (L1, "vent", Plane::Extras, "crater", magma),
-        (L2, "vent", Plane::Extras, "vent", magma),
-        (L2, "vent", Plane::Terrain, "magma", magma),
-        (L2, "vent", Plane::Terrain, "cave_lake", None),
+        (L1, "magma_vent", Plane::Extras, "volcanic_crater", magma),
+        (L2, "magma_vent", Plane::Extras, "magma_vent", magma),
+        (L2, "magma_vent", Plane::Terrain, "magma", magma),
+        (L2, "magma_vent", Plane::Terrain, "cave_lake", None),
     ] {
         let at = Coord::new(1, 1);
         let mut map = Map::new(Grid::new(3, 3, Layout::OddR, Wrap::None).unwrap(), &Rules::built_in());
@@ -250,7 +250,7 @@ fn water_falls_to_a_spring_and_magma_rises_from_a_vent_only_if_there_is_some_abo
 fn a_volcano_rises_over_its_range_and_a_doline_lies_below_its_plain() {
     let mut map = sample_map(Layout::OddR, Wrap::None);
     let crater = Coord::new(5, 4);
-    map.paint(TOP, [crater], &Paint::put(Plane::Extras, "crater"));
+    map.paint(TOP, [crater], &Paint::put(Plane::Extras, "volcanic_crater"));
     map.paint(TOP, [MIDDLE], &Paint::put(Plane::Extras, "doline"));
     let (model, grid) = (Model::whole(&map), map.grid());
     let top = |at: Coord| model.top_of(TOP, grid.hex(at)).z;
