@@ -42,6 +42,8 @@ pub(super) fn noise_of_field(fields: &[Field], id: &Id, grid: Grid, dice: Dice, 
         | Field::Points(_)
         | Field::Line(_)
         | Field::Ring(_)
+        | Field::Faults(_)
+        | Field::Areas(_)
         | Field::Picture(_)
         | Field::Threshold(_)
         | Field::Remap(_)

@@ -11,6 +11,7 @@
 
 mod applying_changes;
 mod cave_area;
+mod outlines;
 mod cave_tool_shapes;
 mod connectivity;
 mod custom_planes;

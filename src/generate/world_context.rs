@@ -17,8 +17,9 @@ pub(super) struct WorldContext<'a> {
     pub mesh: Mesh,
     pub recipe: &'a Recipe,
     pub checked: Arc<CheckedRecipe>,
-    /// The points, lines and rings that have been drawn, by the positions of their fields in the recipe.
-    pub shapes: Vec<OnceLock<Arc<SiteValues>>>,
+    /// The values of the fields that are the same for every pass, by their positions in the recipe: the shapes that have
+    /// been drawn, and the fields that several passes read and that read no layer.
+    pub shared_fields: Vec<OnceLock<Arc<SiteValues>>>,
     pub dice: Dice,
     /// The number of copies that the symmetry makes of each hex, including the hex itself.
     pub copies: usize,
@@ -52,12 +53,12 @@ impl<'a> WorldContext<'a> {
         let is_ignored = motions.len() > 1 && !passes.all(Pass::is_symmetric);
         let without_symmetry =
             is_ignored.then(|| Self::new(grid, recipe, Arc::clone(&checked), seed, Symmetry::Off).into());
-        let shapes = vec![OnceLock::new(); recipe.fields.len()];
+        let shared_fields = vec![OnceLock::new(); recipe.fields.len()];
         Self {
             mesh: Mesh::new(grid),
             recipe,
             checked,
-            shapes,
+            shared_fields,
             dice: Dice::new(seed),
             copies: motions.len(),
             partners,
@@ -110,8 +111,9 @@ impl<'a> WorldContext<'a> {
     }
 
     /// Whether the site has a partner in every other copy.
+    #[inline]
     pub fn is_partnered(&self, site: Site) -> bool {
-        self.partners(site).count() + 1 == self.copies
+        self.copies == 1 || self.partners(site).count() + 1 == self.copies
     }
 
     /// Whether the site is the lowest of its copies, and so is the one that a pass handles for them all.

@@ -3,9 +3,10 @@
 //! Every operation takes time in proportion to the number of hexes, whatever its radius. All values are finite. The
 //! arithmetic is exact to the last bit on every machine, and sines and angles come from `libm` for that reason.
 //!
-//! A field is computed anew for each pass that reads it, from the layers as they then are. Shapes are the exception:
-//! the world keeps them, so that they are the same on every layer.
+//! A field is computed anew for each pass that reads it, from the layers as they then are. The world keeps two kinds:
+//! shapes, so that they are the same on every layer, and fields that read no layer, to save time.
 
+mod faults;
 mod geometry;
 mod layer_tests;
 mod operations;
@@ -69,8 +70,35 @@ impl<'a> FieldReader<'a> {
         own_layer: LayerIndex,
         progress: &'a Progress,
     ) -> Self {
-        let fields = world.shapes.iter().map(|shape| shape.get().cloned()).collect();
+        let fields = world.shared_fields.iter().map(|shape| shape.get().cloned()).collect();
         Self { world, layers, own_layer, progress, fields }
+    }
+
+    /// Computes the fields that read no layer, and leaves those with the world that more than one pass needs.
+    pub fn compute_shared_fields(
+        world: &'a WorldContext<'a>,
+        progress: &'a Progress,
+    ) -> Result<(), Cancelled> {
+        let graph = &world.checked.fields;
+        let mut reader_counts = vec![0; graph.ids.len()];
+        let generated = world.recipe.layers.iter().filter(|layer| !layer.kept);
+        for pass in generated.flat_map(|layer| &layer.passes) {
+            let inputs = pass.expressions(&graph.ids);
+            for field in graph.needed_for(&inputs, |field| !graph.reads_layers[field]) {
+                reader_counts[field] += 1;
+            }
+        }
+        let shared: Vec<_> = (0..graph.ids.len())
+            .filter(|field| !graph.reads_layers[*field] && reader_counts[*field] > 1)
+            .collect();
+        let inputs: Vec<_> =
+            shared.iter().map(|field| ("", Expression::Field(graph.ids[*field].clone()))).collect();
+        let values = Self::new(world, &[], LayerIndex::new(0), progress).read(&inputs)?;
+        for (field, values) in shared.into_iter().zip(values.all("")) {
+            // A pass may have drawn the same shape meanwhile.
+            let _ = world.shared_fields[field].set(Arc::clone(values));
+        }
+        Ok(())
     }
 
     pub fn read(&mut self, inputs: &[(&'static str, Expression)]) -> Result<InputValues, Cancelled> {
@@ -123,6 +151,8 @@ impl<'a> FieldReader<'a> {
             Field::Points(field) => shapes::points(world, field, &inputs, dice),
             Field::Line(field) => shapes::lines(world, field, &inputs, dice),
             Field::Ring(field) => shapes::ring(world, field, &input("around"), dice),
+            Field::Faults(field) => faults::faults(world, field, dice),
+            Field::Areas(_) => world.copied_from_first(operations::numbered_areas(mesh, &input("of"), dice)),
             Field::Picture(field) => geometry::picture(world, field),
             Field::Threshold(field) => {
                 let values = if field.by_rank { operations::ranks(&input("of")).into() } else { input("of") };
@@ -137,7 +167,7 @@ impl<'a> FieldReader<'a> {
         let values = Arc::new(values);
         if field.is_shape() {
             // If two layers draw a shape at once, it reads no layer, and so they draw the same.
-            let _ = world.shapes[number].set(Arc::clone(&values));
+            let _ = world.shared_fields[number].set(Arc::clone(&values));
         }
         Ok(values)
     }
@@ -182,7 +212,11 @@ impl<'a> FieldReader<'a> {
             }
             Expression::Binary(operator, operands) => {
                 let left = Arc::unwrap_or_clone(self.evaluate(&operands[0])?);
-                operations::applied(*operator, left, &self.evaluate(&operands[1])?)
+                if let Expression::Number(number) = operands[1] {
+                    operations::applied(*operator, left, std::iter::repeat(operations::limited(number)))
+                } else {
+                    operations::applied(*operator, left, self.evaluate(&operands[1])?.iter().copied())
+                }
             }
             Expression::Call(function, arguments) => {
                 let arguments = arguments.iter().map(|argument| self.evaluate(argument));

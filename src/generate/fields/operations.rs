@@ -1,6 +1,7 @@
 //! Arithmetic on the values of all hexes, and the operations that look at a hex's surroundings. All cross a seam.
 
 use super::holds;
+use crate::dice::Dice;
 use crate::generate::formula::Operator;
 use crate::generate::recipe::field_kinds::Remap;
 use crate::generate::sampling::{Quantiles, SiteValues};
@@ -10,16 +11,21 @@ use crate::grid::{Grid, Mesh, Site};
 pub(in crate::generate) const FAR: f32 = 100_000_000.0;
 
 /// The value, kept so small that no later operation overflows.
+#[inline]
 pub(super) fn limited(value: f32) -> f32 {
     const MAX_VALUE: f32 = 1e12;
     value.clamp(-MAX_VALUE, MAX_VALUE)
 }
 
 /// A division by 0 gives 0, and a remainder is never negative.
-pub(super) fn applied(operator: Operator, mut left: SiteValues, right: &[f32]) -> SiteValues {
-    fn apply(left: &mut [f32], right: &[f32], operation: impl Fn(f32, f32) -> f32) {
+pub(super) fn applied(
+    operator: Operator,
+    mut left: SiteValues,
+    right: impl Iterator<Item = f32>,
+) -> SiteValues {
+    fn apply(left: &mut [f32], right: impl Iterator<Item = f32>, operation: impl Fn(f32, f32) -> f32) {
         for (left, right) in left.iter_mut().zip(right) {
-            *left = limited(operation(*left, *right));
+            *left = limited(operation(*left, right));
         }
     }
     let values = &mut left;
@@ -99,6 +105,20 @@ pub(in crate::generate) fn thickened(
         sites.extend(ring);
     }
     sites
+}
+
+/// Gives each separate part of the set a number above 0 and up to 1. Steps of the golden ratio spread even a few parts
+/// over the whole range.
+pub(super) fn numbered_areas(mesh: &Mesh, set: &[f32], dice: Dice) -> SiteValues {
+    const GOLDEN_STEP: f64 = 0.618_033_988_749_895;
+    let mut values = vec![0.0; set.len()];
+    for (number, area) in mesh.components(|site| holds(set[site])).iter().enumerate() {
+        let value = (1.0 - (dice.roll() + GOLDEN_STEP * number as f64).fract()) as f32;
+        for &site in area {
+            values[site] = value;
+        }
+    }
+    values
 }
 
 pub(super) fn ranks(values: &[f32]) -> SiteValues {

@@ -24,6 +24,8 @@ pub(in crate::generate) struct FieldGraph {
     pub sources: Vec<Vec<usize>>,
     /// Whether each field is made of noise alone, and so is a function of position.
     pub is_noise: Vec<bool>,
+    /// Whether each field reads a layer or a region, itself or through other fields.
+    pub reads_layers: Vec<bool>,
     /// Every field comes after those that it reads.
     pub order: Vec<usize>,
 }
@@ -39,7 +41,13 @@ impl FieldGraph {
         for field in 0..fields.len() {
             graph.add_to_order(field, &mut Vec::new())?;
         }
+        graph.reads_layers = vec![false; fields.len()];
         for &field in &graph.order {
+            let mut parts = graph.inputs[field].iter().flat_map(|(_, input)| input.parts());
+            graph.reads_layers[field] = graph.sources[field].iter().any(|source| graph.reads_layers[*source])
+                || parts.any(|part| {
+                    matches!(part, Expression::Layer(..) | Expression::Walk(..) | Expression::Regions(_))
+                });
             let reads_only_noise = graph.sources[field].iter().all(|source| graph.is_noise[*source]);
             graph.is_noise[field] = fields[field].is_noise_kind() && reads_only_noise;
         }

@@ -42,7 +42,7 @@ impl Field {
 
     /// Whether the field is drawn once for each world, and so is the same for every pass that reads it.
     pub fn is_shape(&self) -> bool {
-        matches!(self, Self::Points(_) | Self::Line(_) | Self::Ring(_))
+        matches!(self, Self::Points(_) | Self::Line(_) | Self::Ring(_) | Self::Faults(_))
     }
 
     /// What the field's values are computed from. `fields` are the names of the recipe's fields.
@@ -119,6 +119,14 @@ fields! {
         relative: bool = false, Flag, "Whether the radius is in hundredths of the map's shorter side";
         width: u32 = 1, Whole(1..=64), "Its width, in hexes";
         wobble: f64 = 0.3, Number(0.0..=1.0), "How far it strays from a circle";
+    }
+    Faults, "Cracks in two directions, the same on every layer: 1 on a fault, and falling to 0 beside it" {
+        density: f64 = 0.8, Number(0.0..=20.0), "How many in a thousand hexes";
+        length: u32 = 50, Whole(4..=400), "How long they are";
+        reach: u32 = 3, Whole(0..=16), "How far from a fault the value is above 0";
+    }
+    Areas, "Another number between 0 and 1 for each separate part of a set, and 0 outside it" {
+        of: FormulaText = FormulaText::EMPTY, Formula, "The set";
     }
     Picture, "A picture, stretched over the map, from 0 to 1" {
         file: String = String::new(), File(NamedFileKind::Picture), "A PNG or a JPEG";
