@@ -8,11 +8,12 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
+use super::causes::Causes;
 use super::generated_regions;
 use super::layer_changes::LayerChanges;
 use super::notes::{GrowthStage, Note};
 use super::recipe::schedule::PassPosition;
-use super::sampling::SiteValues;
+use super::sampling::{SiteValues, share_of};
 use crate::grid::Site;
 use crate::id::Id;
 use crate::map::{Cell, Content, HexKind, LayerIndex, Map, Object, Paint, Plane, Player, Region};
@@ -61,6 +62,7 @@ impl HexFlags {
         .union(Self::FIRM)
         .union(Self::ANCHOR)
         .union(Self::OCCUPIED);
+    pub const LIQUID: Self = Self::WATER.union(Self::HOT).union(Self::RIVER);
     /// The flags of hexes on which no pass places anything.
     pub const OUT_OF_BOUNDS: Self = Self::FIXED.union(Self::RIM).union(Self::SEALED);
 
@@ -158,17 +160,24 @@ pub(super) struct LayerDraft {
     pub free_count: usize,
     /// The number of hexes that should be hollow in the end.
     pub hollow_target: usize,
+    /// The numbers of hexes that stay, and are hollow or are water.
+    pub fixed_hollow: usize,
+    pub fixed_water: usize,
     /// The greatest number of hexes that may be water underground.
     pub max_water: usize,
     /// The field that gave the layer its shape: the rock's weakness underground, and the height above the sea on the
     /// surface. It is empty until `Caverns` or `Seas` has run.
     pub shape_field: SiteValues,
+    /// The usual width of the layer's passages, which `Caverns` sets.
+    pub passage_width: f64,
     /// The part of the layer that has caves, if every `Caverns` pass has had a mask.
     pub cave_area: Option<CaveArea>,
     /// Each hex's nearness to the user's sketch, if the caves grow from one.
     pub sketch: Option<SiteValues>,
     /// The sketch of a surface that has grown from one.
     pub land_sketch: Option<LandSketch>,
+    /// What the layer's passes have noted for later passes and for the layers beside it.
+    pub causes: Causes,
     /// The lower ends of the connections from the layer above.
     pub entrances: Vec<Site>,
     /// The objects that passes have added.
@@ -230,11 +239,15 @@ impl LayerDraft {
             flags_by_cell,
             free_count: 0,
             hollow_target: 0,
+            fixed_hollow: 0,
+            fixed_water: 0,
             max_water: 0,
             shape_field: SiteValues::new(),
+            passage_width: 1.0,
             cave_area: None,
             sketch: None,
             land_sketch: None,
+            causes: Causes::default(),
             entrances: Vec::new(),
             objects: Vec::new(),
             players: Vec::new(),
@@ -292,6 +305,37 @@ impl LayerDraft {
             self.changed_players.iter().rfind(|changed| changed.id == player.id).unwrap_or(player).clone()
         };
         players.map(latest).collect()
+    }
+
+    /// The number of hexes that should be hollow in the end, without those that stay.
+    pub fn new_hollow_target(&self) -> usize {
+        self.hollow_target.saturating_sub(self.fixed_hollow)
+    }
+
+    /// The number of hollow hexes at which the part that is generated has this `share` of its own.
+    pub fn hollow_limit(&self, share: f64) -> usize {
+        self.fixed_hollow + share_of(self.new_hollow_target(), share)
+    }
+
+    /// The sites that have any of `extras`, in reading order.
+    pub fn sites_with_extra(&self, extras: &[Id]) -> Vec<Site> {
+        self.sites_of_kind(|kind| extras.iter().any(|extra| kind.has_extra(extra)))
+    }
+
+    /// The sites whose kind of hex passes `test`, in reading order.
+    pub fn sites_of_kind(&self, test: impl Fn(&HexKind) -> bool) -> Vec<Site> {
+        let by_cell: Vec<_> = self.kind_table.kinds().iter().map(|kind| test(kind)).collect();
+        if !by_cell.contains(&true) {
+            return Vec::new();
+        }
+        (0..self.cells.len()).filter(|site| by_cell[self.cells[*site].index()]).collect()
+    }
+
+    /// Whether the hex is rock or bare floor that a pass may give any shape.
+    #[inline]
+    pub fn is_unclaimed(&self, site: Site) -> bool {
+        let claims = HexFlags::OUT_OF_BOUNDS | HexFlags::PASSAGES_ONLY | HexFlags::ANCHOR | HexFlags::FIRM;
+        self.is(site, HexFlags::ROCK | HexFlags::BARE, claims)
     }
 
     /// Whether a stamp must keep off the hex: it is out of bounds, or in another stamp, a river, a lava tube or a barrier

@@ -94,7 +94,7 @@ impl RelativeWeights<'_> {
 impl<'a> PassContext<'a> {
     /// Whether the mask or the weight leaves any hex out.
     pub fn is_masked(&self) -> bool {
-        self.inputs.mask.as_ref().is_some_and(|mask| mask.contains(&false))
+        self.inputs.mask.is_some()
     }
 
     /// The number of hexes that may be generated and lie within the mask.
@@ -110,13 +110,18 @@ impl<'a> PassContext<'a> {
         self.mesh.sites().filter(is_counted).count().min(self.draft.free_count)
     }
 
+    /// The hollow of which passes take their shares. Only with the setting `blend` does it leave out the caves that stay.
+    pub fn hollow_to_share_out(&self) -> usize {
+        if self.settings.blend { self.draft.new_hollow_target() } else { self.draft.hollow_target }
+    }
+
     /// The part of the layer's hollow that falls to the hexes within the mask.
     pub fn masked_hollow(&self) -> usize {
         if !self.is_masked() {
-            return self.draft.hollow_target;
+            return self.hollow_to_share_out();
         }
         let share = self.masked_count() as f64 / self.draft.free_count.max(1) as f64;
-        (share * self.draft.hollow_target as f64) as usize
+        (share * self.hollow_to_share_out() as f64) as usize
     }
 
     pub fn weights(&self) -> RelativeWeights<'a> {

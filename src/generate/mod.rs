@@ -11,6 +11,7 @@
 
 mod applying_changes;
 mod cave_area;
+mod causes;
 mod floor_plan;
 mod outlines;
 mod cave_tool_shapes;

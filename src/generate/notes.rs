@@ -4,6 +4,7 @@
 use std::cmp::Ordering;
 use std::fmt;
 
+use super::recipe::{Recipe, RecipeItem};
 use crate::id::Id;
 
 /// What a pass counts, in the singular and in the plural.
@@ -214,6 +215,32 @@ pub(super) enum Obstacle {
     #[error("no way between the lakes is free, or the layer's `water_cap` is used up")]
     NoPathBetweenLakes,
 
+    // These concern the passes that follow water, fire and holds through the stack.
+    #[error("the layer's hollow is smaller than {min_hollow} hexes")]
+    TooSmallForChannels { min_hollow: usize },
+    #[error("it found no column with free ground around it on every layer, clear of water")]
+    NoRoomForThroat,
+    #[error("it found no dry land for a stream, over free rock on the layer below; put it before Streams")]
+    NoPlaceForDoline,
+    #[error("the hexes under the water of the layer above are taken; put it before the passes that dig")]
+    NoRoomForSpring,
+    #[error("the layer below is kept, or no Watercourses pass has made a river on it")]
+    NoRiverBelow,
+    #[error("the layer above has no new hold: it is kept, or its Holds pass did not run")]
+    NoHoldAbove,
+    #[error("no land within a short walk of a start has free rock under it, apart from the other players")]
+    NoRoomForHold,
+    #[error("water, lava or locked hexes lie under the hold above")]
+    NoRoomForHalls,
+
+    // These concern lairs and names.
+    #[error("the layer is too small, or no wall has rock behind it that is thick enough for a den")]
+    NoRockForLair,
+    #[error("its `beginnings` are empty")]
+    NoSyllables,
+    #[error("the layer has no range, water, hall or town that is large enough to name")]
+    NothingToName,
+
     // These concern lakes and patches.
     #[error(
         "its hexes have that terrain already, would have cut off a part of the cave, or would break the `water_cap`"
@@ -280,6 +307,8 @@ pub(super) enum Obstacle {
 pub(crate) enum Topic {
     /// A pass. `number` is its position among the passes of its layer, counted from 0.
     Pass { layer: Id, number: usize, kind: &'static str, name: Option<Id> },
+    /// A setting, by its name.
+    Setting(Id),
     /// The size of a layer's caves.
     Layer(Id),
     /// An extra to which a mod gave habitats.
@@ -331,11 +360,32 @@ impl Note {
         })
     }
 
-    /// Notes on passes come before those on layers and on extras, and notes with one topic are in the order of their text.
+    /// The notes for the settings that ask for holds or lairs, in a recipe that has no pass to make them.
+    pub(super) fn of_idle_settings(recipe: &Recipe) -> Vec<Self> {
+        let mut notes = Vec::new();
+        let passes = recipe.layers.iter().flat_map(|layer| &layer.passes);
+        let settings = &recipe.settings;
+        for (name, kind, is_on) in
+            [("holds", "Holds", settings.holds), ("lairs", "Lairs", settings.lairs > 0.0)]
+        {
+            if is_on && passes.clone().all(|pass| pass.kind() != kind) {
+                let cause = format!("the recipe has no {kind} pass");
+                notes.push(Self {
+                    topic: Topic::Setting(Id::new(name)),
+                    result: "did nothing".into(),
+                    cause,
+                });
+            }
+        }
+        notes
+    }
+
+    /// Notes on passes come before the others, and notes with one topic are in the order of their text.
     fn sort_key(&self) -> (u8, &Id, usize, &str, &str, &str) {
         match &self.topic {
             Topic::Pass { layer, number, kind, .. } => (0, layer, *number, kind, &self.cause, &self.result),
             Topic::Layer(layer) => (1, layer, 0, "", &self.cause, &self.result),
+            Topic::Setting(name) => (3, name, 0, "", &self.cause, &self.result),
             Topic::Growth(extra) => (2, extra, 0, "", &self.cause, &self.result),
         }
     }
@@ -367,6 +417,7 @@ impl fmt::Display for Note {
                 write!(out, "{title} {}: {}", self.result, self.cause)
             }
             Topic::Layer(layer) => write!(out, "{layer} {}: {}", self.result, self.cause),
+            Topic::Setting(name) => write!(out, "the setting `{name}` {}: {}", self.result, self.cause),
             Topic::Growth(extra) => write!(out, "{extra:?} {}: {}", self.result, self.cause),
         }
     }

@@ -22,6 +22,14 @@ use crate::rules::{FieldKind, Rules};
 /// The middle of a setting's slider. A pass that no setting scales uses this value.
 pub(super) const NEUTRAL_SETTING: f64 = 0.5;
 
+/// The other layers, as a pass that follows a cause through the stack sees them. Both lists go from the top down.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Stack<'a> {
+    pub upper: &'a [LayerDraft],
+    /// This ends before the first layer that the recipe does not list.
+    pub lower: &'a [LayerDraft],
+}
+
 pub(super) struct PassContext<'a> {
     pub world: &'a WorldContext<'a>,
     pub mesh: &'a Mesh,
@@ -33,6 +41,8 @@ pub(super) struct PassContext<'a> {
     pub is_sea: &'a [bool],
     /// The finished layer above. It is known only to a layer's `Links` pass and to the passes after it.
     pub above: Option<&'a LayerDraft>,
+    /// The other layers. They are known only to a pass that follows a cause.
+    pub stack: Stack<'a>,
     /// The dice of this pass alone.
     pub dice: Dice,
     /// The draft's count of changes when the pass began.
@@ -43,7 +53,7 @@ pub(super) struct PassContext<'a> {
     pub left_for_others: Vec<(LayerIndex, LayerChanges)>,
 }
 
-impl PassContext<'_> {
+impl<'a> PassContext<'a> {
     /// Whether the pass has changed a hex so far.
     pub fn has_changed(&self) -> bool {
         self.draft.change_count > self.changes_before
@@ -203,6 +213,11 @@ impl PassContext<'_> {
         Some(values)
     }
 
+    /// The values of the pass's formula `name`, unless it is empty.
+    pub fn formula(&self, name: &str) -> Option<&'a [f32]> {
+        self.inputs.values.get(name).map(|values| &values[..])
+    }
+
     pub fn sites_where(&self, test: impl Fn(Site) -> bool) -> Vec<Site> {
         self.mesh.sites().filter(|site| test(*site)).collect()
     }
@@ -274,8 +289,15 @@ impl PassContext<'_> {
     /// Prepares to pick among the sites within the mask that pass `test` now, in proportion to their weights. High
     /// values of `field` are favoured, unless it is none.
     pub fn site_picker(&self, field: &Id, test: impl Fn(Site) -> bool) -> SitePicker {
-        let sites = self.sites_where(|site| self.inputs.allows(site) && test(site));
-        let mut picker = SitePicker { preference: self.field(field), ..SitePicker::among(sites) };
+        SitePicker { preference: self.field(field), ..self.picker_among(self.sites_where(test)) }
+    }
+
+    /// Prepares to pick among those of `sites` that lie within the mask, in proportion to their weights.
+    pub fn picker_among(&self, mut sites: Vec<Site>) -> SitePicker {
+        if let Some(mask) = &self.inputs.mask {
+            sites.retain(|site| mask[*site]);
+        }
+        let mut picker = SitePicker::among(sites);
         if let Some(weight) = self.inputs.weight() {
             let mut sum = 0.0;
             for &site in &picker.sites {

@@ -21,7 +21,7 @@ use crate::progress::Progress;
 pub(super) struct PassInputs {
     /// The values of the pass's formulas and fields.
     pub values: InputValues,
-    /// Whether the pass may work at each site, by its mask and its weight. It is `None` if the pass has neither.
+    /// Whether the pass may work at each site, by its mask and its weight. It is `None` if it may work everywhere.
     pub mask: Option<Vec<bool>>,
     pub owners: Owners,
     /// Whether each site has no room, on a layer to which the pass hands things over. It may be empty.
@@ -68,6 +68,10 @@ impl PassInputs {
 
     fn combine_mask_and_weight(&mut self, world: &WorldContext<'_>) {
         for (_, values) in self.values.iter_mut().filter(|(name, _)| ["mask", "weight"].contains(name)) {
+            let holds_everywhere = world.copies == 1 && values.iter().all(|value| holds(*value));
+            if holds_everywhere {
+                continue;
+            }
             let least =
                 |site| world.all_copies(site).map(|copy| values[copy]).fold(f32::MAX, f32::min).max(0.0);
             let even: SiteValues = world.mesh.sites().map(least).collect();
@@ -77,6 +81,7 @@ impl PassInputs {
             }
             *values = even.into();
         }
+        self.mask.take_if(|mask| !mask.contains(&false));
     }
 
     #[inline]

@@ -3,23 +3,30 @@
 //! The work goes in rounds. Between two rounds no layer is being worked on, and the first step of each layer that can
 //! go on reads what it needs of the others. In the round, each such layer runs that step and all that follow it, up to
 //! one that must wait or that reads another layer. So what a step sees never depends on timing.
+//!
+//! A step that follows a cause through the stack runs between two rounds, alone and as soon as it can. Such steps are
+//! short, and the layers wait for them one after another.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Mutex, PoisonError};
 
-use rayon::prelude::*;
+use rayon::ScopeFifo;
 
+use super::fields::FieldReader;
 use super::layer_changes::LayerChanges;
 use super::layer_draft::{HexFlags, LayerDraft};
 use super::notes::{Note, Outcome, Topic};
-use super::pass_context::PassContext;
+use super::pass_context::{PassContext, Stack};
 use super::pass_inputs::PassInputs;
+use super::recipe::pass_needs::Cause;
 use super::recipe::schedule::{PassPosition, Schedule, Step, Work, count_through_seas, first_links};
 use super::recipe::{Pass, RecipeItem};
 use super::world_context::WorldContext;
 use super::{passes, repair};
 use crate::dice::Dice;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::map::{Cell, LayerIndex};
 use crate::progress::Progress;
 
@@ -56,6 +63,23 @@ struct Surroundings<'a> {
     draft: &'a mut LayerDraft,
     is_sea: &'a [bool],
     above: Option<&'a LayerDraft>,
+    stack: Stack<'a>,
+}
+
+/// The steps that one layer has yet to run in a round.
+struct Batch<'a> {
+    draft: &'a mut LayerDraft,
+    steps: Range<usize>,
+    /// What the first of them has taken from other layers.
+    gathered: Gathered,
+}
+
+/// What the batches of one round share.
+struct Round<'a> {
+    /// Each layer that has no work in this round.
+    idle: Vec<Option<&'a LayerDraft>>,
+    is_sea: &'a [bool],
+    errors: Mutex<BTreeMap<LayerIndex, Error>>,
 }
 
 pub(super) struct PassRunner<'a> {
@@ -80,19 +104,40 @@ impl<'a> PassRunner<'a> {
         let seas_end = count_through_seas(&self.schedule.layers[surface]);
         let mut done = vec![0; drafts.len()];
         let mut is_sea = Vec::new();
+        if seas_end == 0 {
+            FieldReader::compute_shared_fields(self.world, self.progress)?;
+        }
         loop {
             if is_sea.is_empty() && done[surface] == seas_end {
                 is_sea =
                     self.world.mesh.sites().map(|site| drafts[surface].has(site, HexFlags::WATER)).collect();
             }
             let mut batches: Vec<_> = (0..drafts.len()).map(|layer| self.next_batch(layer, &done)).collect();
+            let follows_cause = |layer: &usize| {
+                !batches[*layer].is_empty() && self.schedule.layers[*layer][done[*layer]].cause().is_some()
+            };
+            if let Some(layer) = (0..drafts.len()).find(follows_cause) {
+                self.run_alone(&self.schedule.layers[layer][done[layer]], layer, drafts, &is_sea)?;
+                done[layer] += 1;
+                continue;
+            }
             if is_sea.is_empty() {
                 batches[surface].end = batches[surface].end.min(seas_end);
             }
             if batches.iter().all(Range::is_empty) {
                 return self.run_late_steps(drafts, &is_sea);
             }
-            self.run_round(&batches, drafts, &is_sea)?;
+            if is_sea.is_empty() {
+                // Only the surface has work until the sea is known, so there is time for the fields.
+                let (round, fields) = rayon::join(
+                    || self.run_round(&batches, drafts, &is_sea),
+                    || FieldReader::compute_shared_fields(self.world, self.progress),
+                );
+                round?;
+                fields?;
+            } else {
+                self.run_round(&batches, drafts, &is_sea)?;
+            }
             done = batches.iter().map(|batch| batch.end).collect();
         }
     }
@@ -122,23 +167,56 @@ impl<'a> PassRunner<'a> {
                 working.push(draft);
             }
         }
-        let run_batch = |(draft, mut gathered): (&mut LayerDraft, Gathered)| {
-            let steps = &self.schedule.layers[draft.index];
-            let links = first_links(steps);
-            for number in batches[draft.index].clone() {
-                let above = draft.index.above().filter(|_| number >= links).and_then(|above| idle[above]);
-                self.run_step(
-                    &steps[number],
-                    std::mem::take(&mut gathered),
-                    Surroundings { draft, is_sea, above },
-                )?;
+        let round = Round { idle, is_sea, errors: Mutex::default() };
+        rayon::scope_fifo(|scope| {
+            for (draft, gathered) in working.into_iter().zip(gathered) {
+                let steps = batches[draft.index].clone();
+                self.queue_batch(scope, &round, Batch { draft, steps, gathered });
             }
-            Ok(())
-        };
-        // The results are collected in order, so that the same error is reported however the threads ran.
-        let results: Vec<Result<()>> =
-            working.into_par_iter().zip(gathered).with_max_len(1).map(run_batch).collect();
-        results.into_iter().collect()
+        });
+        // The error of the highest layer is reported, so that it is the same however the threads ran.
+        let mut errors = round.errors.into_inner().unwrap_or_else(PoisonError::into_inner);
+        errors.pop_first().map_or(Ok(()), |(_, error)| Err(error))
+    }
+
+    /// Queues the first step of a batch, which queues the next when it is done. The layers thus take turns, and a thread
+    /// that has run out of work can take over a layer between any two of its steps.
+    fn queue_batch<'s>(&'s self, scope: &ScopeFifo<'s>, round: &'s Round<'_>, mut batch: Batch<'s>) {
+        let Some(number) = batch.steps.next() else { return };
+        scope.spawn_fifo(move |scope| {
+            let layer = batch.draft.index;
+            let steps = &self.schedule.layers[layer];
+            let above =
+                layer.above().filter(|_| number >= first_links(steps)).and_then(|above| round.idle[above]);
+            let surroundings =
+                Surroundings { draft: batch.draft, is_sea: round.is_sea, above, stack: Stack::default() };
+            match self.run_step(&steps[number], std::mem::take(&mut batch.gathered), surroundings) {
+                Ok(()) => self.queue_batch(scope, round, batch),
+                Err(error) => {
+                    round.errors.lock().unwrap_or_else(PoisonError::into_inner).insert(layer, error);
+                }
+            }
+        });
+    }
+
+    fn run_alone(
+        &self,
+        step: &Step<'_>,
+        layer: usize,
+        drafts: &mut [LayerDraft],
+        is_sea: &[bool],
+    ) -> Result<()> {
+        let gathered = self.gather(step, LayerIndex::new(layer), drafts)?;
+        let (upper, others) = drafts.split_at_mut(layer);
+        let (own, lower) = others.split_at_mut(1);
+        let listed_count =
+            lower.iter().take_while(|draft| self.world.recipe.layer(draft.id()).is_some()).count();
+        let stack = Stack { upper, lower: &lower[..listed_count] };
+        self.run_step(step, gathered, Surroundings { draft: &mut own[0], is_sea, above: None, stack })?;
+        if let Some(above) = upper.last_mut().filter(|_| step.cause() == Some(Cause::Water)) {
+            above.causes.names_carried_on = own[0].causes.main_river_names();
+        }
+        Ok(())
     }
 
     fn run_late_steps(&self, drafts: &mut [LayerDraft], is_sea: &[bool]) -> Result<()> {
@@ -153,7 +231,7 @@ impl<'a> PassRunner<'a> {
             self.run_step(
                 step,
                 gathered,
-                Surroundings { draft: &mut lower[0], is_sea, above: upper.last() },
+                Surroundings { draft: &mut lower[0], is_sea, above: upper.last(), stack: Stack::default() },
             )?;
         }
         Ok(())
@@ -194,7 +272,7 @@ impl<'a> PassRunner<'a> {
     }
 
     fn run_step(&self, step: &Step<'_>, gathered: Gathered, surroundings: Surroundings<'_>) -> Result<()> {
-        let Surroundings { draft, is_sea, above } = surroundings;
+        let Surroundings { draft, is_sea, above, stack } = surroundings;
         let world = self.world;
         let total = self.schedule.layers.iter().map(Vec::len).sum::<usize>() + self.schedule.late.len();
         self.progress.report(self.started_count.fetch_add(1, Ordering::Relaxed), total)?;
@@ -231,6 +309,7 @@ impl<'a> PassRunner<'a> {
             draft,
             is_sea,
             above,
+            stack,
             dice,
             inputs: &inputs,
             progress: self.progress,

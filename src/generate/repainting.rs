@@ -53,7 +53,8 @@ impl PassContext<'_> {
         if self.world.all_copies(site).any(|copy| self.would_strand_object(copy, cell)) {
             return Some(Obstacle::HexesOccupied);
         }
-        (is_other_terrain && draft.flags(site).is_channel()).then_some(Obstacle::ChannelInTheWay)
+        let is_channel = draft.flags(site).is_channel() || draft.causes.river_ends.contains(&site);
+        (is_other_terrain && is_channel).then_some(Obstacle::ChannelInTheWay)
     }
 
     /// Whether the hex has an object that might not be able to stand on `cell`.

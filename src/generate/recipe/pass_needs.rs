@@ -35,7 +35,10 @@ impl LayerPart {
     }
 
     pub fn is_changed_by(self, pass: &Pass) -> bool {
-        let places_objects = matches!(pass, Pass::Place(_) | Pass::Script(_));
+        let places_objects = matches!(
+            pass,
+            Pass::Place(_) | Pass::Script(_)
+        );
         match self {
             Self::Hexes => !matches!(pass, Pass::Starts(_)),
             Self::Starts => matches!(pass, Pass::Starts(_) | Pass::Script(_)),
@@ -45,8 +48,33 @@ impl LayerPart {
     }
 }
 
+/// Something that passes take through the whole stack, from the top down. Each keeps clear of those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::generate) enum Cause {
+    Fire,
+    Water,
+    OldCourses,
+    Holds,
+}
+
+impl Cause {
+    pub fn followed_by(pass: &Pass) -> Option<Self> {
+        if false {
+            Some(Self::Fire)
+        } else if false {
+            Some(Self::Water)
+        } else if false {
+            Some(Self::OldCourses)
+        } else {
+            false.then_some(Self::Holds)
+        }
+    }
+}
+
 #[derive(Default)]
 pub(in crate::generate) struct PassNeeds {
+    /// What the pass follows through the stack. Such a pass runs alone, and sees every layer.
+    pub cause: Option<Cause>,
     /// The formulas and fields that are computed before the pass runs.
     pub inputs: Vec<(&'static str, Expression)>,
     /// What the pass reads of layers other than its own.
@@ -63,7 +91,7 @@ impl PassNeeds {
     pub fn of(pass: &Pass, layer: LayerIndex, recipe: &Recipe, checked: &CheckedRecipe, map: &Map) -> Self {
         let graph = &checked.fields;
         let inputs = pass.expressions(&graph.ids);
-        let mut needs = Self::default();
+        let mut needs = Self { cause: Cause::followed_by(pass), ..Self::default() };
         for part in graph.all_parts(&inputs) {
             needs.add_reads_of(part, layer, map);
         }
@@ -85,6 +113,7 @@ impl PassNeeds {
         needs.reads.retain(|(read, _)| *read != layer);
         needs.hands_over_to = other_layers_changed(pass, layer, checked, map);
         needs.needs_all_layers = may_draw_from_layers
+            || needs.cause.is_some()
             || !(needs.reads.is_empty() && needs.regions.is_empty() && needs.hands_over_to.is_empty());
         needs.inputs = inputs;
         needs

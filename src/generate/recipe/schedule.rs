@@ -6,6 +6,8 @@
 //! - Every layer waits for the surface's last `Seas`, and `Links` waits until all layers above are finished.
 //! - A pass that reads another layer waits for the last step that can change what it reads. Of a lower layer it waits
 //!   only for the steps before `Links`, since `Links` waits for it in turn.
+//! - A pass that follows a [`Cause`] waits only for the passes above that follow the same one, and for those below that
+//!   follow an earlier one. It does without the second kind of wait if that would make a circle.
 //! - A pass that goes `through` other layers has a copy on each, at the same stage of that layer's work.
 //! - What `Place` puts on other layers is handed over before their own passes, which then keep clear of it. Where that
 //!   would make a circle, and for a script, it is handed over late.
@@ -13,7 +15,7 @@
 
 use std::sync::Arc;
 
-use super::pass_needs::{LayerPart, PassNeeds};
+use super::pass_needs::{Cause, LayerPart, PassNeeds};
 use super::{CheckedRecipe, Pass, Recipe, RecipeItem};
 use crate::generate::generated_regions::answers_to;
 use crate::id::Id;
@@ -62,6 +64,9 @@ impl<'a> Work<'a> {
     }
 }
 
+/// The reason of a wait for the passes below that follow an earlier cause.
+const KEEPS_CLEAR: &str = "keeps clear of";
+
 /// A step cannot start until so many steps of another layer are done.
 #[derive(Clone)]
 pub(in crate::generate) struct Wait {
@@ -91,6 +96,10 @@ impl<'a> Step<'a> {
             Work::Pass { position, .. } | Work::Handover { position, .. } => Some(position),
             Work::Repair => None,
         }
+    }
+
+    pub fn cause(&self) -> Option<Cause> {
+        if let Work::Pass { needs, .. } = &self.work { needs.cause } else { None }
     }
 
     /// The first wait that is not over, when so many steps of each layer are `done`.
@@ -184,15 +193,22 @@ impl<'a> Schedule<'a> {
             .flat_map(|(layer, step)| step.handovers(layer))
             .filter(|(to, _)| recipe.generated_layer(map.layer(*to).id()).is_some())
             .partition(|(_, step)| matches!(step.work, Work::Handover { pass: Pass::Script(_), .. }));
+        // These passes do without waiting for the layers below, since that would make a circle.
+        let mut not_waiting_below = Vec::new();
         loop {
             let mut schedule = passes.clone();
             schedule.add_early_handovers(&early, map);
             schedule.add_repairs(map);
             schedule.add_waits(map);
+            schedule.add_waits_for_causes(&not_waiting_below, map);
             let Some(circle) = schedule.find_circle() else {
                 schedule.complete_late_steps(late, map);
                 return Ok(schedule);
             };
+            if let Some((_, step, _)) = circle.iter().find(|(_, _, wait)| wait.reason == KEEPS_CLEAR) {
+                not_waiting_below.extend(step.position());
+                continue;
+            }
             let is_in_circle = |(to, handover): &(LayerIndex, Step<'_>)| {
                 circle.iter().any(|(layer, step, _)| {
                     layer == to && step.pass().is_none() && step.position() == handover.position()
@@ -283,6 +299,28 @@ impl<'a> Schedule<'a> {
         }
     }
 
+    fn add_waits_for_causes(&mut self, not_waiting_below: &[PassPosition], map: &Map) {
+        for layer in map.layer_indices() {
+            for number in 0..self.layers[layer].len() {
+                let Some(cause) = self.layers[layer][number].cause() else { continue };
+                let position = self.layers[layer][number].position();
+                let waits_below = position.is_some_and(|position| !not_waiting_below.contains(&position));
+                for other in map.layer_indices() {
+                    let steps = &self.layers[other];
+                    let (step_count, reason) = if other < layer {
+                        (count_through_last(steps, |step| step.cause() == Some(cause)), "follows")
+                    } else if other > layer && waits_below {
+                        let is_earlier = |step: &Step<'_>| step.cause().is_some_and(|other| other < cause);
+                        (count_through_last(&steps[..first_links(steps)], is_earlier), KEEPS_CLEAR)
+                    } else {
+                        continue;
+                    };
+                    self.layers[layer][number].waits.push(Wait { layer: other, step_count, reason });
+                }
+            }
+        }
+    }
+
     fn waits_of(&self, layer: LayerIndex, number: usize, map: &Map) -> Vec<Wait> {
         let surface = map.surface();
         let step = &self.layers[layer][number];
@@ -323,7 +361,7 @@ impl<'a> Schedule<'a> {
         waits
     }
 
-    /// A region that no pass names may come from any script.
+    /// A region that no pass names may come from any script, or from `Names`.
     fn may_make_region(&self, step: &Step<'_>, id: &Id) -> bool {
         let names_it = |step: &Step<'_>| {
             step.pass()
@@ -331,7 +369,8 @@ impl<'a> Schedule<'a> {
                 .is_some_and(|paints| answers_to(id, paints.region) || answers_to(paints.region, id))
         };
         names_it(step)
-            || matches!(step.pass(), Some(Pass::Script(_))) && !self.layers.iter().flatten().any(names_it)
+            || matches!(step.pass(), Some(Pass::Script(_)))
+                && !self.layers.iter().flatten().any(names_it)
     }
 
     /// Steps that each wait for the layer of the next, if the work would come to a halt.
