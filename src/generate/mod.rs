@@ -12,6 +12,7 @@
 mod applying_changes;
 mod cave_area;
 mod causes;
+mod channels;
 mod floor_plan;
 mod outlines;
 mod cave_tool_shapes;
