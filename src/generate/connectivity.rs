@@ -125,26 +125,42 @@ impl PassContext<'_> {
     }
 
     /// Joins all walkable components, and then digs up to `loop_budget` more hexes of loops.
-    pub fn connect_caves(&mut self, mut loop_budget: usize) {
+    pub fn connect_caves(&mut self, loop_budget: usize) {
+        self.connect_caves_by(&self.winding_costs(6.0), loop_budget, 0);
+    }
+
+    /// The same as [`PassContext::connect_caves`], with the cost of digging each hex, and with `trunk_budget` more hexes
+    /// for loops that are long. Returns the passages.
+    pub fn connect_caves_by(
+        &mut self,
+        costs: &[u8],
+        mut loop_budget: usize,
+        mut trunk_budget: usize,
+    ) -> Vec<Vec<Site>> {
         const MAX_LOOP_LENGTH: usize = 18;
-        let costs = self.winding_costs(6.0);
+        const MAX_TRUNK_LENGTH: usize = 60;
         let mut dig_brush = self.dig_brush();
         self.dig_river_banks(&mut dig_brush);
         let components = self.walkable_components();
         let paths = self.paths_between(&components, |site| self.opening_cost(site, costs[site] + 1));
-        for path in &paths.needed {
+        self.draft.causes.is_joined = paths.needed.len() + 1 >= components.count();
+        let mut passages = paths.needed;
+        for path in &passages {
             self.open_path(path, &mut dig_brush);
         }
-        for path in paths.loops.iter().filter(|path| path.len() <= MAX_LOOP_LENGTH) {
+        for path in paths.loops.into_iter().filter(|path| path.len() <= MAX_TRUNK_LENGTH) {
+            let budget = if path.len() <= MAX_LOOP_LENGTH { &mut loop_budget } else { &mut trunk_budget };
             let size = path.len() * self.world.copies;
             let sites_beside_floor =
                 path.iter().filter(|site| self.count_around(**site, HexFlags::PASSABLE) > 0).count();
             // A loop that runs beside another passage would only widen that passage.
-            if size <= loop_budget && sites_beside_floor <= 2 {
-                loop_budget -= size;
-                self.open_path(path, &mut dig_brush);
+            if size <= *budget && sites_beside_floor <= 2 {
+                *budget -= size;
+                self.open_path(&path, &mut dig_brush);
+                passages.push(path);
             }
         }
+        passages
     }
 
     /// Digs one hex beside each river that no cave touches, so that a passage will be dug to the river.
@@ -177,9 +193,18 @@ impl PassContext<'_> {
             if self.draft.hollow_count < self.draft.hollow_target {
                 self.widen(rank);
             } else {
-                self.narrow(rank, Self::is_needless_floor);
-                self.narrow(rank, Self::is_needless_pool);
-                self.narrow(rank, Self::is_needless_or_inner_pool);
+                let sparing_banks = |is_needless: fn(&Self, Site) -> bool| {
+                    move |context: &Self, site| {
+                        is_needless(context, site) && !context.touches(site, HexFlags::RIVER)
+                    }
+                };
+                self.narrow(rank, sparing_banks(Self::is_needless_floor));
+                self.narrow(rank, sparing_banks(Self::is_needless_pool));
+                self.narrow(rank, sparing_banks(Self::is_needless_or_inner_pool));
+                // Rivers and lakes that came before the caves may have taken most of a small hollow for their banks.
+                if self.draft.causes.has_barriers {
+                    self.narrow(rank, Self::is_needless_bank);
+                }
             }
         }
         self.draft.shape_field = weakness;
@@ -225,6 +250,13 @@ impl PassContext<'_> {
         walkable.arcs() == 1 && self.count_around(site, HexFlags::HOLLOW) == walkable.count()
     }
 
+    /// Whether the hex is bare floor that no path needs, though it may be the bank of a river or a lake.
+    fn is_needless_bank(&self, site: Site) -> bool {
+        self.draft.has(site, HexFlags::HOLLOW)
+            && self.can_cover(site, HexFlags::empty())
+            && self.mesh.ring(site, |next| self.draft.has(next, HexFlags::PASSABLE)).arcs() == 1
+    }
+
     fn is_pool(&self, site: Site) -> bool {
         let unwanted = HexFlags::PASSABLE | HexFlags::OUT_OF_BOUNDS | HexFlags::ANCHOR;
         self.draft.is(site, HexFlags::WATER | HexFlags::HOT, unwanted)
@@ -250,7 +282,6 @@ impl PassContext<'_> {
             let is_partner = |next: &Site| context.world.partners(site).any(|partner| partner == *next);
             is_needless(context, site)
                 && CaveArea::allows(context.draft, site)
-                && !context.touches(site, HexFlags::RIVER)
                 && !context.mesh.around(site).iter().any(is_partner)
         };
         let mut candidates: BinaryHeap<_> =

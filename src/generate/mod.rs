@@ -15,6 +15,8 @@ mod causes;
 mod channels;
 mod floor_plan;
 mod outlines;
+mod seams;
+mod wide_passages;
 mod cave_tool_shapes;
 mod connectivity;
 mod custom_planes;

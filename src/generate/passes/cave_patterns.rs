@@ -5,6 +5,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::joints::JointSet;
 use crate::dice::Dice;
 use crate::generate::cave_tool_shapes::winding_path;
 use crate::generate::exclusion::Exclusion;
@@ -29,7 +30,8 @@ fn hollow_goal(context: &PassContext<'_>, share: f64) -> usize {
     } else {
         share_of(context.masked_hollow(), context.vary("share", share))
     };
-    draft.hollow_count + wanted.min(context.remaining_hollow().saturating_sub(draft.hollow_target / 8))
+    draft.hollow_count
+        + wanted.min(context.remaining_hollow().saturating_sub(context.hollow_to_share_out() / 8))
 }
 
 /// Joins what a pattern has cut to the rest of the layer, and says whether it cut anything. `had_room` is whether
@@ -166,6 +168,14 @@ pub(super) fn branchwork(context: &mut PassContext<'_>, pass: &Branchwork) -> Ou
 /// Digs mazes of straight fractures on two axes.
 pub(super) fn network(context: &mut PassContext<'_>, pass: &Network) -> Outcome {
     let size = context.vary("size", pass.size.into());
+    if pass.style == "joints" {
+        // The joints of all layers run the same way.
+        let angle = context.world.dice.named("joints").roll();
+        let joints = JointSet { angle, radius: size, spacing: pass.spacing };
+        return cut_shapes(context, pass.share, &pass.field, (1.4 * size) as u32, |context, origin, dice| {
+            connected_to(context, origin, joints.maze(context.mesh, origin, dice))
+        });
+    }
     // All mazes of the pass have the same two axes, as the joints of one bed of rock do.
     let first_axis = context.dice.named("axis").below(3);
     let axes = [first_axis, first_axis + 1].map(|axis| Hex::NEIGHBORS_COORDS[axis]);

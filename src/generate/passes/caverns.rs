@@ -3,16 +3,22 @@
 //! After this pass a layer's caves are joined and have the size that the recipe asks for. The pass leaves its field of
 //! weakness in the draft, so that later passes can restore both.
 
+use crate::generate::fields::holds;
 use crate::generate::layer_draft::HexFlags;
 use crate::generate::notes::{Obstacle, Outcome};
 use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::Caverns;
 use crate::generate::sampling::{Quantiles, SiteValues, share_of};
+use crate::generate::seams::blend_into_fixed;
 use crate::grid::{Components, Site};
 
 const MIN_CHAMBER_SIZE: usize = 7;
 /// The share of the remaining hollow that the chambers take. Passages take the rest.
 const CHAMBER_SHARE: f64 = 0.76;
+/// What each further hex of the passages' width takes from that share.
+const SHARE_PER_WIDTH: f64 = 0.08;
+/// What a hex costs to dig where the pass's `along` is 0, beyond what it costs where that is 1.
+const COST_OFF_RIDGE: f32 = 5.0;
 /// The greatest share of the hollow that loops may take.
 const MAX_LOOP_SHARE: f64 = 0.14;
 /// A pillar is so strong that the caves are widened everywhere else first.
@@ -21,13 +27,17 @@ const PILLAR_WEAKNESS: f32 = -9.0;
 pub(super) fn caverns(context: &mut PassContext<'_>, pass: &Caverns) -> Outcome {
     let mut weakness = rock_weakness(context, pass);
     let rock = context.sites_where(|site| context.is_free_rock(site));
-    let share = CHAMBER_SHARE * context.remaining_hollow() as f64 / rock.len().max(1) as f64;
+    let chamber_share = CHAMBER_SHARE - SHARE_PER_WIDTH * (pass.passage_width - 1.0) - pass.trunks / 2.0;
+    let share = chamber_share * context.remaining_hollow() as f64 / rock.len().max(1) as f64;
     let warrens = context.vary("warrens", pass.warrens).min(1.0);
 
     // Rock above the first threshold is chamber. The shell between the two is warren, of which about a third is dug.
     let mut quantiles = Quantiles::of(&rock, |site| weakness[site]);
     let chamber_threshold = quantiles.threshold_of_top(share * (1.0 - 0.6 * warrens));
     let warren_threshold = quantiles.threshold_of_top(share * (1.0 + 1.2 * warrens));
+    if context.settings.blend {
+        blend_into_fixed(context, &mut weakness, HexFlags::HOLLOW, chamber_threshold.clamp(-9.0, 9.0));
+    }
     let maze = (warrens > 0.0).then(|| context.noise("warrens", 3.4, 1));
     let is_crawlway = |site: Site| {
         // The hexes along one side of a noise's zero line make a maze that is one hex wide.
@@ -49,8 +59,23 @@ pub(super) fn caverns(context: &mut PassContext<'_>, pass: &Caverns) -> Outcome 
 
     let before_passages = context.draft.cells.clone();
     // The copies of a passage make loops of their own, so a symmetric world needs fewer.
-    let loop_budget = share_of(context.draft.hollow_target, MAX_LOOP_SHARE * context.settings.passages);
-    context.connect_caves(loop_budget / context.world.copies);
+    let loop_budget = share_of(context.hollow_to_share_out(), MAX_LOOP_SHARE * context.settings.passages);
+    let trunk_budget = share_of(context.hollow_to_share_out(), pass.trunks / (pass.passage_width + 1.0));
+    let passages = context.connect_caves_by(
+        &digging_costs(context, pass),
+        loop_budget / context.world.copies,
+        trunk_budget,
+    );
+    if pass.passage_width > 1.0 {
+        context.draft.passage_width = pass.passage_width;
+        for passage in &passages {
+            context.widen_passage(passage);
+        }
+        // Passages cross the hardest rock, and would otherwise be the first to be narrowed again.
+        for site in context.mesh.sites().filter(|site| context.draft.cells[*site] != before_passages[*site]) {
+            weakness[site] = weakness[site].max(chamber_threshold.min(9.0) - 0.3);
+        }
+    }
 
     // Passages and crawlways are narrowed last, and the rock between crawlways is widened last.
     for (site, weakness) in weakness.iter_mut().enumerate() {
@@ -66,6 +91,15 @@ pub(super) fn caverns(context: &mut PassContext<'_>, pass: &Caverns) -> Outcome 
     context.set_shape_field(weakness);
     context.fit_to_target();
     context.outcome(Obstacle::NoHollowForCaverns)
+}
+
+/// A wider passage needs wider bends, if it is not to look straight.
+fn digging_costs(context: &PassContext<'_>, pass: &Caverns) -> Vec<u8> {
+    let mut costs = context.winding_costs(6.0 * pass.passage_width);
+    for (cost, value) in costs.iter_mut().zip(context.formula("along").unwrap_or_default()) {
+        *cost += (COST_OFF_RIDGE * (1.0 - value.clamp(0.0, 1.0))) as u8;
+    }
+    costs
 }
 
 /// Digs the chambers that are large enough, and leaves pillars in them.
@@ -129,10 +163,14 @@ fn chamber_noise(context: &PassContext<'_>, pass: &Caverns) -> SiteValues {
     let districts = context.noise("districts", scale * 3.0, 1);
     let shared = context.world.noise(context.world.dice.named("stacking"), 11.0, 1);
     let gain = 1.0 / (stacking * stacking + (1.0 - stacking) * (1.0 - stacking)).sqrt();
-    let mix = |((room, district), shared): ((f32, f32), f32)| {
-        gain * ((0.9 * room + 0.42 * district) * (1.0 - stacking) + shared * stacking)
+    let great_halls = context.formula("great_halls");
+    let mix = |site: Site| {
+        if great_halls.is_some_and(|set| holds(set[site])) {
+            return 0.35 * rooms[site] + 1.1 * districts[site] + 0.5 * stacking * shared[site];
+        }
+        gain * ((0.9 * rooms[site] + 0.42 * districts[site]) * (1.0 - stacking) + shared[site] * stacking)
     };
-    rooms.into_iter().zip(districts).zip(shared).map(mix).collect()
+    context.mesh.sites().map(mix).collect()
 }
 
 /// Keeps chambers away from the map's edge, along which their walls would be straight.

@@ -1,24 +1,27 @@
 //! The `Chasms` pass: rifts that cross chambers and run on into the rock. A path round each rift is always left.
 
 use crate::generate::exclusion::Exclusion;
+use crate::generate::fields::holds;
 use crate::generate::layer_draft::{Brush, HexFlags};
 use crate::generate::notes::{Obstacle, Outcome};
+use crate::generate::outlines::along_ridge;
 use crate::generate::pass_context::{NEUTRAL_SETTING, PassContext};
 use crate::generate::recipe::pass_kinds::Chasms;
+use crate::grid::Site;
 use crate::id::Id;
 use crate::map::Plane;
 
 pub(super) fn chasms(context: &mut PassContext<'_>, pass: &Chasms) -> Outcome {
     let brush = Brush::new(Plane::Terrain, &pass.terrain);
     let incompatible = context.draft.flags_of(&brush).incompatible() | HexFlags::WATER | HexFlags::HOT;
+    let is_over_set = |site: Site| context.formula("over").is_none_or(|set| holds(set[site]));
     let can_split = |site| {
-        context.can_cover(site, incompatible)
-            || (context.is_free_rock(site)
-                && !context.draft.has(site, HexFlags::FIRM)
-                && !context.touches(site, incompatible))
+        let is_open_rock = context.is_free_rock(site) && !context.draft.has(site, HexFlags::FIRM);
+        is_over_set(site)
+            && (context.can_cover(site, incompatible) || is_open_rock && !context.touches(site, incompatible))
     };
     let picker = context.site_picker(&Id::NONE, |site| {
-        context.is_free_ground(site) && context.count_around(site, HexFlags::BARE) == 6
+        context.is_free_ground(site) && context.count_around(site, HexFlags::BARE) == 6 && is_over_set(site)
     });
     let wanted = context.wanted_count(pass.density, NEUTRAL_SETTING);
     let mut exclusion = Exclusion::new(context.mesh);
@@ -31,11 +34,19 @@ pub(super) fn chasms(context: &mut PassContext<'_>, pass: &Chasms) -> Outcome {
     let mut first_positions = Vec::new();
     for (middle, dice) in middles {
         first_positions.push(sites.len());
-        let middle = context.mesh.hex(middle);
         let half_length = (f64::from(pass.length) * (0.35 + 0.3 * dice.named("length").roll())) as u32;
-        let tip = context.hex_at_distance(middle, half_length, dice);
-        for (half, tip) in [(0, tip), (1, middle * 2 - tip)] {
-            let rift = context.winding_path(&[middle, tip], 0.45, dice.with(half), can_split);
+        let halves = if let Some(values) = context.formula("along") {
+            along_ridge(context.mesh, values, middle, half_length, dice, can_split)
+        } else {
+            let middle = context.mesh.hex(middle);
+            let tip = context.hex_at_distance(middle, half_length, dice);
+            [(0, tip), (1, middle * 2 - tip)]
+                .map(|(half, tip)| context.winding_path(&[middle, tip], 0.45, dice.with(half), can_split))
+        };
+        for mut rift in halves {
+            if rift.first().is_some_and(|middle| !can_split(*middle)) {
+                rift.clear();
+            }
             // A rift is two hexes wide in its middle.
             let sides =
                 rift[..rift.len() * 2 / 3].iter().map(|site| context.mesh.around(*site)[dice.below(6)]);

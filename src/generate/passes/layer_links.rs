@@ -6,9 +6,10 @@
 use crate::generate::exclusion::Exclusion;
 use crate::generate::layer_draft::{Brush, HexFlags, LayerDraft};
 use crate::generate::notes::{Obstacle, Outcome};
+use crate::generate::outlines::LocalNoise;
 use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::Links;
-use crate::grid::{CheapestFirst, Site};
+use crate::grid::{CheapestFirst, Site, winding_cost};
 use crate::id::Id;
 use crate::map::Class;
 
@@ -42,13 +43,16 @@ fn place_links(context: &mut PassContext<'_>, pass: &Links) -> Outcome {
     let Some(above) = context.above else { return Outcome::Nothing(Obstacle::NoLayerAbove) };
     let count_before = context.draft.entrances.len();
     context.draft.link_kind = pass.kind.clone();
-    context.draft.link_mask = context.inputs.mask.clone().filter(|_| context.is_masked());
+    context.draft.link_mask.clone_from(&context.inputs.mask);
     let mut placer = EntrancePlacer::new(context, above, &pass.kind);
-    if context.draft.needs_linking {
+    let causes = &context.draft.causes;
+    let is_divided = causes.has_barriers && !causes.is_joined && context.walkable_components().count() > 1;
+    if context.draft.needs_linking || is_divided {
         placer.lay_causeways(context);
     }
     placer.place_near_starts(context);
     let wanted = context.wanted_count(pass.density, context.settings.entrances) * context.world.copies;
+    placer.place_at_mouths(context, wanted);
     placer.scatter(context, wanted);
     placer.ensure_two_far_apart(context);
     // Fitting looks at every hex, so it is done only if the passages to the entrances have made a difference.
@@ -56,6 +60,9 @@ fn place_links(context: &mut PassContext<'_>, pass: &Links) -> Outcome {
         context.fit_to_target();
     }
     placer.link_remaining_caves(context);
+    if is_divided {
+        placer.give_large_caves_two_entrances(context);
+    }
     let obstacle = if !placer.is_reachable_above.contains(&true) {
         Obstacle::LayerAboveUnreachable
     } else if count_before > 0 {
@@ -150,13 +157,28 @@ impl<'a> EntrancePlacer<'a> {
     /// Places an entrance and its copies. An entrance that ends in rock gets a passage to the nearest cave.
     fn place(&mut self, context: &mut PassContext<'_>, site: Site) {
         if !context.draft.has(site, HexFlags::PASSABLE) {
+            let is_wide = context.draft.passage_width > 1.0;
+            // A wide passage winds too, since it would show if it ran straight.
+            let bends = is_wide.then(|| LocalNoise::new(context.mesh, context.dice, 6.0));
             let cost = |next| {
-                context.opening_cost(next, 2 + context.world.dice_at(context.dice, next).below(5) as u8)
+                let winding = bends.as_ref().map_or(0, |bends| winding_cost(bends.at(next) as f32));
+                context.opening_cost(
+                    next,
+                    2 + winding + context.world.dice_at(context.dice, next).below(5) as u8,
+                )
             };
             let path = CheapestFirst::new(context.mesh, site, cost)
                 .path_to(|next| context.draft.has(next, HexFlags::PASSABLE))
                 .unwrap_or_else(|| vec![site]);
             context.open_path(&path, &mut self.dig_brush);
+            if is_wide {
+                // The rock here is hard, so the passage would otherwise be the first to be narrowed again.
+                for wall in context.widen_passage(&path).into_iter().chain(path) {
+                    if let Some(weakness) = context.draft.shape_field.get_mut(wall) {
+                        *weakness = 1.0;
+                    }
+                }
+            }
         }
         for copy in context.world.all_copies(site) {
             if self.is_possible(context, copy)
@@ -193,6 +215,34 @@ impl<'a> EntrancePlacer<'a> {
                 .filter(|(site, _)| self.is_good(context, *site, FLOOR_OR_ROCK))
                 .max_by_key(merit);
             if let Some((site, _)) = best {
+                self.place(context, site);
+            }
+        }
+    }
+
+    /// Places entrances beside the waterfalls and at the ends of old courses, until there are `wanted`.
+    fn place_at_mouths(&mut self, context: &mut PassContext<'_>, wanted: usize) {
+        const SPACING: u32 = 6;
+        let mesh = context.mesh;
+        let mouths = std::mem::take(&mut context.draft.causes.mouths);
+        if mouths.is_empty() {
+            return;
+        }
+        let mut exclusion = Exclusion::new(mesh);
+        for &site in &context.draft.entrances {
+            exclusion.reserve(context.world, site, SPACING);
+        }
+        for mouth in mouths {
+            let rings = [2, 1].into_iter().flat_map(|radius| mesh.hex(mouth).ring(radius));
+            let good = rings
+                .filter_map(|hex| mesh.site(hex))
+                .filter(|site| self.is_good(context, *site, HexFlags::PASSABLE));
+            let best = good.max_by_key(|site| {
+                (self.above.has(*site, HexFlags::HIGH), context.dice.with(*site as u64).bits())
+            });
+            if let Some(site) = best.filter(|_| context.draft.entrances.len() < wanted)
+                && exclusion.try_reserve(context.world, site, SPACING)
+            {
                 self.place(context, site);
             }
         }

@@ -8,6 +8,7 @@ mod caverns;
 mod chasms;
 mod climate_and_poles;
 mod collapses;
+mod joints;
 mod lakes_and_patches;
 mod landmarks;
 pub(super) mod layer_links;
@@ -35,6 +36,9 @@ use crate::error::Result;
 
 /// Fails only if it is cancelled, or if a script fails.
 pub(super) fn run(pass: &Pass, context: &mut PassContext<'_>) -> Result<Outcome> {
+    if !pass.is_requested(context.settings) {
+        return Ok(Outcome::NoneWanted);
+    }
     let is_mask_empty = context.inputs.mask.as_ref().is_some_and(|mask| !mask.contains(&true));
     let unknown_owner =
         pass.paints().map(|paints| paints.owner).filter(|owner| context.inputs.owners.is_unknown(owner));

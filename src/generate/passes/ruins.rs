@@ -68,7 +68,7 @@ pub(super) fn ruins(context: &mut PassContext<'_>, pass: &Ruins) -> Outcome {
 }
 
 /// The first hollow state that carries one building at full strength, or else the state of a raw cave.
-fn paved_state(rules: &Rules) -> &Id {
+pub(super) fn paved_state(rules: &Rules) -> &Id {
     let paved =
         rules.states.iter().find(|state| state.hollow && state.building == BuildingRule::One(FULL_HP));
     paved.map_or(&rules.siege.dug_state, |state| &state.id)

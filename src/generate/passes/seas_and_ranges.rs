@@ -10,6 +10,7 @@ use crate::generate::notes::{Obstacle, Outcome};
 use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::{Ranges, Seas};
 use crate::generate::sampling::{Quantiles, SiteValues};
+use crate::generate::seams::blend_into_fixed;
 use crate::grid::{DistanceField, Noise, NoisePoint, Point, SQRT_3, Site};
 use crate::map::Plane;
 
@@ -35,6 +36,9 @@ pub(super) fn seas(context: &mut PassContext<'_>, pass: &Seas) -> Outcome {
         *height += outline + 0.1 * raggedness;
     }
     context.favour_lowest(&mut height);
+    if pass.even_shores {
+        sink_near_unpartnered(context, &mut height);
+    }
     let in_play =
         context.sites_where(|site| context.inputs.allows(site) && !context.draft.has(site, HexFlags::RIM));
     // At least one hex is land.
@@ -55,6 +59,28 @@ pub(super) fn seas(context: &mut PassContext<'_>, pass: &Seas) -> Outcome {
     paint_waters(context, pass, &height);
     context.set_shape_field(height);
     context.outcome(Obstacle::NoWater)
+}
+
+/// Drowns every copy of the hexes beside those that have no partner, and lowers the ground towards them.
+fn sink_near_unpartnered(context: &PassContext<'_>, height: &mut [f32]) {
+    /// What the height loses at each distance. The first two are deeper than any sea level.
+    const DEPTHS: [f32; 6] = [20.0, 20.0, 0.4, 0.24, 0.12, 0.04];
+    let (world, mesh) = (context.world, context.mesh);
+    if world.copies == 1 {
+        return;
+    }
+    let unpartnered = mesh.sites().filter(|site| !world.is_partnered(*site)).map(|site| (site, 0));
+    let distances = DistanceField::new(mesh, unpartnered, DEPTHS.len() as u32, |_| 1);
+    let distance_of = |site| {
+        world.all_copies(site).filter_map(|copy| distances.nearest(copy)).map(|(_, distance)| distance).min()
+    };
+    // A map may be so thin that no land would be left.
+    if mesh.sites().all(|site| distance_of(site).is_some_and(|distance| distance <= 1)) {
+        return;
+    }
+    for (site, height) in height.iter_mut().enumerate() {
+        *height -= distance_of(site).and_then(|distance| DEPTHS.get(distance as usize)).unwrap_or(&0.0);
+    }
 }
 
 /// Lifts the ground under and around everything that was sketched, so that the recipe's own seas leave it dry.
@@ -248,23 +274,4 @@ fn continent_outlines(context: &PassContext<'_>, pass: &Seas) -> SiteValues {
             if centres.is_empty() { 0.0 } else { -2.6 * nearest[0] * nearest[0] - 3.2 * strait * strait };
         f64::from(bulk - framing * nearness_to_edge.length_squared())
     })
-}
-
-/// Pulls the values near each fixed hex above `threshold` if that hex has `flags`, and otherwise below it.
-fn blend_into_fixed(context: &PassContext<'_>, values: &mut [f32], flags: HexFlags, threshold: f32) {
-    const REACH: u32 = 5;
-    const ABOVE: usize = 1;
-    const BELOW: usize = 0;
-    if context.draft.free_count == values.len() && !context.is_masked() {
-        return;
-    }
-    let fixed = context.mesh.sites().filter(|site| context.draft.has(*site, HexFlags::FIXED));
-    let sources = fixed.map(|site| (site, if context.draft.has(site, flags) { ABOVE } else { BELOW }));
-    let distances = DistanceField::new(context.mesh, sources, REACH - 1, |_| 1);
-    for &site in &distances.reached {
-        let site = site as Site;
-        let Some((label, distance)) = distances.nearest(site) else { continue };
-        let goal = threshold + if label == ABOVE { 0.25 } else { -0.25 };
-        values[site] += (goal - values[site]) * (1.0 - distance as f32 / (REACH + 1) as f32);
-    }
 }

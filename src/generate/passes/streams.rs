@@ -4,6 +4,7 @@
 //! uphill: a river that would have to climb rises below the climb instead. Its whole course lies within the mask.
 
 use super::seas_and_ranges::MAX_LAKE_SIZE;
+use crate::generate::causes::FeatureKind;
 use crate::generate::layer_draft::HexFlags;
 use crate::generate::notes::{Obstacle, Outcome};
 use crate::generate::pass_context::{NEUTRAL_SETTING, PassContext};
@@ -25,7 +26,7 @@ const COST_PER_LEVEL: u8 = 40;
 
 /// The height of a kind of hex in levels, or `None` if no river runs over it. Rivers avoid terrains that allow no
 /// cities, such as ice.
-fn level_of(kind: &HexKind, rules: &Rules) -> Option<u8> {
+pub(super) fn level_of(kind: &HexKind, rules: &Rules) -> Option<u8> {
     let terrain = &rules.terrains[kind.terrain?];
     (!terrain.no_cities)
         .then(|| (terrain.defence_bonus / rules.generator.hill_defence_bonus).min(MAX_LEVEL) as u8)
@@ -65,8 +66,11 @@ pub(super) fn streams(context: &mut PassContext<'_>, pass: &Streams) -> Outcome 
     let springs = context.site_picker(&Id::NONE, |site| level(site) == Some(spring_level));
     let wanted = share_of(context.wanted_count(pass.density, NEUTRAL_SETTING), context.settings.land / 0.6);
     let mut has_river = vec![false; costs.len()];
-    let mut river_sites = Vec::new();
-    let mut made = 0;
+    // A stream may run into one that `Dolines` has laid.
+    for site in draft.causes.courses.iter().flatten().flat_map(|site| context.world.all_copies(*site)) {
+        has_river[site] = true;
+    }
+    let mut rivers = Vec::new();
     for attempt in 0..3 * wanted as u64 {
         let dice = context.dice.with(attempt);
         let candidates = (0..SPRING_CANDIDATES).filter_map(|number| springs.pick(dice.with(number)));
@@ -84,13 +88,16 @@ pub(super) fn streams(context: &mut PassContext<'_>, pass: &Streams) -> Outcome 
         for copy in course.iter().flat_map(|site| context.world.all_copies(*site)) {
             has_river[copy] = true;
         }
-        river_sites.extend(course);
-        made += 1;
-        if made == wanted {
+        rivers.push(course);
+        if rivers.len() == wanted {
             break;
         }
     }
-    context.paint(&river_sites, Plane::Extras, &pass.extra);
+    let made = rivers.len();
+    for river in rivers {
+        context.paint(&river, Plane::Extras, &pass.extra);
+        context.draft.causes.add_feature(FeatureKind::River, river);
+    }
     let obstacle = if waters.count() == 0 {
         Obstacle::NoSea
     } else if wanted == 0 {

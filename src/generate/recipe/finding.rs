@@ -14,7 +14,7 @@ use crate::text::{self, Manifest, PackPart, Source, Syntax, pack};
 
 #[derive(Debug, thiserror::Error)]
 enum FindError {
-    #[error("there is no such file, and the built-in recipes are: {}{}", BUILT_IN.map(|(name, _)| name).join(", "), of_mods(.0))]
+    #[error("there is no such file, and the built-in recipes are: {}{}", BUILT_IN.map(|built_in| built_in.name).join(", "), of_mods(.0))]
     NotFound(Vec<String>),
     #[error("the mod in this pack brings no recipe")]
     ModWithoutRecipe,
@@ -26,6 +26,14 @@ enum FindError {
 
 fn of_mods(names: &[String]) -> String {
     if names.is_empty() { String::new() } else { format!("; the mods bring: {}", names.join(", ")) }
+}
+
+/// The text of the built-in recipe, or of its classic edition, that has this name in any letter case.
+fn built_in_text(name: &Path) -> Option<&'static str> {
+    let name = name.to_str()?.to_ascii_lowercase();
+    let classic_name = name.strip_prefix(Recipe::CLASSIC_PREFIX);
+    let built_in = BUILT_IN.into_iter().find(|built_in| built_in.name == classic_name.unwrap_or(&name))?;
+    Some(if classic_name.is_some() { built_in.classic_text } else { built_in.text })
 }
 
 /// A recipe's text, with where it came from.
@@ -47,11 +55,9 @@ impl FoundRecipe {
                 return Self::of_mod(owner, file);
             }
         }
-        if let Some((_, text)) =
-            BUILT_IN.iter().find(|(built_in, _)| name.as_os_str().eq_ignore_ascii_case(built_in))
-        {
+        if let Some(text) = built_in_text(name) {
             return Ok(Self {
-                text: (*text).into(),
+                text: text.into(),
                 path: name.to_owned(),
                 is_built_in: true,
                 mods: Vec::new(),

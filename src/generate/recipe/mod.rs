@@ -7,6 +7,7 @@ mod checked_recipe;
 mod field_graph;
 pub(super) mod field_kinds;
 mod finding;
+mod format_5;
 mod named_file_kind;
 mod named_files;
 mod new_map_grid;
@@ -44,17 +45,30 @@ use crate::text::{Source, Syntax};
 
 /// The newest version of the file's format. Each version has only added to the one before. Format 2 brought noise fields
 /// and more passes. Format 3 brought formulas, the other fields, masks, weights, the general passes, files and mods.
-/// Format 4 brought the `properties` of `Place`, and the planes that mods add.
-const FORMAT: u32 = 4;
+/// Format 4 brought the `properties` of `Place`, and the planes that mods add. Format 5 brought what `format_5` lists.
+const FORMAT: u32 = 5;
+
+/// A recipe that comes with Doline.
+struct BuiltIn {
+    name: &'static str,
+    text: &'static str,
+    /// The recipe that had this name in format 2. It stays for the seeds that users have noted, and for the commands that
+    /// name its passes.
+    classic_text: &'static str,
+}
 
 macro_rules! built_in {
     ($($name:literal),*) => {
-        [$(($name, include_str!(concat!("../../../assets/recipes/", $name, ".recipe.ron"))),)*]
+        [$(BuiltIn {
+            name: $name,
+            text: include_str!(concat!("../../../assets/recipes/", $name, ".recipe.ron")),
+            classic_text: include_str!(concat!("../../../assets/recipes/classic/", $name, ".recipe.ron")),
+        },)*]
     };
 }
 
-/// The name and the text of each built-in recipe. The first is the default.
-const BUILT_IN: [(&str, &str); 7] =
+/// The first is the default.
+const BUILT_IN: [BuiltIn; 7] =
     built_in!["caverns", "df_caverns", "tournament", "karst", "lost_kingdom", "volcanic", "great_halls"];
 
 /// Why a recipe's file cannot be written.
@@ -155,12 +169,24 @@ impl From<u32> for FormatNumber {
 }
 
 impl Recipe {
-    pub const DEFAULT: &str = BUILT_IN[0].0;
+    pub const DEFAULT: &str = BUILT_IN[0].name;
+    /// What stands before the name of a built-in recipe to name its classic edition.
+    pub const CLASSIC_PREFIX: &str = "classic_";
     pub const EXTENSION: &str = ".recipe.ron";
 
     /// Each built-in recipe with its name. They are not checked, since a mod may have removed something that one needs.
     pub fn built_in() -> impl Iterator<Item = (&'static str, Self)> {
-        BUILT_IN.into_iter().filter_map(|(name, text)| Some((name, Self::parse_unchecked(text).ok()?)))
+        BUILT_IN
+            .into_iter()
+            .filter_map(|BuiltIn { name, text, .. }| Some((name, Self::parse_unchecked(text).ok()?)))
+    }
+
+    /// The name and the classic edition of this recipe, if it is a built-in one that has not been changed.
+    pub fn classic_edition(&self) -> Option<(&'static str, Self)> {
+        let is_this =
+            |built_in: &BuiltIn| Self::parse_unchecked(built_in.text).is_ok_and(|recipe| recipe == *self);
+        let built_in = BUILT_IN.into_iter().find(is_this)?;
+        Some((built_in.name, Self::parse_unchecked(built_in.classic_text).ok()?))
     }
 
     /// Loads the recipe that [`FoundRecipe::find`] finds. `rules` should have the mods that it names.

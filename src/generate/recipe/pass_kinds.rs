@@ -6,8 +6,8 @@
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
 
-use super::NamedFileKind;
 use super::parameter::{IdKind, Parameter, RecipeItem, Value, kinds, parameters};
+use super::{NamedFileKind, Settings};
 use crate::generate::formula::FormulaText;
 use crate::id::Id;
 use crate::rules::Realm;
@@ -20,6 +20,10 @@ const DENSITIES: RangeInclusive<f64> = 0.0..=20.0;
 const LENGTHS: RangeInclusive<u32> = Pass::MIN_CHANNEL_LENGTH..=200;
 /// The default `terrain` of a `Patches` pass that is added to the surface. The default in the table is for caves.
 const DEFAULT_SURFACE_PATCH: &str = "forest";
+const BEGINNINGS: &str = "ald arn bal bran cal dol dun eld far gal grim hal hel ith kal kor lom mur mor nar orn ost \
+    ral run sel sor tal thar tor ul ven vor wen yr zar";
+const ENDINGS: &str =
+    "a ach ad agh and ar ast ath dal dun eth en ia ik im ir is mar ok orn oth ira rim ul um une";
 
 /// Defines [`Pass`], and gives each kind a `mask`, a `weight` and a `chance`. The pattern after `on` is the realms that the pass suits.
 macro_rules! passes {
@@ -187,7 +191,8 @@ impl Pass {
     /// The least number of hexes in an underground river or a lava tube.
     pub const MIN_CHANNEL_LENGTH: u32 = 12;
 
-    /// One pass of each kind that suits `realm`, with default values that suit the realm too.
+    /// One pass of each kind that suits `realm`, with the values that suit a new pass there. The defaults in the table
+    /// cannot improve, since stored recipes rely on them.
     pub fn all_for(realm: Realm) -> Vec<Self> {
         let mut passes = Self::all();
         passes.retain(|pass| pass.suits(realm));
@@ -196,9 +201,22 @@ impl Pass {
                 && realm == Realm::Surface
             {
                 patches.terrain = Id::new(DEFAULT_SURFACE_PATCH);
+            } else if let Self::Network(network) = pass {
+                network.style = Id::new("joints");
+            } else if let Self::Caverns(caverns) = pass {
+                caverns.passage_width = 2.0;
+            } else if let Self::Seas(seas) = pass {
+                seas.even_shores = true;
             }
         }
         passes
+    }
+
+    /// Whether the pass has any work under `settings`. Holds and lairs come only on request.
+    pub fn is_requested(&self, settings: &Settings) -> bool {
+        let is_declined = false && !settings.holds
+            || false && settings.lairs == 0.0;
+        !is_declined
     }
 }
 
@@ -211,6 +229,7 @@ all_passes! { special {
         coast: Id = Id::new("ocean"), One(IdKind::Terrains), "The sea near land";
         deep: Id = Id::new("deep_ocean"), One(IdKind::Terrains), "The open sea";
         inland: Id = Id::new("lake"), One(IdKind::Terrains), "Small waters";
+        even_shores: bool = false, Flag, "Whether land keeps away from the hexes that a symmetry leaves without a partner, so that every copy has the same shore";
     }
     Ranges on Surface, "Mountain ranges with foothills" {
         scale: f64 = 20.0, Number(SIZES), "How far apart ranges are, in hexes";
@@ -253,6 +272,7 @@ all_passes! { special {
         share: f64 = 0.3, Number(SHARES), "How much of the layer's hollow they take";
         size: u32 = 11, Whole(4..=60), "The radius of each maze, in hexes";
         spacing: u32 = 3, Whole(2..=10), "How close fractures may lie";
+        style: Id = Id::new("lattice"), One(IdKind::Words(&["lattice", "joints"])), "A ruled lattice, or joints of uneven length and width, with rooms where they meet";
         field: Id = Id::NONE, Optional(IdKind::Fields), "Where they are likeliest";
     }
     Anastomotic on Underground, "Braids of passages between two ends" {
@@ -277,6 +297,10 @@ all_passes! { special {
         roughness: f64 = 0.3, Number(SHARES), "How ragged their walls are";
         warrens: f64 = 0.2, Number(SHARES), "How much of their room goes to crawlways around them";
         pillars: f64 = 0.3, Number(SHARES), "How thickly pillars stand in them";
+        great_halls: FormulaText = FormulaText::EMPTY, Formula, "A set in which the chambers are few and vast";
+        passage_width: f64 = 1.0, Number(1.0..=4.0), "The usual width of the passages, in hexes. Above 1, long ones are wider still";
+        trunks: f64 = 0.0, Number(0.0..=0.3), "How much of the layer's hollow may go to further passages across barren rock";
+        along: FormulaText = FormulaText::EMPTY, Formula, "A value: passages keep to where it is high";
     }
     Climate on _, "Terrains above ground and biomes below, by heat and moisture" {
         scale: f64 = 18.0, Number(SIZES), "The size of the zones, in hexes";
@@ -322,6 +346,8 @@ all_passes! { special {
         terrain: Id = Id::new("chasm"), One(IdKind::Terrains), "What they are";
         density: f64 = 0.3, Number(DENSITIES), "How many in a thousand hexes";
         length: u32 = 12, Whole(4..=200), "How long they are";
+        along: FormulaText = FormulaText::EMPTY, Formula, "A value whose ridges they follow, such as that of faults";
+        over: FormulaText = FormulaText::EMPTY, Formula, "A set that they keep to. With `below.hollow` they open onto the floor below";
     }
     Collapses on Underground, "Rubble in tunnels that there is a way round" {
         density: f64 = 1.0, Number(DENSITIES), "How many in a thousand hexes";
@@ -334,6 +360,7 @@ all_passes! { special {
         ores: Vec<Id> = vec![Id::new("iron_ore")], List(IdKind::Ores), "What they are; one named twice is twice as likely";
         density: f64 = 2.0, Number(DENSITIES), "How many in a thousand hexes";
         length: u32 = 9, Whole(1..=200), "How long they are";
+        along: FormulaText = FormulaText::EMPTY, Formula, "A value whose ridges they follow. A district then has the same place in `ores` on every layer";
         field: Id = Id::NONE, Optional(IdKind::Fields), "Where they are likeliest";
     }
     Growth on Underground, "Plants and formations, each where the ruleset says that it grows" {

@@ -89,6 +89,9 @@ pub(in crate::generate) struct PassNeeds {
 impl PassNeeds {
     /// The needs of `pass` when it runs on `layer` of `map`.
     pub fn of(pass: &Pass, layer: LayerIndex, recipe: &Recipe, checked: &CheckedRecipe, map: &Map) -> Self {
+        if !pass.is_requested(&recipe.settings) {
+            return Self::default();
+        }
         let graph = &checked.fields;
         let inputs = pass.expressions(&graph.ids);
         let mut needs = Self { cause: Cause::followed_by(pass), ..Self::default() };

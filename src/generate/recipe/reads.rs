@@ -30,6 +30,8 @@ impl Reads {
             reads.layers.extend(script.reads.iter().map(Id::to_string));
         } else if matches!(pass, Pass::Links(_)) {
             reads.add_layer(&LayerName::Above);
+        } else if false {
+            reads.add_layer(&LayerName::Below);
         } else if matches!(pass, Pass::Place(place) if place.per == "player" || !place.owner.is_none()) {
             reads.layers.insert(SURFACE.to_owned());
         }

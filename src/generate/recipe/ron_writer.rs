@@ -5,7 +5,7 @@
 use std::path::Path;
 
 use super::parameter::quoted;
-use super::{FORMAT, Field, Parameter, Pass, Recipe, RecipeFileError, RecipeItem};
+use super::{FORMAT, Field, Parameter, Pass, Recipe, RecipeFileError, RecipeItem, format_5};
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
 use crate::rules::{Rules, relative_path};
@@ -45,7 +45,8 @@ fn unused_parameters<T: RecipeItem>(item: &mut T) -> Vec<&'static str> {
 
 /// The kinds that came with format 3 have many parameters, of which most are empty. `is_short` leaves those out.
 fn item_line(item: &mut impl RecipeItem, indent: usize, is_short: bool) -> String {
-    let unused = if is_short { unused_parameters(item) } else { Vec::new() };
+    let mut unused = if is_short { unused_parameters(item) } else { Vec::new() };
+    unused.extend(format_5::unused_parameters(item));
     format!("{:indent$}{}({}),", "", item.kind(), parameter_list(&item.parameters(), &unused))
 }
 
@@ -62,9 +63,14 @@ impl Recipe {
             || self.fields.iter().enumerate().any(is_new_field)
             || passes.any(|pass| pass.is_general() || pass.has_mask_or_weight());
         let has_properties = |pass: &Pass| matches!(pass, Pass::Place(place) if !place.properties.is_empty());
-        if self.layers.iter().flat_map(|layer| &layer.passes).any(has_properties) || self.uses_custom_planes()
+        let mut passes = self.layers.iter().flat_map(|layer| &layer.passes);
+        if format_5::is_needed_by_settings(&self.settings)
+            || self.fields.iter().any(format_5::is_needed_by)
+            || passes.clone().any(format_5::is_needed_by)
         {
             FORMAT
+        } else if passes.any(has_properties) || self.uses_custom_planes() {
+            4
         } else if is_new {
             3
         } else {
@@ -101,8 +107,9 @@ impl Recipe {
         lines.extend(self.height.map(|height| format!("    height: {height},")));
         lines.extend(self.layout.as_deref().map(|layout| format!("    layout: {},", quoted(layout))));
         lines.extend(self.wrap.as_deref().map(|wrap| format!("    wrap: {},", quoted(wrap))));
+        let unused_settings = format_5::unused_settings(&self.settings);
         lines.extend([
-            format!("    settings: ({}),", parameter_list(&self.settings.parameters(), &[])),
+            format!("    settings: ({}),", parameter_list(&self.settings.parameters(), &unused_settings)),
             "    fields: [".into(),
         ]);
         for field in &mut self.fields {
