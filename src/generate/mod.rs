@@ -10,19 +10,16 @@
 //! the keys: changing one changes every stored world. So does changing the order of floating-point operations.
 
 mod applying_changes;
-mod cave_area;
 mod causes;
-mod channels;
-mod floor_plan;
-mod outlines;
-mod seams;
-mod wide_passages;
+mod cave_area;
 mod cave_tool_shapes;
+mod channels;
 mod connectivity;
 mod custom_planes;
 mod exclusion;
 mod field_noise;
 mod fields;
+mod floor_plan;
 mod formula;
 mod generated_regions;
 mod ink;
@@ -31,6 +28,7 @@ mod layer_changes;
 mod layer_draft;
 mod masking;
 mod notes;
+mod outlines;
 mod owners;
 mod pass_context;
 mod pass_inputs;
@@ -43,9 +41,11 @@ mod reports;
 mod roughening;
 mod sampling;
 mod scope;
+mod seams;
 #[cfg(test)]
 mod tests;
 mod thumbnails;
+mod wide_passages;
 mod world_context;
 
 use std::collections::BTreeMap;
@@ -55,6 +55,7 @@ pub(crate) use cave_tool_shapes::{NetworkShape, cavern_network, winding_path};
 use fields::{FAR, FieldReader};
 use formula::Expression;
 pub(crate) use formula::{FormulaText, vocabulary};
+pub(crate) use generated_regions::is_named_place;
 use layer_draft::LayerDraft;
 pub(crate) use notes::{Note, Topic};
 use pass_runner::{Observer, PassRunner, PassTrace};
@@ -112,8 +113,11 @@ impl WorldSpec {
 
     /// Checks the recipe against the rules of `base`.
     fn world_context(&self, base: &Map) -> Result<WorldContext<'_>> {
-        // The hexes around a selection and those of a sketch were not drawn to fit the recipe's symmetry.
-        let ignores_symmetry = self.scope.within.is_some() || self.scope.grows_sketch;
+        // A sketch was not drawn to fit the recipe's symmetry, and nor were the hexes around a selection, unless they
+        // were generated with the same one.
+        let blends_in =
+            || self.recipe.settings.blend && recorded_symmetry(base) == Some(self.recipe.settings.symmetry());
+        let ignores_symmetry = self.scope.grows_sketch || self.scope.within.is_some() && !blends_in();
         let symmetry = if ignores_symmetry { Symmetry::Off } else { self.recipe.settings.symmetry() };
         Ok(WorldContext::new(
             base.grid(),
@@ -164,7 +168,8 @@ impl WorldSpec {
         progress: &Progress,
     ) -> Result<(Map, Vec<Note>)> {
         let (mut map, drafts) = self.run_passes(&self.world_context(base)?, base, observer, progress)?;
-        let notes = collect_notes(&drafts, base.rules());
+        let mut notes = collect_notes(&drafts, base.rules());
+        notes.extend(Note::of_idle_settings(&self.recipe));
         for draft in &drafts {
             if self.recipe.generated_layer(draft.id()).is_some() {
                 draft.copy_to(&mut map);
@@ -278,11 +283,20 @@ impl WorldSpec {
         let mut map = self.with_recipe_layers(base);
         let schedule = Schedule::new(&self.recipe, &world.checked, &map).map_err(Error::new)?;
         let is_generated = |layer: &Id| self.recipe.generated_layer(layer).is_some();
-        generated_regions::remove_replaced(&mut map, is_generated, self.scope.within.as_ref());
-        let mut drafts = self.scope.cleared_drafts(&mut map, world);
+        let scope = self.scope.as_carried_out(&map, world);
+        generated_regions::remove_replaced(&mut map, is_generated, scope.within.as_ref(), |map, layer| {
+            scope.locked(map, layer)
+        });
+        let mut drafts = scope.cleared_drafts(&mut map, world);
         PassRunner::new(world, &schedule, observer, progress).run_all(&mut drafts, map.surface())?;
         Ok((map, drafts))
     }
+}
+
+/// The symmetry with which a map was generated, if it was.
+fn recorded_symmetry(map: &Map) -> Option<Symmetry> {
+    let recipe = Recipe::parse_unchecked(&map.metadata().generated.as_ref()?.recipe).ok()?;
+    Some(recipe.settings.symmetry())
 }
 
 /// The values, stretched from 0 to 255. A distance to what cannot be reached counts as the highest.

@@ -5,13 +5,16 @@
 use std::sync::Arc;
 
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
+use super::generated_regions::{HOLD_OF, MADE_ON, is_named_place};
 use super::land_sketch;
 use super::layer_draft::{Brush, HexFlags, LayerDraft};
 use super::recipe::LayerRecipe;
 use super::sampling::share_of;
+use super::seams;
 use super::world_context::WorldContext;
-use crate::grid::{DistanceField, HexSet, Site, winding_cost};
+use crate::grid::{Coord, DistanceField, HexSet, Site, winding_cost};
 use crate::id::Id;
 use crate::map::{Class, Content, Map, Object, Plane, Region};
 use crate::rules::Realm;
@@ -49,10 +52,42 @@ impl Scope {
         locked
     }
 
+    /// The scope as it is carried out. With the setting `blend`, a selection has its copies and a ragged edge. It leaves out
+    /// the whole of each generated hold of which a part would stay, since each floor of a hold rests on the one above.
+    pub(super) fn as_carried_out(&self, map: &Map, world: &WorldContext<'_>) -> Self {
+        let mut within = self.within.clone();
+        if world.recipe.settings.blend {
+            within = within.map(|within| seams::ragged_part(world, &within));
+        }
+        let holds: Vec<_> =
+            map.metadata().regions.iter().filter(|region| region.properties.contains_key(HOLD_OF)).collect();
+        if holds.is_empty() {
+            return Self { within, ..*self };
+        }
+        let layers = || [map.surface()].into_iter().chain(map.floors()).map(|layer| map.layer(layer).id());
+        let keeps_a_layer = layers().any(|layer| world.recipe.generated_layer(layer).is_none());
+        let locks: Vec<_> = layers().map(|layer| self.locked(map, layer)).collect();
+        for hold in holds {
+            let stays = |at: &Coord| {
+                within.as_ref().is_some_and(|within| !within.contains(*at))
+                    || locks.iter().any(|locked| locked.contains(*at))
+            };
+            if keeps_a_layer || hold.hexes.iter().any(stays) {
+                let within = within.get_or_insert_with(|| HexSet::new(map.grid()).inverted());
+                for &at in hold.hexes.iter().filter(|at| map.grid().contains(**at)) {
+                    within.remove(at);
+                }
+            }
+        }
+        Self { within, ..*self }
+    }
+
     fn add_holdings(&self, map: &Map, columns: &mut HexSet) {
         for object in map.objects.iter() {
             let is_holding = match object.class {
-                Class::City | Class::Building | Class::Unit => true,
+                Class::City | Class::Building => true,
+                // The beasts of a generated lair go with their lair.
+                Class::Unit => !object.owner.is_none() || !object.properties.contains_key(MADE_ON),
                 // A whole new world gets new starts, but generating one corner of a map does not move a player.
                 Class::Start => self.within.is_some(),
                 Class::Connection | Class::Label | Class::Intended | Class::Conflict => false,
@@ -81,10 +116,17 @@ impl Scope {
         for draft in &mut drafts {
             self.mark_fixed(draft, map, world);
         }
+        if world.recipe.settings.blend && self.within.is_some() {
+            seams::anchor_cut_features(&mut drafts, world);
+        }
         let objects: Vec<_> = map.objects.iter().cloned().collect();
+        let places = map.metadata().regions.iter().filter(|region| is_named_place(region));
+        let kept_names: FxHashSet<_> =
+            places.map(|place| (place.layer.clone(), place.name.clone())).collect();
         for object in objects {
-            let is_part_of_sketch = self.grows_sketch && object.class == Class::Label;
-            if !is_part_of_sketch && !keep_if_fixed(&object, map, &mut drafts) {
+            let is_kept_label = object.class == Class::Label
+                && (self.grows_sketch || kept_names.contains(&(object.layer.clone(), object.name.clone())));
+            if !is_kept_label && !keep_if_fixed(&object, map, &mut drafts) {
                 map.objects.remove(&object);
             }
         }
@@ -251,7 +293,7 @@ fn set_targets(draft: &mut LayerDraft, recipe: &LayerRecipe, world: &WorldContex
     let is_fixed = |site: &Site| draft.has(*site, HexFlags::FIXED);
     let count_fixed = |flags| sites().filter(|site| is_fixed(site) && draft.has(*site, flags)).count();
     let fixed_hollow = count_fixed(HexFlags::HOLLOW);
-    let fixed_water = count_fixed(HexFlags::WATER);
+    let mut fixed_water = count_fixed(HexFlags::WATER);
     let share = recipe.hollow_share(&world.recipe.settings);
     let mut free_count = sites().filter(|site| !is_fixed(site) && world.is_partnered(*site)).count();
     let target;
@@ -264,8 +306,15 @@ fn set_targets(draft: &mut LayerDraft, recipe: &LayerRecipe, world: &WorldContex
         // The hexes that a symmetry leaves out are still part of the layer whose share is asked for.
         target = fixed_hollow + share_of(sites().filter(|site| !is_fixed(site)).count(), share);
     }
+    if world.recipe.settings.blend {
+        // The rivers and lakes that reach into a part stay too. They leave it its own water, as far as the whole layer's cap allows.
+        let spare = share_of(fixed_hollow, 0.96 * recipe.water_cap).saturating_sub(fixed_water);
+        fixed_water += spare.min(draft.water_count - fixed_water);
+    }
     draft.free_count = free_count;
     draft.hollow_target = target;
+    draft.fixed_hollow = fixed_hollow;
+    draft.fixed_water = fixed_water;
     // The limit is a little under the cap, since the hollow may end a little under its target.
     draft.max_water = fixed_water + share_of(target - fixed_hollow, 0.96 * recipe.water_cap);
 }

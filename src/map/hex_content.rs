@@ -12,6 +12,9 @@ use super::Plane;
 use crate::id::{Id, PlayerId};
 use crate::rules::{Opening, Rules, Shape};
 
+/// A hex that was dug has this value on its origin plane. A natural one has none.
+pub(crate) const EXCAVATED: &str = "excavated";
+
 /// A value for each plane.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub(crate) struct Content {

@@ -49,7 +49,7 @@ pub(crate) use custom_planes::{map_with_planes, plane_value, rules_with_planes};
 pub(crate) use difference::{Change, Difference, LayerHex};
 pub(crate) use edit::Edit;
 use hex_content::ContentTable;
-pub(crate) use hex_content::{Cell, Content, HexKind};
+pub(crate) use hex_content::{Cell, Content, EXCAVATED, HexKind};
 pub(crate) use label_look::{LabelLook, LabelStyle, LookChange};
 pub(crate) use layer::{Layer, Legend, NATURAL_ORIGIN};
 #[cfg(test)]

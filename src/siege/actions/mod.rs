@@ -19,16 +19,13 @@ use super::verb::ActionKind;
 use super::{Step, TechOverrides};
 use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
-use crate::map::{Class, HexKind, LayerIndex, Map, Object, Paint, Plane};
+use crate::map::{Class, EXCAVATED, HexKind, LayerIndex, Map, Object, Paint, Plane};
 use crate::progress::Progress;
 use crate::rules::{Effort, Extra, SURFACE, UnitKind};
 use crate::survey::Spot;
 
 /// A step that names no unit is refused once so many units in place have been.
 const MAX_WORKERS_TRIED: usize = 64;
-
-/// A hex that was dug has this value on its origin plane. A natural one has none.
-const EXCAVATED: &str = "excavated";
 
 /// What comes of an action that is done.
 #[derive(Default)]
