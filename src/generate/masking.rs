@@ -56,6 +56,7 @@ fn digs(pass: &Pass) -> bool {
     matches!(
         pass,
         Pass::Ruins(_)
+            | Pass::Vents(_)
             | Pass::Rivers(_)
             | Pass::LavaTubes(_)
             | Pass::Straits(_)

@@ -27,6 +27,7 @@ mod specials;
 mod straits;
 mod streams;
 mod villages;
+mod volcanoes;
 
 use super::masking;
 use super::notes::{Obstacle, Outcome};
@@ -77,6 +78,8 @@ fn is_switched_off(pass: &Pass, context: &PassContext<'_>) -> bool {
         Pass::LavaTubes(pass) => pass.density * settings.lava,
         Pass::Rivers(pass) => pass.density * settings.water,
         Pass::Straits(_) => settings.water,
+        Pass::Craters(pass) => pass.density * settings.lava,
+        Pass::Vents(_) => settings.lava,
         Pass::Ruins(pass) => pass.density,
         Pass::Landmarks(pass) => pass.density,
         Pass::Branchwork(pass) => pattern(pass.share),
@@ -115,6 +118,8 @@ fn dispatch(pass: &Pass, context: &mut PassContext<'_>) -> Result<Outcome> {
         Pass::Starts(_) => player_starts::starts(context),
         Pass::LavaTubes(pass) => rivers_and_lava_tubes::lava_tubes(context, pass),
         Pass::Rivers(pass) => rivers_and_lava_tubes::rivers(context, pass),
+        Pass::Craters(pass) => volcanoes::craters(context, pass),
+        Pass::Vents(pass) => volcanoes::vents(context, pass),
         Pass::Straits(pass) => straits::straits(context, pass),
         Pass::Ruins(pass) => ruins::ruins(context, pass),
         Pass::Landmarks(pass) => landmarks::landmarks(context, pass),

@@ -241,6 +241,25 @@ all_passes! { special {
         terrain: Id = Id::new("glacier"), One(IdKind::Terrains), "The ice";
         share: f64 = 0.06, Number(SHARES), "How much of the map it covers";
     }
+    Craters on Surface, "Volcanoes, whose throats Vents takes down through the floors" {
+        extra: Id = Id::new("volcanic_crater"), One(IdKind::Extras), "The crater";
+        peaks: Id = Id::new("mountains"), One(IdKind::Terrains), "The cone";
+        foothills: Id = Id::new("hills"), One(IdKind::Terrains), "The ground around it";
+        density: f64 = 0.1, Number(DENSITIES), "How many in a thousand hexes";
+        radius: u32 = 3, Whole(0..=12), "The size of a cone";
+        over: Id = Id::new("magma_vent"), Optional(IdKind::Extras), "What marks a throat on a layer that stays. Each gets a crater";
+    }
+    Vents on Underground, "The throats of volcanoes, each in a pool of magma with lava tubes that run away from it" {
+        fed_by: Vec<Id> = ["volcanic_crater", "magma_vent"].map(Id::new).into(), List(IdKind::Extras), "What marks a throat on the layer above";
+        extra: Id = Id::new("magma_vent"), One(IdKind::Extras), "What marks a throat on this layer";
+        magma: Id = Id::new("magma"), One(IdKind::Terrains), "What fills the pool";
+        pool: u32 = 5, Whole(1..=400), "The size of a pool, in hexes";
+        terrain: Id = Id::new("lava_tube"), One(IdKind::Terrains), "What runs in the tubes";
+        tubes: u32 = 2, Whole(0..=8), "How many tubes leave a pool, on average";
+        length: u32 = 20, Whole(LENGTHS), "How far a tube reaches";
+        braids: f64 = 0.4, Number(SHARES), "How often a tube splits";
+        density: f64 = 0.1, Number(DENSITIES), "How many in a thousand hexes, if no other layer has any";
+    }
     Ruins on Underground, "Built halls, rooms and corridors, with loot" {
         terrain: Id = Id::new("ancient_ruins"), One(IdKind::Terrains), "Their rooms";
         walls: Id = Id::new("ruined_wall"), Optional(IdKind::Terrains), "Their inner walls and pillars";

@@ -59,7 +59,7 @@ pub(in crate::generate) enum Cause {
 
 impl Cause {
     pub fn followed_by(pass: &Pass) -> Option<Self> {
-        if false {
+        if matches!(pass, Pass::Craters(_) | Pass::Vents(_)) {
             Some(Self::Fire)
         } else if false {
             Some(Self::Water)
