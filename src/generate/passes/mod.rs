@@ -8,6 +8,7 @@ mod caverns;
 mod chasms;
 mod climate_and_poles;
 mod collapses;
+mod dolines;
 mod joints;
 mod lakes_and_patches;
 mod landmarks;
@@ -80,6 +81,7 @@ fn is_switched_off(pass: &Pass, context: &PassContext<'_>) -> bool {
         Pass::Straits(_) => settings.water,
         Pass::Craters(pass) => pass.density * settings.lava,
         Pass::Vents(_) => settings.lava,
+        Pass::Dolines(pass) => pass.density * settings.water,
         Pass::Ruins(pass) => pass.density,
         Pass::Landmarks(pass) => pass.density,
         Pass::Branchwork(pass) => pattern(pass.share),
@@ -120,6 +122,7 @@ fn dispatch(pass: &Pass, context: &mut PassContext<'_>) -> Result<Outcome> {
         Pass::Rivers(pass) => rivers_and_lava_tubes::rivers(context, pass),
         Pass::Craters(pass) => volcanoes::craters(context, pass),
         Pass::Vents(pass) => volcanoes::vents(context, pass),
+        Pass::Dolines(pass) => dolines::dolines(context, pass),
         Pass::Straits(pass) => straits::straits(context, pass),
         Pass::Ruins(pass) => ruins::ruins(context, pass),
         Pass::Landmarks(pass) => landmarks::landmarks(context, pass),

@@ -249,6 +249,15 @@ all_passes! { special {
         radius: u32 = 3, Whole(0..=12), "The size of a cone";
         over: Id = Id::new("magma_vent"), Optional(IdKind::Extras), "What marks a throat on a layer that stays. Each gets a crater";
     }
+    Dolines on Surface, "Streams that sink into the ground, and springs at which their water comes out again" {
+        extra: Id = Id::new("doline"), One(IdKind::Extras), "What marks where a stream sinks";
+        stream: Id = Id::new("river"), One(IdKind::Extras), "The stream";
+        density: f64 = 1.2, Number(DENSITIES), "How many in a thousand hexes of land";
+        length: u32 = 12, Whole(4..=60), "How long a stream is, at most";
+        resurgence: Id = Id::new("resurgence"), Optional(IdKind::Extras), "What marks where water comes out again";
+        resurgences: f64 = 0.2, Number(SHARES), "The share of the streams that come out again";
+        over: Id = Id::new("spring"), Optional(IdKind::Extras), "What marks a spring on a layer below that stays. Each gets a doline";
+    }
     Vents on Underground, "The throats of volcanoes, each in a pool of magma with lava tubes that run away from it" {
         fed_by: Vec<Id> = ["volcanic_crater", "magma_vent"].map(Id::new).into(), List(IdKind::Extras), "What marks a throat on the layer above";
         extra: Id = Id::new("magma_vent"), One(IdKind::Extras), "What marks a throat on this layer";

@@ -61,7 +61,7 @@ impl Cause {
     pub fn followed_by(pass: &Pass) -> Option<Self> {
         if matches!(pass, Pass::Craters(_) | Pass::Vents(_)) {
             Some(Self::Fire)
-        } else if false {
+        } else if matches!(pass, Pass::Dolines(_)) {
             Some(Self::Water)
         } else if false {
             Some(Self::OldCourses)
