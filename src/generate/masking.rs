@@ -57,6 +57,7 @@ fn digs(pass: &Pass) -> bool {
         pass,
         Pass::Ruins(_)
             | Pass::Vents(_)
+            | Pass::Watercourses(_)
             | Pass::Rivers(_)
             | Pass::LavaTubes(_)
             | Pass::Straits(_)

@@ -29,6 +29,7 @@ mod straits;
 mod streams;
 mod villages;
 mod volcanoes;
+mod watercourses;
 
 use super::masking;
 use super::notes::{Obstacle, Outcome};
@@ -78,7 +79,7 @@ fn is_switched_off(pass: &Pass, context: &PassContext<'_>) -> bool {
         Pass::Villages(pass) => pass.density,
         Pass::LavaTubes(pass) => pass.density * settings.lava,
         Pass::Rivers(pass) => pass.density * settings.water,
-        Pass::Straits(_) => settings.water,
+        Pass::Straits(_) | Pass::Watercourses(_) => settings.water,
         Pass::Craters(pass) => pass.density * settings.lava,
         Pass::Vents(_) => settings.lava,
         Pass::Dolines(pass) => pass.density * settings.water,
@@ -123,6 +124,7 @@ fn dispatch(pass: &Pass, context: &mut PassContext<'_>) -> Result<Outcome> {
         Pass::Craters(pass) => volcanoes::craters(context, pass),
         Pass::Vents(pass) => volcanoes::vents(context, pass),
         Pass::Dolines(pass) => dolines::dolines(context, pass),
+        Pass::Watercourses(pass) => watercourses::watercourses(context, pass),
         Pass::Straits(pass) => straits::straits(context, pass),
         Pass::Ruins(pass) => ruins::ruins(context, pass),
         Pass::Landmarks(pass) => landmarks::landmarks(context, pass),

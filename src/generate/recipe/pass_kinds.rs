@@ -269,6 +269,18 @@ all_passes! { special {
         braids: f64 = 0.4, Number(SHARES), "How often a tube splits";
         density: f64 = 0.1, Number(DENSITIES), "How many in a thousand hexes, if no other layer has any";
     }
+    Watercourses on Underground, "Rivers that gather what falls from the layer above, and carry it down or to a sea" {
+        fed_by: Vec<Id> = ["doline", "sump"].map(Id::new).into(), List(IdKind::Extras), "What marks where water leaves the layer above";
+        outlet: Id = Id::new("resurgence"), Optional(IdKind::Extras), "What marks where water rises to the layer above";
+        terrain: Id = Id::new("underground_river"), One(IdKind::Terrains), "What runs in them";
+        source: Id = Id::new("spring"), Optional(IdKind::Extras), "What marks where water falls in";
+        sink: Id = Id::new("sump"), Optional(IdKind::Extras), "What marks where water falls to the layer below";
+        lake: Id = Id::new("cave_lake"), One(IdKind::Terrains), "What a river ends in if it cannot go down";
+        lake_size: u32 = 40, Whole(4..=2000), "The size of such a lake, in hexes, if it has the water of one stream";
+        length: u32 = 22, Whole(LENGTHS), "How far a river runs, and from how far it gathers others";
+        density: f64 = 0.4, Number(DENSITIES), "The least number of springs in a thousand hexes. Those that are missing seep from the rivers above";
+        along: FormulaText = FormulaText::EMPTY, Formula, "A value: rivers keep to where it is high";
+    }
     Ruins on Underground, "Built halls, rooms and corridors, with loot" {
         terrain: Id = Id::new("ancient_ruins"), One(IdKind::Terrains), "Their rooms";
         walls: Id = Id::new("ruined_wall"), Optional(IdKind::Terrains), "Their inner walls and pillars";

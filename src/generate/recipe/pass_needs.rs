@@ -61,7 +61,7 @@ impl Cause {
     pub fn followed_by(pass: &Pass) -> Option<Self> {
         if matches!(pass, Pass::Craters(_) | Pass::Vents(_)) {
             Some(Self::Fire)
-        } else if matches!(pass, Pass::Dolines(_)) {
+        } else if matches!(pass, Pass::Dolines(_) | Pass::Watercourses(_)) {
             Some(Self::Water)
         } else if false {
             Some(Self::OldCourses)

@@ -28,7 +28,7 @@ impl Reads {
         reads.layers.remove(OWN_LAYER);
         if let Pass::Script(script) = pass {
             reads.layers.extend(script.reads.iter().map(Id::to_string));
-        } else if matches!(pass, Pass::Links(_) | Pass::Vents(_)) {
+        } else if matches!(pass, Pass::Links(_) | Pass::Vents(_) | Pass::Watercourses(_)) {
             reads.add_layer(&LayerName::Above);
         } else if false {
             reads.add_layer(&LayerName::Below);
