@@ -58,6 +58,7 @@ fn digs(pass: &Pass) -> bool {
         Pass::Ruins(_)
             | Pass::Vents(_)
             | Pass::Watercourses(_)
+            | Pass::Galleries(_)
             | Pass::Rivers(_)
             | Pass::LavaTubes(_)
             | Pass::Straits(_)

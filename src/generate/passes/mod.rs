@@ -9,6 +9,7 @@ mod chasms;
 mod climate_and_poles;
 mod collapses;
 mod dolines;
+mod galleries;
 mod joints;
 mod lakes_and_patches;
 mod landmarks;
@@ -83,6 +84,7 @@ fn is_switched_off(pass: &Pass, context: &PassContext<'_>) -> bool {
         Pass::Craters(pass) => pass.density * settings.lava,
         Pass::Vents(_) => settings.lava,
         Pass::Dolines(pass) => pass.density * settings.water,
+        Pass::Galleries(pass) => pattern(pass.share) * settings.water,
         Pass::Ruins(pass) => pass.density,
         Pass::Landmarks(pass) => pass.density,
         Pass::Branchwork(pass) => pattern(pass.share),
@@ -125,6 +127,7 @@ fn dispatch(pass: &Pass, context: &mut PassContext<'_>) -> Result<Outcome> {
         Pass::Vents(pass) => volcanoes::vents(context, pass),
         Pass::Dolines(pass) => dolines::dolines(context, pass),
         Pass::Watercourses(pass) => watercourses::watercourses(context, pass),
+        Pass::Galleries(pass) => galleries::galleries(context, pass),
         Pass::Straits(pass) => straits::straits(context, pass),
         Pass::Ruins(pass) => ruins::ruins(context, pass),
         Pass::Landmarks(pass) => landmarks::landmarks(context, pass),

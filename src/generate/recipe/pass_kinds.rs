@@ -281,6 +281,10 @@ all_passes! { special {
         density: f64 = 0.4, Number(DENSITIES), "The least number of springs in a thousand hexes. Those that are missing seep from the rivers above";
         along: FormulaText = FormulaText::EMPTY, Formula, "A value: rivers keep to where it is high";
     }
+    Galleries on Underground, "Dry passages over the rivers of the layer below, which are their old courses" {
+        share: f64 = 0.2, Number(SHARES), "How much of the layer's hollow they may take";
+        strands: u32 = 1, Whole(1..=4), "How many old courses each river has";
+    }
     Ruins on Underground, "Built halls, rooms and corridors, with loot" {
         terrain: Id = Id::new("ancient_ruins"), One(IdKind::Terrains), "Their rooms";
         walls: Id = Id::new("ruined_wall"), Optional(IdKind::Terrains), "Their inner walls and pillars";

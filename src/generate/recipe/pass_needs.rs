@@ -63,7 +63,7 @@ impl Cause {
             Some(Self::Fire)
         } else if matches!(pass, Pass::Dolines(_) | Pass::Watercourses(_)) {
             Some(Self::Water)
-        } else if false {
+        } else if matches!(pass, Pass::Galleries(_)) {
             Some(Self::OldCourses)
         } else {
             false.then_some(Self::Holds)

@@ -30,7 +30,7 @@ impl Reads {
             reads.layers.extend(script.reads.iter().map(Id::to_string));
         } else if matches!(pass, Pass::Links(_) | Pass::Vents(_) | Pass::Watercourses(_)) {
             reads.add_layer(&LayerName::Above);
-        } else if false {
+        } else if matches!(pass, Pass::Galleries(_)) {
             reads.add_layer(&LayerName::Below);
         } else if matches!(pass, Pass::Place(place) if place.per == "player" || !place.owner.is_none()) {
             reads.layers.insert(SURFACE.to_owned());
