@@ -22,6 +22,7 @@ pub(super) mod plant_growth;
 mod player_starts;
 mod pockets;
 mod rivers_and_lava_tubes;
+mod ruined_towns;
 mod ruins;
 mod script;
 mod seas_and_ranges;
@@ -85,6 +86,7 @@ fn is_switched_off(pass: &Pass, context: &PassContext<'_>) -> bool {
         Pass::Vents(_) => settings.lava,
         Pass::Dolines(pass) => pass.density * settings.water,
         Pass::Galleries(pass) => pattern(pass.share) * settings.water,
+        Pass::RuinedTowns(pass) => pass.density,
         Pass::Ruins(pass) => pass.density,
         Pass::Landmarks(pass) => pass.density,
         Pass::Branchwork(pass) => pattern(pass.share),
@@ -128,6 +130,7 @@ fn dispatch(pass: &Pass, context: &mut PassContext<'_>) -> Result<Outcome> {
         Pass::Dolines(pass) => dolines::dolines(context, pass),
         Pass::Watercourses(pass) => watercourses::watercourses(context, pass),
         Pass::Galleries(pass) => galleries::galleries(context, pass),
+        Pass::RuinedTowns(pass) => ruined_towns::ruined_towns(context, pass),
         Pass::Straits(pass) => straits::straits(context, pass),
         Pass::Ruins(pass) => ruins::ruins(context, pass),
         Pass::Landmarks(pass) => landmarks::landmarks(context, pass),

@@ -285,6 +285,16 @@ all_passes! { special {
         share: f64 = 0.2, Number(SHARES), "How much of the layer's hollow they may take";
         strands: u32 = 1, Whole(1..=4), "How many old courses each river has";
     }
+    RuinedTowns on Underground, "Streets, rooms, gates and a mine, near water, and since fallen in, flooded and overgrown" {
+        terrain: Id = Id::new("ancient_ruins"), One(IdKind::Terrains), "Their rooms";
+        walls: Id = Id::new("ruined_wall"), Optional(IdKind::Terrains), "Their pillars, gateposts and broken walls";
+        loot: Vec<Id> = ["hoard", "relic", "old_arms"].map(Id::new).into(), List(IdKind::Loot), "What lies in them";
+        density: f64 = 0.25, Number(DENSITIES), "How many in a thousand hexes";
+        size: u32 = 120, Whole(20..=600), "The size of a town, in hexes";
+        decay: f64 = 0.5, Number(SHARES), "How much of a town has been lost";
+        flood: Id = Id::new("cave_lake"), Optional(IdKind::Terrains), "What fills a flooded room";
+        overgrowth: Id = Id::new("mushroom_forest"), Optional(IdKind::Terrains), "What fills an overgrown room";
+    }
     Ruins on Underground, "Built halls, rooms and corridors, with loot" {
         terrain: Id = Id::new("ancient_ruins"), One(IdKind::Terrains), "Their rooms";
         walls: Id = Id::new("ruined_wall"), Optional(IdKind::Terrains), "Their inner walls and pillars";
