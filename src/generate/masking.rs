@@ -59,6 +59,7 @@ fn digs(pass: &Pass) -> bool {
             | Pass::Vents(_)
             | Pass::Watercourses(_)
             | Pass::Galleries(_)
+            | Pass::Holds(_)
             | Pass::RuinedTowns(_)
             | Pass::Rivers(_)
             | Pass::LavaTubes(_)

@@ -10,6 +10,7 @@ mod climate_and_poles;
 mod collapses;
 mod dolines;
 mod galleries;
+mod holds;
 mod joints;
 mod lakes_and_patches;
 mod landmarks;
@@ -104,6 +105,7 @@ fn is_switched_off(pass: &Pass, context: &PassContext<'_>) -> bool {
         Pass::Paint(pass) => pass.share,
         Pass::Climate(_)
         | Pass::Starts(_)
+        | Pass::Holds(_)
         | Pass::Caverns(_)
         | Pass::Links(_)
         | Pass::Path(_)
@@ -130,6 +132,7 @@ fn dispatch(pass: &Pass, context: &mut PassContext<'_>) -> Result<Outcome> {
         Pass::Dolines(pass) => dolines::dolines(context, pass),
         Pass::Watercourses(pass) => watercourses::watercourses(context, pass),
         Pass::Galleries(pass) => galleries::galleries(context, pass),
+        Pass::Holds(pass) => holds::holds(context, pass),
         Pass::RuinedTowns(pass) => ruined_towns::ruined_towns(context, pass),
         Pass::Straits(pass) => straits::straits(context, pass),
         Pass::Ruins(pass) => ruins::ruins(context, pass),

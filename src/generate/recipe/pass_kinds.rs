@@ -214,7 +214,7 @@ impl Pass {
 
     /// Whether the pass has any work under `settings`. Holds and lairs come only on request.
     pub fn is_requested(&self, settings: &Settings) -> bool {
-        let is_declined = false && !settings.holds
+        let is_declined = matches!(self, Self::Holds(_)) && !settings.holds
             || false && settings.lairs == 0.0;
         !is_declined
     }
@@ -284,6 +284,12 @@ all_passes! { special {
     Galleries on Underground, "Dry passages over the rivers of the layer below, which are their old courses" {
         share: f64 = 0.2, Number(SHARES), "How much of the layer's hollow they may take";
         strands: u32 = 1, Whole(1..=4), "How many old courses each river has";
+    }
+    Holds on _, "A city for each player, over halls on each floor that has this pass, when the setting asks for them" {
+        size: u32 = 70, Whole(7..=400), "The size of a hold on this layer, in hexes. The surface's limits those of all floors";
+        buildings: Vec<Id> = Vec::new(), List(IdKind::Buildings), "What stands in its square and its rooms. The city takes one";
+        garrison: Vec<Id> = Vec::new(), List(IdKind::Units), "The units that guard it";
+        shaft: Id = Id::new("mine_shaft"), Optional(IdKind::Connections), "The way down to this floor from the hold above";
     }
     RuinedTowns on Underground, "Streets, rooms, gates and a mine, near water, and since fallen in, flooded and overgrown" {
         terrain: Id = Id::new("ancient_ruins"), One(IdKind::Terrains), "Their rooms";

@@ -37,7 +37,7 @@ impl LayerPart {
     pub fn is_changed_by(self, pass: &Pass) -> bool {
         let places_objects = matches!(
             pass,
-            Pass::Place(_) | Pass::Script(_)
+            Pass::Place(_) | Pass::Script(_) | Pass::Holds(_)
         );
         match self {
             Self::Hexes => !matches!(pass, Pass::Starts(_)),
@@ -66,7 +66,7 @@ impl Cause {
         } else if matches!(pass, Pass::Galleries(_)) {
             Some(Self::OldCourses)
         } else {
-            false.then_some(Self::Holds)
+            matches!(pass, Pass::Holds(_)).then_some(Self::Holds)
         }
     }
 }
