@@ -12,6 +12,7 @@ mod dolines;
 mod galleries;
 mod holds;
 mod joints;
+mod lairs;
 mod lakes_and_patches;
 mod landmarks;
 pub(super) mod layer_links;
@@ -88,6 +89,7 @@ fn is_switched_off(pass: &Pass, context: &PassContext<'_>) -> bool {
         Pass::Dolines(pass) => pass.density * settings.water,
         Pass::Galleries(pass) => pattern(pass.share) * settings.water,
         Pass::RuinedTowns(pass) => pass.density,
+        Pass::Lairs(pass) => pass.density,
         Pass::Ruins(pass) => pass.density,
         Pass::Landmarks(pass) => pass.density,
         Pass::Branchwork(pass) => pattern(pass.share),
@@ -134,6 +136,7 @@ fn dispatch(pass: &Pass, context: &mut PassContext<'_>) -> Result<Outcome> {
         Pass::Galleries(pass) => galleries::galleries(context, pass),
         Pass::Holds(pass) => holds::holds(context, pass),
         Pass::RuinedTowns(pass) => ruined_towns::ruined_towns(context, pass),
+        Pass::Lairs(pass) => lairs::lairs(context, pass),
         Pass::Straits(pass) => straits::straits(context, pass),
         Pass::Ruins(pass) => ruins::ruins(context, pass),
         Pass::Landmarks(pass) => landmarks::landmarks(context, pass),

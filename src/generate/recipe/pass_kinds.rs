@@ -215,7 +215,7 @@ impl Pass {
     /// Whether the pass has any work under `settings`. Holds and lairs come only on request.
     pub fn is_requested(&self, settings: &Settings) -> bool {
         let is_declined = matches!(self, Self::Holds(_)) && !settings.holds
-            || false && settings.lairs == 0.0;
+            || matches!(self, Self::Lairs(_)) && settings.lairs == 0.0;
         !is_declined
     }
 }
@@ -415,6 +415,11 @@ all_passes! { special {
     Pockets on Underground, "Sealed chambers, when the setting asks for them" {
         density: f64 = 1.0, Number(DENSITIES), "How many in a thousand hexes";
         loot: Vec<Id> = Vec::new(), List(IdKind::Loot), "What may lie in them";
+    }
+    Lairs on Underground, "Dens off the caves, with beasts and loot in them, when the setting asks for them" {
+        units: Vec<Id> = vec![Id::new("cave_beast")], List(IdKind::Units), "What may live in them";
+        loot: Vec<Id> = ["hoard", "old_arms"].map(Id::new).into(), List(IdKind::Loot), "What may lie in them";
+        density: f64 = 0.4, Number(DENSITIES), "How many in a thousand hexes";
     }
     Ore on Underground, "Veins that start at a wall and lead into the rock" {
         ores: Vec<Id> = vec![Id::new("iron_ore")], List(IdKind::Ores), "What they are; one named twice is twice as likely";

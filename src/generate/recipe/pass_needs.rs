@@ -37,7 +37,7 @@ impl LayerPart {
     pub fn is_changed_by(self, pass: &Pass) -> bool {
         let places_objects = matches!(
             pass,
-            Pass::Place(_) | Pass::Script(_) | Pass::Holds(_)
+            Pass::Place(_) | Pass::Script(_) | Pass::Holds(_) | Pass::Lairs(_)
         );
         match self {
             Self::Hexes => !matches!(pass, Pass::Starts(_)),
