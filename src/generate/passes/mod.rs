@@ -16,6 +16,7 @@ mod lairs;
 mod lakes_and_patches;
 mod landmarks;
 pub(super) mod layer_links;
+mod names;
 mod ore_veins;
 mod paint;
 mod path;
@@ -90,6 +91,7 @@ fn is_switched_off(pass: &Pass, context: &PassContext<'_>) -> bool {
         Pass::Galleries(pass) => pattern(pass.share) * settings.water,
         Pass::RuinedTowns(pass) => pass.density,
         Pass::Lairs(pass) => pass.density,
+        Pass::Names(pass) => pass.density,
         Pass::Ruins(pass) => pass.density,
         Pass::Landmarks(pass) => pass.density,
         Pass::Branchwork(pass) => pattern(pass.share),
@@ -137,6 +139,7 @@ fn dispatch(pass: &Pass, context: &mut PassContext<'_>) -> Result<Outcome> {
         Pass::Holds(pass) => holds::holds(context, pass),
         Pass::RuinedTowns(pass) => ruined_towns::ruined_towns(context, pass),
         Pass::Lairs(pass) => lairs::lairs(context, pass),
+        Pass::Names(pass) => names::names(context, pass),
         Pass::Straits(pass) => straits::straits(context, pass),
         Pass::Ruins(pass) => ruins::ruins(context, pass),
         Pass::Landmarks(pass) => landmarks::landmarks(context, pass),

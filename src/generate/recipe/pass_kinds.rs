@@ -431,6 +431,11 @@ all_passes! { special {
     Growth on Underground, "Plants and formations, each where the ruleset says that it grows" {
         amount: f64 = 1.0, Number(0.0..=4.0), "What their chances are multiplied by";
     }
+    Names on _, "Labels and regions for the chief ranges, waters, halls, towns and lairs" {
+        density: f64 = 0.8, Number(DENSITIES), "How many in a thousand hexes, besides those of holds, lairs and the rivers that pass from layer to layer";
+        beginnings: String = BEGINNINGS.to_owned(), Text, "The first syllables of names, with spaces between them";
+        endings: String = ENDINGS.to_owned(), Text, "The last syllables of names, with spaces between them";
+    }
     Links on Underground, "Ways down from the layer above, to every cave" {
         kind: Id = Id::new("cavern_entrance"), One(IdKind::Connections), "What they are";
         density: f64 = 1.2, Number(DENSITIES), "How many in a thousand hexes";

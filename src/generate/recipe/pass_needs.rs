@@ -37,10 +37,10 @@ impl LayerPart {
     pub fn is_changed_by(self, pass: &Pass) -> bool {
         let places_objects = matches!(
             pass,
-            Pass::Place(_) | Pass::Script(_) | Pass::Holds(_) | Pass::Lairs(_)
+            Pass::Place(_) | Pass::Script(_) | Pass::Holds(_) | Pass::Lairs(_) | Pass::Names(_)
         );
         match self {
-            Self::Hexes => !matches!(pass, Pass::Starts(_)),
+            Self::Hexes => !matches!(pass, Pass::Starts(_) | Pass::Names(_)),
             Self::Starts => matches!(pass, Pass::Starts(_) | Pass::Script(_)),
             Self::Objects => places_objects,
             Self::Entrances => matches!(pass, Pass::Links(_)),

@@ -369,7 +369,7 @@ impl<'a> Schedule<'a> {
                 .is_some_and(|paints| answers_to(id, paints.region) || answers_to(paints.region, id))
         };
         names_it(step)
-            || matches!(step.pass(), Some(Pass::Script(_)))
+            || matches!(step.pass(), Some(Pass::Script(_) | Pass::Names(_)))
                 && !self.layers.iter().flatten().any(names_it)
     }
 
