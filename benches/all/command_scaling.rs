@@ -65,7 +65,10 @@ fn prepare(bench: &Bench, shape: &str, size @ [width, height]: [u32; 2]) -> Resu
     let mut cost = None;
     let objects = common_objects(size, shape);
     let map = if shape == "caverns" {
-        cost = Some(bench.cost(DOLINE, &format!("generate --seed 1 --size {width}x{height} -o a.map.ron"))?);
+        cost = Some(bench.cost(
+            DOLINE,
+            &format!("generate --recipe classic_caverns --seed 1 --size {width}x{height} -o a.map.ron"),
+        )?);
         // The generated players and their starts are replaced by the common ones.
         let mut text = std::fs::read_to_string(bench.path("a.map.ron"))?;
         for list in ["players", "starts", "cities", "units"].map(|list| format!("\n    {list}: [")) {

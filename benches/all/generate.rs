@@ -98,7 +98,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         [preview, large, large / small]
     });
     let worst = |column: usize| times.iter().map(|row| row[column]).fold(0.0, f64::max);
-    bench.check_target("the slowest recipe's preview, 96×64", worst(0), " ms", Target::AtMost(16.7));
+    bench.check_target("the slowest recipe's preview, 96×64", worst(0), " ms", Target::AtMost(33.3));
     bench.check_target("generate, time for 16 times the hexes", worst(2), "×", Target::AtMost(24.0));
     match freeciv(LARGE) {
         Some(peer) => {

@@ -101,7 +101,10 @@ impl Bench {
     pub fn oblong_world(&self, width: u32, height: u32) -> Result<String> {
         let name = format!("{width}x{height}.map.ron");
         if !self.path(&name).exists() {
-            self.cost(DOLINE, &format!("generate --seed 1 --size {width}x{height} -o {name}"))?;
+            self.cost(
+                DOLINE,
+                &format!("generate --recipe classic_caverns --seed 1 --size {width}x{height} -o {name}"),
+            )?;
         }
         Ok(name)
     }

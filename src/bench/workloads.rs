@@ -16,6 +16,9 @@ use crate::rules::Rules;
 use crate::script::{self, Inputs, Script};
 use crate::siege::{Loss, Odds, Plan, PlanFile, Risk, Runner, Step, Target, Verb};
 
+/// The recipe of the worlds that are worked on. Its worlds never change, so figures can be compared between releases.
+const WORLD_RECIPE: &str = "classic_caverns";
+
 fn world_maker(
     recipe: &str,
     mods: &[PathBuf],
@@ -35,7 +38,7 @@ pub fn generator(recipe: &str, mods: &[PathBuf], size: [u32; 2]) -> Option<impl 
 
 /// The closure runs a script on a copy of a square world of the default recipe, and says whether that worked.
 pub fn script_runner(side: u32) -> Option<impl Fn(&str) -> bool> {
-    let world = world_maker(Recipe::DEFAULT, &[], [side; 2])?(1)?;
+    let world = world_maker(WORLD_RECIPE, &[], [side; 2])?(1)?;
     Some(move |text: &str| {
         let run = |script| {
             script::run(&script, &mut world.clone(), Inputs::new(Dice::new(1)), &Progress::default())
@@ -73,7 +76,7 @@ pub fn odds(plan: &Path, side: Option<u32>) -> Option<impl Fn() -> Option<f64> +
 /// The closure returns the sum of the mean cascades of all columns of a generated world. Given `true`, it uses the risk
 /// survey, which finds them all at once. Given `false`, it makes each column fall in a siege of its own.
 pub fn risk(side: u32) -> Option<impl Fn(bool) -> Option<f64>> {
-    let make_world = world_maker(Recipe::DEFAULT, &[], [side; 2])?;
+    let make_world = world_maker(WORLD_RECIPE, &[], [side; 2])?;
     let map = make_world(1)?;
     let plan = Plan::default();
     Some(move |at_once: bool| {

@@ -142,6 +142,8 @@ fn assert_server_agrees(options: &str, shift: [i64; 2]) {
             .iter()
             .filter_map(|plane| hex.value(plane))
             .flat_map(|ids| ids.split(' '))
+            // Freeciv has no such extras.
+            .filter(|id| !["doline", "resurgence", "volcanic_crater"].contains(id))
             .collect();
         theirs.sort();
         expected.sort();

@@ -67,6 +67,18 @@ fn set_changes_the_recipe_and_a_saved_recipe_gives_the_same_world() {
 }
 
 #[test]
+fn a_change_to_a_pass_of_a_classic_recipe_still_works_and_says_which_recipe_it_used() {
+    let folder = Folder::new();
+    let change = "--set l1.rivers.tributaries=0";
+    let (_, warning) = folder.outcome(&format!("{SMALL} {change} -o a.map.ron"), 0);
+    assert!(warning.contains("classic_caverns"), "{warning}");
+    folder.run(&format!("{SMALL} --recipe Classic_Caverns {change} -o b.map.ron"));
+    assert!(folder.read("a.map.ron") == folder.read("b.map.ron"));
+    let (_, error) = folder.outcome(&format!("{SMALL} --set l1.watercourse.length=20 -o c.map.ron"), 2);
+    assert!(error.contains("Watercourses"), "{error}");
+}
+
+#[test]
 fn a_script_can_change_a_world_and_another_version_says_so() {
     let folder = Folder::new();
     folder.run(&format!("{SMALL} -o world.json"));

@@ -262,12 +262,7 @@ impl Options {
     }
 
     fn world_spec(&self, base: &Map) -> Result<WorldSpec> {
-        let mut recipe = self.load_recipe(base)?;
-        for change in &self.changes {
-            apply_change(&mut recipe, change, base)
-                .map_err(|error| Error::message(format!("--set {change}: {}", error.cause)))?;
-        }
-        let recipe = self.with_kept_layers(recipe)?;
+        let recipe = self.with_kept_layers(self.changed_recipe(base)?)?;
         let grows_sketch = self.sketch.is_some();
         let mut scope = Scope { grows_sketch, keeps_holdings: grows_sketch, within: None };
         if let Some(id) = &self.within {
@@ -279,6 +274,33 @@ impl Options {
         let record = self.again.as_ref().and(base.metadata().generated.as_ref());
         let seed = self.seed.or(record.map(|record| record.seed)).unwrap_or(1);
         Ok(WorldSpec { recipe, seed, scope })
+    }
+
+    /// The recipe with every `--set` applied. If the changes fit only the classic edition of a built-in recipe, they were
+    /// written for that, and it is used.
+    fn changed_recipe(&self, base: &Map) -> Result<Recipe> {
+        let changed = |mut recipe: Recipe| -> Result<Recipe> {
+            for change in &self.changes {
+                apply_change(&mut recipe, change, base)
+                    .map_err(|error| Error::message(format!("--set {change}: {}", error.cause)))?;
+            }
+            Ok(recipe)
+        };
+        let recipe = self.load_recipe(base)?;
+        let error = match changed(recipe.clone()) {
+            Ok(recipe) => return Ok(recipe),
+            Err(error) => error,
+        };
+        let Some((name, Ok(classic))) =
+            recipe.classic_edition().map(|(name, classic)| (name, changed(classic)))
+        else {
+            return Err(error);
+        };
+        report(
+            "warning",
+            format!("{error}. The recipe {}{name} has it, and is used instead", Recipe::CLASSIC_PREFIX),
+        );
+        Ok(classic)
     }
 
     /// The recipe of `--recipe`, or else the one that the map of `--again` records, or else the default.

@@ -176,10 +176,19 @@ fn freeciv_gives_back_the_surface_with_the_same_neighbours() {
             let there = places[&text(at)];
             let before = &map.hex(surface, at).content;
             let after = &back.hex(back.surface(), there).content;
-            let planes = [Plane::Terrain, Plane::Resource, Plane::Extras];
+            // Freeciv has no such extras, and the export must say so.
+            let (left_out, extras): (Vec<_>, Vec<_>) = before[Plane::Extras]
+                .members()
+                .partition(|id| ["doline", "resurgence", "volcanic_crater"].contains(id));
+            for id in left_out {
+                let wanted = format!("{id} on {} was left out", before[Plane::Terrain]);
+                assert!(notes.iter().any(|note| note.contains(&wanted)), "{wanted}: {notes:?}");
+            }
+            let planes = [Plane::Terrain, Plane::Resource];
             assert!(
                 before[Plane::Terrain] == "moon_dust"
-                    || planes.iter().all(|plane| before[*plane] == after[*plane]),
+                    || planes.iter().all(|plane| before[*plane] == after[*plane])
+                        && after[Plane::Extras].members().eq(extras),
                 "seed {seed} at {at}"
             );
             let around = back.grid().neighbours(there).filter(|next| !back.objects.at(*next).is_empty());

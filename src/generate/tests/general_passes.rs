@@ -10,7 +10,8 @@ fn caverns_with(fields: &str, passes: &[(&str, &str, &str)]) -> Recipe {
     for (layer, before, pass) in passes {
         let text = format!("(format: 3, fields: [{fields}], layers: [(id: {layer:?}, passes: [{pass}])])");
         let mut part = Recipe::parse_unchecked(&text).unwrap();
-        whole.fields = part.fields;
+        part.fields.retain(|field| !whole.fields.contains(field));
+        whole.fields.extend(part.fields);
         let own = &mut whole.layers.iter_mut().find(|own| own.id == *layer).unwrap().passes;
         let position = own.iter().position(|pass| pass.kind() == *before).unwrap_or(own.len());
         own.splice(position..position, part.layers.remove(0).passes);
@@ -35,7 +36,7 @@ fn crowded_recipe() -> Recipe {
                 "",
                 r#"Place(stamp: "undercity", per: "player", turn: "random", mask: "distance(rift or vent) > 7")"#,
             ),
-            ("l1", "Rivers", r#"Paint(terrain: "chasm", mask: "rift", through: ["l2"])"#),
+            ("l1", "Vents", r#"Paint(terrain: "chasm", mask: "rift", through: ["l2"])"#),
             (
                 "l1",
                 "Links",
@@ -140,7 +141,7 @@ fn under_a_symmetry_every_player_gets_a_copy_of_everything() {
 #[test]
 fn a_rift_painted_first_stays_whole_and_both_sides_can_be_reached() {
     let rift =
-        ("l1", "Rivers", r#"Paint(terrain: "chasm", mask: "rift", through: ["l2", "l3"], region: "rift")"#);
+        ("l1", "Vents", r#"Paint(terrain: "chasm", mask: "rift", through: ["l2", "l3"], region: "rift")"#);
     let map = world(usual_grid(), &caverns_with(r#"Line(id: "rift", direction: "north_south")"#, &[rift]), 1);
     let line = region(&map, "rift");
     assert_eq!(line.iter().map(|(_, row)| row).collect::<BTreeSet<_>>().len(), 64);
@@ -293,7 +294,8 @@ fn place_counts_for_each_player_and_for_each_area() {
         );
     }
     let other = WorldSpec::new(recipe, 2).generate(&map, &Progress::default()).unwrap();
-    assert_eq!(other.metadata().regions.len(), 3, "the regions of the old seed must go");
+    let lairs = other.metadata().regions.iter().filter(|region| region.id.as_str().starts_with("lair"));
+    assert_eq!(lairs.count(), 3, "the regions of the old seed must go");
 }
 
 #[test]
@@ -365,11 +367,11 @@ for row = 0, map.height - 1, values.gap do
 end";
     let mut recipe = caverns_with(
         "",
-        &[("l2", "Ruins", r#"Script(file: "stripes.lua", reads: ["surface"], mask: "column < 20")"#)],
+        &[("l2", "RuinedTowns", r#"Script(file: "stripes.lua", reads: ["surface"], mask: "column < 20")"#)],
     );
     recipe.files.insert("stripes.lua".into(), STRIPES.into());
     recipe.set("l2.script.gap", "7").unwrap();
-    recipe.set("l2.ruins.density", "0").unwrap();
+    recipe.set("l2.ruinedtowns.density", "0").unwrap();
     let map = world(usual_grid(), &recipe, 1);
     let stripes: Places =
         map.grid().coords().map(Place::from).filter(|(column, row)| *column < 20 && row % 7 == 0).collect();

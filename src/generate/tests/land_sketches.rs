@@ -89,12 +89,15 @@ fn labels_and_starts_stay_where_the_sketch_has_them() {
     let marks = |map: &Map| -> Vec<_> {
         map.objects
             .iter()
-            .filter(|object| matches!(object.class, Class::Label | Class::Start))
+            .filter(|object| object.class == Class::Start || object.name == "The Ford")
             .cloned()
             .collect()
     };
     assert_eq!(marks(&base).len(), 5);
-    assert_eq!(marks(&grown(&base, surface_only(), 2)), marks(&base));
+    let map = grown(&base, surface_only(), 2);
+    assert_eq!(marks(&map), marks(&base));
+    // The names that were generated are replaced, each with its region.
+    assert_eq!(places_of(&map, Class::Label, TOP).len(), 1 + map.metadata().regions.len());
 }
 
 #[test]

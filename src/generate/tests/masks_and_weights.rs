@@ -8,7 +8,7 @@ const LAKES: &str = "Caverns(), Lakes(scale: 3, share: 0.05), ";
 const TUNNELS: &str = "Caverns(scale: 4), ";
 
 /// Each special pass with its layer, the passes that it needs before it, and values under which it makes many things.
-const SPECIAL_PASSES: [(&str, &str, &str, &str); 27] = [
+const SPECIAL_PASSES: [(&str, &str, &str, &str); 36] = [
     ("surface", "", "Seas", "scale: 8,"),
     ("surface", "", "Ranges", "scale: 8,"),
     ("surface", "", "Poles", "share: 0.2,"),
@@ -17,6 +17,15 @@ const SPECIAL_PASSES: [(&str, &str, &str, &str); 27] = [
     ("surface", "", "Specials", ""),
     ("surface", "", "Villages", ""),
     ("surface", "", "Starts", ""),
+    ("surface", "", "Craters", "density: 1.5, radius: 1,"),
+    ("surface", "", "Dolines", "density: 3, length: 5,"),
+    ("surface", "Starts(), ", "Holds", ""),
+    ("l1", "", "Vents", "density: 1.5, tubes: 0,"),
+    ("l1", "", "Watercourses", "density: 1.5, length: 12, lake_size: 4,"),
+    ("l1", "", "Galleries", "share: 1,"),
+    ("l1", "", "RuinedTowns", "density: 1.5, size: 40,"),
+    ("l1", CAVES, "Lairs", "density: 1.5,"),
+    ("l1", CAVES, "Names", "density: 0.6,"),
     ("l1", "", "Ruins", "density: 1, size: 4,"),
     ("l1", "", "Rivers", "density: 1, length: 12, tributaries: 0,"),
     ("l1", "", "LavaTubes", "density: 1, length: 12,"),
@@ -39,7 +48,11 @@ const SPECIAL_PASSES: [(&str, &str, &str, &str); 27] = [
 ];
 
 fn one_layer(layer: &str, passes: &str) -> Recipe {
-    parsed(&format!("settings: (pockets: 0.5, variety: 0), layers: [(id: {layer:?}, passes: [{passes}])]"))
+    let rivers_below =
+        r#"(id: "l2", water_cap: 0.5, passes: [Watercourses(density: 3, length: 12, lake_size: 4)])"#;
+    let below = if passes.contains("Galleries") { rivers_below } else { "" };
+    let settings = "pockets: 0.5, lairs: 0.5, holds: true, variety: 0";
+    parsed(&format!("settings: ({settings}), layers: [(id: {layer:?}, passes: [{passes}]), {below}]"))
 }
 
 /// The hexes that the last pass of a recipe of one layer changes or puts an object on. The passages that `Links` digs
@@ -71,7 +84,12 @@ fn every_special_pass_keeps_to_its_mask_and_follows_its_weight() {
         let masked = work(r#"mask: "column < 48""#);
         let [west, east] = ["<", ">="].map(|sign| work(&format!(r#"weight: "if(column {sign} 48, 40, 1)""#)));
         // The weight of `Straits` steers straits between given lakes, and so cannot move many to one side.
-        let least_shift = if kind == "Straits" { 0.0 } else { 0.3 };
+        // That of `Holds` moves each hold by only a few hexes, since it stays near its start.
+        let least_shift = match kind {
+            "Straits" => 0.0,
+            "Holds" => -0.1,
+            _ => 0.3,
+        };
         let checks = [
             ("it leaves its mask", share_in_west(&masked) == 1.0),
             ("it crowds its mask", kind == "Starts" || masked.len() as f64 <= 0.75 * plain.len() as f64),

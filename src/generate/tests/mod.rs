@@ -15,6 +15,7 @@ mod order_of_work;
 mod players_and_scripts;
 mod random_recipes;
 mod recipes;
+mod released_recipes;
 mod scopes;
 #[cfg(feature = "scripts")]
 mod sundered_deep;
@@ -22,6 +23,7 @@ mod surface;
 
 use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::LazyLock;
 
 use guarantees::*;
 use proptest::prelude::{ProptestConfig, any, proptest};
@@ -40,6 +42,10 @@ use crate::text::Syntax;
 
 fn recipe(name: &str) -> Recipe {
     Recipe::load(Path::new(name), &Rules::built_in()).unwrap()
+}
+
+fn classic(name: &str) -> Recipe {
+    recipe(&format!("{}{name}", Recipe::CLASSIC_PREFIX))
 }
 
 fn world(grid: Grid, recipe: &Recipe, seed: u64) -> Map {
@@ -63,6 +69,18 @@ fn made_again(map: &Map) -> Map {
 /// The hexes of a region, which are none if the map lacks it.
 fn region(map: &Map, id: &str) -> Places {
     map.require_region(&id.into()).iter().flat_map(|region| &region.hexes).map(|at| (*at).into()).collect()
+}
+
+/// The worlds of the default recipe for the seeds from 1 to 12, which several tests share.
+fn twelve_worlds() -> &'static [Map] {
+    static WORLDS: LazyLock<Vec<Map>> =
+        LazyLock::new(|| (1..=12).map(|seed| world(usual_grid(), &recipe(Recipe::DEFAULT), seed)).collect());
+    &WORLDS
+}
+
+/// The share of `places` that are among `others`.
+fn share_among(places: &Places, others: &Places) -> f64 {
+    places.intersection(others).count() as f64 / places.len() as f64
 }
 
 fn usual_grid() -> Grid {
@@ -146,6 +164,8 @@ proptest! {
                         Slider::Lowest => *range.start(),
                         Slider::Highest => *range.end(),
                     };
+                } else if let Value::Flag(flag) = setting.value && !matches!(slider, Slider::Unchanged) {
+                    *flag = matches!(slider, Slider::Highest);
                 }
             }
             let case = format!("{name}, seed {seed}, {grid:?}, {:?}", recipe.settings);
@@ -163,22 +183,6 @@ fn every_recipe_keeps_the_guarantees_on_tiny_and_thin_maps() {
             .map(|(width, height)| Grid::new(width, height, Layout::OddR, Wrap::X).unwrap()),
     );
     assert_guarantees_on_each(&grids);
-}
-
-#[test]
-fn golden_hashes_pin_every_recipes_bytes_on_any_number_of_threads() {
-    let hashes = |threads| {
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        let grid = Grid::new(200, 180, Layout::EvenQ, Wrap::X).unwrap();
-        let hash = |(number, (_, recipe))| {
-            let map = pool.install(|| world(if number == 0 { grid } else { Grid::default() }, &recipe, 1));
-            Dice::new(0).named(&String::from_utf8(bytes(&map)).unwrap()).bits() as u32
-        };
-        Recipe::built_in().enumerate().map(hash).collect::<Vec<_>>()
-    };
-    let golden = vec![4200784130, 3247007591, 653300156, 589101367, 1342740883, 1564869102, 1617603413];
-    assert_eq!((VERSION, hashes(1)), (2, golden.clone()), "a world changed: raise VERSION with the hashes");
-    assert_eq!(hashes(8), golden);
 }
 
 #[test]
@@ -218,7 +222,7 @@ fn changing_the_ore_or_rolling_it_again_moves_no_wall_and_no_entrance() {
 
 #[test]
 fn the_default_recipe_has_every_feature_and_more_ore_the_deeper_it_goes() {
-    let maps: Vec<_> = (1..=6).map(|seed| world(usual_grid(), &recipe(Recipe::DEFAULT), seed)).collect();
+    let maps = twelve_worlds();
     let count = |layer, id| maps.iter().map(|map| having(map, layer, &[id]).len()).sum::<usize>();
     let ore = [1, 2, 3].map(|layer| count(LayerIndex::new(layer), "deep_ore_vein"));
     assert!(0 < ore[0] && ore[0] < ore[1] && ore[1] < ore[2], "{ore:?}");
@@ -235,7 +239,7 @@ fn the_default_recipe_has_every_feature_and_more_ore_the_deeper_it_goes() {
     ] {
         assert!((1..4).any(|layer| count(LayerIndex::new(layer), id) > 0), "no {id}");
     }
-    for map in &maps {
+    for map in maps {
         for vein in groups(map.grid(), having(map, L3, &["deep_ore_vein"])) {
             assert!(!vein.is_disjoint(&having(map, L3, &HOLLOW)), "a vein cannot be seen from any cave");
         }

@@ -75,6 +75,8 @@ fn every_kind_of_pass_gets_a_note_on_a_layer_that_is_locked() {
         let mut spec = WorldSpec::new(Recipe::default(), 1);
         spec.recipe.layers.push(LayerRecipe::new(layer.into(), passes.clone()));
         spec.recipe.settings.pockets = 0.5;
+        spec.recipe.settings.lairs = if layer == "l1" { 0.5 } else { 0.0 };
+        spec.recipe.settings.holds = true;
         spec.scope.within = Some(crate::grid::HexSet::new(grid));
         let (_, notes) = spec.generate_with_notes(&base, &Progress::default()).unwrap();
         assert_eq!(notes.len(), passes.len(), "{notes:?}");

@@ -76,7 +76,13 @@ fn a_selection_is_made_again_around_its_locked_hexes_and_joined_to_what_is_there
             "seed {seed}"
         );
         assert!(within.iter().filter(|at| !is_same(*at)).count() > within.len() / 2);
-        assert_eq!(map.metadata(), base.metadata());
+        // Only the regions of generated names may change.
+        let without_names = |map: &Map| {
+            let mut metadata = map.metadata().clone();
+            metadata.regions.retain(|region| region.name.is_empty());
+            metadata
+        };
+        assert_eq!(without_names(&map), without_names(&base));
         assert_joined(&map, &format!("seed {seed}"));
     }
 }

@@ -1,7 +1,5 @@
 //! The surface of generated worlds, the seams of fields, the fairness of starts, and symmetry.
 
-use std::collections::BTreeSet;
-
 use super::*;
 use crate::map::LayerIndex;
 use crate::map::standard_layers::TOP;
@@ -38,12 +36,12 @@ fn ice_lies_at_the_poles_jungle_at_the_equator_and_rivers_run_down_to_the_water(
             places.iter().map(|(_, row)| (2 * row + 1).abs_diff(64) as usize).sum::<usize>() / places.len()
         };
         assert!(latitude("glacier") > 56 && latitude("tundra") > 2 * latitude("jungle"));
-        // The search goes up each river from its mouth, and may never step down.
+        // The search goes up each river from its mouth or its doline, and may never step down.
         let [rivers, hills, peaks] = ["river", "hills", "mountains"].map(|id| having(&map, TOP, &[id]));
         let height =
             |place: &Place| usize::from(hills.contains(place)) + 2 * usize::from(peaks.contains(place));
-        let mut frontier = having(&map, TOP, &SEAS).into_iter().collect::<Vec<_>>();
-        let mut drained = BTreeSet::new();
+        let mut drained = having(&map, TOP, &["doline"]);
+        let mut frontier: Vec<_> = having(&map, TOP, &SEAS).union(&drained).copied().collect();
         while let Some(place) = frontier.pop() {
             frontier.extend(neighbours(grid, place).filter(|next| {
                 rivers.contains(next) && height(next) >= height(&place) && drained.insert(*next)
@@ -107,8 +105,7 @@ fn starts_are_apart_and_fair_and_a_tournaments_are_alike() {
 
         let standings = fairness(&world(grid, &recipe("tournament"), seed), &Progress::default()).unwrap();
         assert!(
-            standings.len() == 4
-                && standings.iter().all(|standing| standing.figures[4..] == standings[0].figures[4..]),
+            standings.len() == 4 && standings.iter().all(|standing| standing.figures == standings[0].figures),
             "seed {seed}: {standings:?}"
         );
     }

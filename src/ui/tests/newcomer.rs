@@ -163,7 +163,7 @@ fn every_control_has_a_name_a_tooltip_and_a_way_by_keyboard() {
         user.wait();
     };
     run(&mut user, &[Command::SelectNone, Command::Workspace(Workspace::Generate), Command::Gallery]);
-    user.audit(faults).click("Passes").click("Lava tubes").audit(faults).click("Climate").audit(faults);
+    user.audit(faults).click("Passes").click("Vents").audit(faults).click("Climate").audit(faults);
     for (kind, groups) in [
         ("Place", &["Planes", "Where", "Owner and region", "More"][..]),
         ("Script", &["Given to the script"]),

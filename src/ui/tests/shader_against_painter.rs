@@ -8,9 +8,13 @@ use crate::grid::{Grid, Layout, Wrap};
 use crate::map::standard_layers::L1;
 use crate::siege::Plan;
 
+/// Opens a world that stays the same in every release, so that a test knows what is in its hexes.
 fn on_world(grid: Grid) -> User {
+    on_world_of(Recipe::load(Path::new("classic_caverns"), &Rules::built_in()).unwrap(), grid)
+}
+
+fn on_world_of(recipe: Recipe, grid: Grid) -> User {
     let (mut user, rules) = (User::with(Harness::builder().wgpu()), Rules::built_in());
-    let recipe = Recipe::load(Path::new(Recipe::DEFAULT), &rules).unwrap();
     let world = WorldSpec::new(recipe, 1)
         .generate(&Map::new(grid, &rules), &crate::progress::Progress::default())
         .unwrap();
@@ -41,8 +45,11 @@ fn difference(one: &[u8], other: &[u8]) -> u32 {
 #[test]
 fn the_shader_draws_what_the_painter_does_in_every_layout() {
     const SIDE: usize = 64;
+    let mut recipe = Recipe::load(Path::new(Recipe::DEFAULT), &Rules::built_in()).unwrap();
+    // Labels are drawn over the shader's picture, and are no part of a hex's.
+    recipe.set("all.names.density", "0").unwrap();
     for layout in Layout::ALL.into_iter().filter(|_| has_graphics()) {
-        let mut user = on_world(Grid::new(24, 20, layout, Wrap::None).unwrap());
+        let mut user = on_world_of(recipe.clone(), Grid::new(24, 20, layout, Wrap::None).unwrap());
         let mut art = TileCache::new(user.map());
         for key in [Key::Num1, Key::Num2] {
             let pixel = photograph(user.press(key).chord(Modifiers::COMMAND, Key::Num0));
