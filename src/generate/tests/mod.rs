@@ -11,12 +11,14 @@ mod guarantees;
 mod land_sketches;
 mod masks_and_weights;
 mod notes;
+mod one_body_of_rock;
 mod order_of_work;
 mod players_and_scripts;
 mod random_recipes;
 mod recipes;
 mod released_recipes;
 mod scopes;
+mod seams;
 #[cfg(feature = "scripts")]
 mod sundered_deep;
 mod surface;
