@@ -13,6 +13,7 @@ mod masks_and_weights;
 mod notes;
 mod one_body_of_rock;
 mod order_of_work;
+mod people;
 mod players_and_scripts;
 mod random_recipes;
 mod recipes;
