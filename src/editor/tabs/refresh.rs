@@ -42,8 +42,8 @@ impl Tab {
                 generator.clear_previews();
             }
         }
-        self.outlines.refresh(Some(self.document.shown()), jobs);
-        self.generated_outlines.refresh(self.generator.as_ref().and_then(Generator::shown), jobs);
+        self.outlines.refresh(Some(self.document.shown()), self.paint.chosen_region.as_ref(), jobs);
+        self.generated_outlines.refresh(self.generator.as_ref().and_then(Generator::shown), None, jobs);
         let numbered_layers = (overlay == Some(Overlay::Networks)).then(|| self.layers_in_view());
         self.paint.refresh(&self.document, shown, numbered_layers, &allowed_mods, jobs);
         let shows_changes = shown.contains(&Panel::Changes) || overlay == Some(Overlay::Changes);

@@ -4,14 +4,15 @@
 
 use crate::art::RegionOutlines;
 use crate::editor::jobs::{Derived, JobStarter};
-use crate::generate::Scope;
-use crate::map::Map;
+use crate::generate::{Scope, is_named_place};
+use crate::id::Id;
+use crate::map::{Map, Region};
 
 #[derive(Default)]
 pub(crate) struct OutlineCache {
     /// The first map that had the present regions.
     source: Option<Map>,
-    outlines: Derived<RegionOutlines>,
+    outlines: Derived<RegionOutlines, Option<Id>>,
 }
 
 impl OutlineCache {
@@ -20,8 +21,9 @@ impl OutlineCache {
         self.outlines.value().filter(|(source, _)| source.grid() == map.grid()).map(|(_, outlines)| outlines)
     }
 
-    /// The regions that lock hexes against the generator are left out, since they have marks of their own.
-    pub(super) fn refresh(&mut self, map: Option<&Map>, jobs: &JobStarter<'_>) {
+    /// The regions that lock hexes against the generator are left out, since they have marks of their own. So are those of
+    /// generated names, which have their labels, except for the `chosen` one.
+    pub(super) fn refresh(&mut self, map: Option<&Map>, chosen: Option<&Id>, jobs: &JobStarter<'_>) {
         let Some(map) = map.filter(|map| !map.metadata().regions.is_empty()) else {
             *self = Self::default();
             return;
@@ -31,9 +33,13 @@ impl OutlineCache {
         });
         self.outlines.refresh(
             self.source.get_or_insert_with(|| map.clone()),
-            &(),
+            &chosen.filter(|id| map.region(id).is_some_and(is_named_place)).cloned(),
             jobs,
-            |map, (), progress| RegionOutlines::of(map, |region| !Scope::is_lock(region), progress),
+            |map, chosen, progress| {
+                let is_quiet =
+                    |region: &Region| is_named_place(region) && chosen.as_ref() != Some(&region.id);
+                RegionOutlines::of(map, |region| !Scope::is_lock(region) && !is_quiet(region), progress)
+            },
         );
     }
 }

@@ -85,3 +85,16 @@ fn a_region_stays_in_hand_when_its_id_changes() {
     editor.click((3, 3));
     assert_eq!((editor.map().region(&"hold".into()).unwrap().hexes.len(), editor.hollows().len()), (1, 0));
 }
+
+#[test]
+fn the_region_of_a_generated_name_is_outlined_only_while_it_is_chosen() {
+    let mut editor = editor_on_l1(Grid::default());
+    editor.run_and_settle(&[Command::Workspace(Workspace::Generate), Command::Apply]);
+    let outlined = |editor: &Editor| editor.tab().outlines.for_map(editor.map()).unwrap().regions.len();
+    let regions = &editor.map().metadata().regions;
+    let first = regions[0].id.clone();
+    assert!(regions.len() > 1 && outlined(&editor) == 0);
+    editor.tab_mut().set_chosen(Some(ChosenItem::Region(first)));
+    editor.settle();
+    assert_eq!(outlined(&editor), 1);
+}

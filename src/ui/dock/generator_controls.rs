@@ -12,7 +12,7 @@ use crate::ui::widgets::{command_icon, heading, icon_button, offer, seed_field};
 const FIRST_COLUMN_WIDTH: f32 = 236.0;
 const LABEL_WIDTH: f32 = 72.0;
 /// Each column of sliders has a title, and takes the next so many of the recipe's settings.
-const SLIDER_COLUMNS: [(&str, usize); 3] = [("World", 5), ("Caves", 5), ("In the caves", 4)];
+const SLIDER_COLUMNS: [(&str, usize); 3] = [("World", 6), ("Caves", 5), ("In the caves", 5)];
 
 /// In a wide panel the columns stand side by side, and in a narrow one under each other.
 pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
@@ -50,7 +50,9 @@ fn columns(
     });
     let rules = editor.tab().document.map().rules();
     let context = ParameterContext { rules, realm: Realm::Surface, fields: &[] };
-    let mut settings = tuning.recipe.settings.parameters().into_iter();
+    // The setting `blend` stands with the choice of what is generated.
+    let mut settings =
+        tuning.recipe.settings.parameters().into_iter().filter(|setting| setting.name != "blend");
     for (title, count) in SLIDER_COLUMNS {
         ui.vertical(|ui| {
             ui.set_width(width.clamp(0.0, LABEL_WIDTH + 296.0));
@@ -146,6 +148,10 @@ fn scope_checkboxes(
         .changed()
     {
         editor.send(GenerateRequest::OnlyInSelection(only_selection));
+    }
+    if only_selection {
+        ui.checkbox(&mut tuning.recipe.settings.blend, "Blend it in")
+            .on_hover_text("Give the new part a ragged edge, keep whole the rivers that leave it, and keep the map’s symmetry");
     }
     let help = "Make natural land of the seas and ranges that you have painted, unless the surface is kept, and grow \
         caves from your hollows. A layer with no sketch is made as usual";

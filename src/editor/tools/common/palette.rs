@@ -3,7 +3,7 @@
 use super::ink::{Ink, NATURAL};
 use crate::generate::Scope;
 use crate::id::Id;
-use crate::map::{Class, LayerIndex, Map, Plane};
+use crate::map::{Class, EXCAVATED, LayerIndex, Map, Plane};
 use crate::rules::{Definition, Habitat, Realm, Rules};
 
 pub(crate) struct PaletteSection {
@@ -37,7 +37,7 @@ pub(crate) fn palette(map: &Map, layer: LayerIndex) -> Vec<PaletteSection> {
     let loot = ids(&rules.resources, |resource| !resource.terrain.is_none() && !rules.is_ore(resource));
     let extras = ids(&rules.extras, |extra| extra.realm == realm && extra.grows.is_empty());
     let specials = ids(&rules.resources, |resource| is_surface && resource.terrain.is_none());
-    let origins = vec![Id::new(NATURAL), Id::new("excavated")];
+    let origins = vec![Id::new(NATURAL), Id::new(EXCAVATED)];
     let scenario_classes = [Class::Start, Class::City, Class::Label]
         .into_iter()
         .filter(|class| *class != Class::City || is_surface);

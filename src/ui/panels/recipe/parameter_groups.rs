@@ -18,7 +18,7 @@ struct Group {
 const WHERE: Group = Group {
     title: "Where",
     help: "Formulas that say where it works",
-    names: &["mask", "weight", "nearest", "farthest", "highest"],
+    names: &["mask", "weight", "along", "over", "great_halls", "nearest", "farthest", "highest"],
     open_for: &["Paint"],
 };
 

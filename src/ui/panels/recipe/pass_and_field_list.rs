@@ -253,7 +253,7 @@ fn starting_passes(realm: Realm) -> Vec<Pass> {
         return Vec::new();
     }
     let is_basic = |pass: &Pass| matches!(pass, Pass::Caverns(_) | Pass::Growth(_) | Pass::Links(_));
-    Pass::all().into_iter().filter(is_basic).collect()
+    Pass::all_for(realm).into_iter().filter(is_basic).collect()
 }
 
 /// Inserts `new` where its kind stands in [`Pass::all`], which is an order that works. A general pass may stand anywhere, so
