@@ -38,16 +38,16 @@ fn median(work: impl Fn() -> bool) -> f64 {
 }
 
 pub fn run(bench: &mut Bench) -> Result<()> {
-    let generate = doline::bench::generator("caverns", &[], [SIDE; 2]).ok_or("no such recipe")?;
+    let generate = doline::bench::generator("classic_caverns", &[], [SIDE; 2]).ok_or("no such recipe")?;
     let run_script = doline::bench::script_runner(SIDE).ok_or("the world was not made")?;
     let generating = median(|| generate(1));
     heading(&["on 1024×1024", "median ms", "share of generating"]);
-    println!("| generate `caverns` | {generating:.0} | |");
+    println!("| generate `classic_caverns` | {generating:.0} | |");
     for (name, has_target, text) in SCRIPTS {
         let time = median(|| run_script(text));
         println!("| {name} | {time:.0} | {:.2} |", time / generating);
         if has_target {
-            let name = format!("a script, to {name}, over the time of `caverns`");
+            let name = format!("a script, to {name}, over the time of `classic_caverns`");
             bench.check_target(&name, time / generating, "×", Target::AtMost(1.0));
         }
     }
