@@ -17,7 +17,7 @@ use super::sampling::{SiteValues, share_of};
 use crate::grid::Site;
 use crate::id::Id;
 use crate::map::{Cell, Content, HexKind, LayerIndex, Map, Object, Paint, Plane, Player, Region};
-use crate::rules::LayerKind;
+use crate::rules::{LayerKind, Rules};
 use crate::survey::misplaced_id;
 
 bitflags::bitflags! {
@@ -317,8 +317,13 @@ impl LayerDraft {
         self.fixed_hollow + share_of(self.new_hollow_target(), share)
     }
 
+    /// The sites that have `extra`, in reading order.
+    pub fn sites_with_extra(&self, extra: &Id) -> Vec<Site> {
+        self.sites_of_kind(|kind| kind.has_extra(extra))
+    }
+
     /// The sites that have any of `extras`, in reading order.
-    pub fn sites_with_extra(&self, extras: &[Id]) -> Vec<Site> {
+    pub fn sites_with_any_extra(&self, extras: &[Id]) -> Vec<Site> {
         self.sites_of_kind(|kind| extras.iter().any(|extra| kind.has_extra(extra)))
     }
 
@@ -476,4 +481,9 @@ impl LayerDraft {
         map.add_objects(self.objects.clone());
         generated_regions::add(map, self.id(), self.regions.clone());
     }
+}
+
+/// Whether a kind of hex has an extra that gives water, as a river on the surface does.
+pub(super) fn has_stream(kind: &HexKind, rules: &Rules) -> bool {
+    rules.extras.iter().any(|extra| extra.gives_water && kind.has_extra(&extra.id))
 }

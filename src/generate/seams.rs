@@ -1,10 +1,9 @@
 //! Hides the seam between the part of a map that is generated and the part that stays.
 
-use super::layer_draft::{HexFlags, LayerDraft};
+use super::layer_draft::{HexFlags, LayerDraft, has_stream};
 use super::pass_context::PassContext;
 use super::world_context::WorldContext;
 use crate::grid::{DistanceField, HexSet, Site};
-use crate::map::HexKind;
 
 /// The most hexes by which the edge of a part moves inwards.
 const MAX_FRINGE: u32 = 6;
@@ -36,11 +35,10 @@ pub(super) fn anchor_cut_features(drafts: &mut [LayerDraft], world: &WorldContex
     for layer in (0..drafts.len()).rev() {
         let (upper, lower) = drafts.split_at_mut(layer + 1);
         let draft = &mut upper[layer];
-        let rules = draft.kind_table.rules().clone();
+        let rules = draft.kind_table.rules();
         let is_underground = draft.is_underground();
-        let has_stream =
-            |kind: &HexKind| rules.extras.iter().any(|extra| extra.gives_water && kind.has_extra(&extra.id));
-        let streams_by_cell: Vec<_> = draft.kind_table.kinds().iter().map(|kind| has_stream(kind)).collect();
+        let streams_by_cell: Vec<_> =
+            draft.kind_table.kinds().iter().map(|kind| has_stream(kind, rules)).collect();
         let features = mesh.components(|site| {
             streams_by_cell[draft.cells[site].index()] || draft.is(site, HexFlags::HOLLOW, HexFlags::BARE)
         });

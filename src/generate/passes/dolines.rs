@@ -36,13 +36,13 @@ struct Drainage<'a> {
 
 pub(super) fn dolines(context: &mut PassContext<'_>, pass: &Dolines) -> Outcome {
     let (world, mesh) = (context.world, context.mesh);
-    let streams = context.draft.sites_with_extra(std::slice::from_ref(&pass.stream));
+    let streams = context.draft.sites_with_extra(&pass.stream);
     let mut drainage = Drainage { pass, has_stream: streams.into_iter().collect() };
     let mut exclusion = Exclusion::new(mesh);
     let mut made = 0;
 
     let below = context.stack.lower.first();
-    for spring in below.iter().flat_map(|below| below.sites_with_extra(std::slice::from_ref(&pass.over))) {
+    for spring in below.iter().flat_map(|below| below.sites_with_extra(&pass.over)) {
         exclusion.reserve(world, spring, SPACING);
         if world.is_canonical(spring) && drainage.is_free_land(context, spring) {
             let stream = drainage.find_stream(context, spring, context.dice.with(spring as u64));

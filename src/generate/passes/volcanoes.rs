@@ -36,10 +36,10 @@ const MIN_HOLLOW: usize = 60;
 /// The greatest share of a layer's hollow that the pools may take, with as much again for the floor around them.
 const MAX_POOL_SHARE: f64 = 0.1;
 
-/// The throats that lower layers have already, in one copy of the symmetry.
+/// The throats that lower layers have already. A column is listed once for each layer that has its `mark`.
 fn throats_below(context: &PassContext<'_>, mark: &Id) -> Vec<Site> {
     let lower = context.stack.lower.iter();
-    lower.flat_map(|layer| layer.sites_with_extra(std::slice::from_ref(mark))).collect()
+    lower.flat_map(|layer| layer.sites_with_extra(mark)).collect()
 }
 
 /// Up to `wanted` columns for new throats, apart from one another and from `existing`.
@@ -149,7 +149,7 @@ fn kept_for_water(context: &PassContext<'_>) -> FxHashSet<Site> {
         context.rules.extras.iter().filter(passes_water).map(|extra| extra.id.clone()).collect();
     let beside = context.stack.upper.last().into_iter().chain(context.stack.lower.first());
     beside
-        .flat_map(|layer| layer.sites_with_extra(&marks))
+        .flat_map(|layer| layer.sites_with_any_extra(&marks))
         .flat_map(|site| context.mesh.within(site, WATER_CLEARANCE))
         .collect()
 }
@@ -159,8 +159,9 @@ pub(super) fn vents(context: &mut PassContext<'_>, pass: &Vents) -> Outcome {
         return Outcome::Nothing(Obstacle::TooSmallForChannels { min_hollow: MIN_HOLLOW });
     }
     let mut throats = throats_below(context, &pass.extra);
-    throats.extend(context.stack.upper.last().iter().flat_map(|above| above.sites_with_extra(&pass.fed_by)));
-    throats.extend(context.draft.sites_with_extra(std::slice::from_ref(&pass.extra)));
+    throats
+        .extend(context.stack.upper.last().iter().flat_map(|above| above.sites_with_any_extra(&pass.fed_by)));
+    throats.extend(context.draft.sites_with_extra(&pass.extra));
     let mut throats = one_copy_of(context, throats);
     let is_first = throats.is_empty();
     throats.retain(|site| !context.draft.has(*site, HexFlags::HOT | HexFlags::FIXED));

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use crate::generate::causes::Flow;
 use crate::generate::exclusion::Exclusion;
 use crate::generate::generated_regions::{answers_to, is_named_place};
-use crate::generate::layer_draft::{HexFlags, LayerDraft};
+use crate::generate::layer_draft::{HexFlags, LayerDraft, has_stream};
 use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::Watercourses;
 use crate::grid::Site;
@@ -45,7 +45,7 @@ pub(super) fn inflows(context: &PassContext<'_>, pass: &Watercourses) -> Vec<Inf
             flow: known.unwrap_or(Flow { volume: 1, name: context.dice.named("name").with(site as u64) }),
         }
     };
-    let mut sites = above.map(|above| above.sites_with_extra(&pass.fed_by)).unwrap_or_default();
+    let mut sites = above.map(|above| above.sites_with_any_extra(&pass.fed_by)).unwrap_or_default();
     sites.retain(|site| is_open(context, *site));
     let missing = context.wanted_count(pass.density, context.settings.water).saturating_sub(sites.len());
     if missing > 0 {
@@ -61,10 +61,7 @@ pub(super) fn inflows(context: &PassContext<'_>, pass: &Watercourses) -> Vec<Inf
 /// Further springs, under the rivers of the layer above. If that has no rivers, they lie anywhere.
 fn seeps(context: &PassContext<'_>, above: Option<&LayerDraft>, springs: &[Site], count: usize) -> Vec<Site> {
     let (world, rules) = (context.world, context.rules);
-    let is_river = |kind: &HexKind| {
-        let has_stream = rules.extras.iter().any(|extra| extra.gives_water && kind.has_extra(&extra.id));
-        has_stream || kind.hollow && kind.water
-    };
+    let is_river = |kind: &HexKind| has_stream(kind, rules) || kind.hollow && kind.water;
     let rivers = above.map(|above| above.sites_of_kind(is_river)).unwrap_or_default();
     let picker = if rivers.is_empty() {
         context.site_picker(&Id::NONE, |site| context.draft.is_unclaimed(site))
@@ -90,7 +87,7 @@ pub(super) fn outlets(context: &PassContext<'_>, pass: &Watercourses) -> Vec<Out
         (context.stack.lower.first(), &pass.source, false),
     ];
     for (layer, mark, rises) in marked {
-        let sites = layer.map(|layer| layer.sites_with_extra(std::slice::from_ref(mark))).unwrap_or_default();
+        let sites = layer.map(|layer| layer.sites_with_extra(mark)).unwrap_or_default();
         outlets.extend(
             sites.into_iter().filter(|site| is_open(context, *site)).map(|site| Outlet { site, rises }),
         );
