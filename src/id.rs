@@ -151,6 +151,24 @@ impl PlayerId {
     pub fn to_id(&self) -> Id {
         self.0.clone()
     }
+
+    pub fn id_mut(&mut self) -> &mut Id {
+        &mut self.0
+    }
+}
+
+impl schemars::JsonSchema for PlayerId {
+    fn inline_schema() -> bool {
+        true
+    }
+
+    fn schema_name() -> Cow<'static, str> {
+        Id::schema_name()
+    }
+
+    fn json_schema(generator: &mut schemars::SchemaGenerator) -> schemars::Schema {
+        Id::json_schema(generator)
+    }
 }
 
 impl std::ops::Deref for PlayerId {

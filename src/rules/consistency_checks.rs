@@ -125,6 +125,15 @@ impl Rules {
         check_id("excludes", &self.extras, "extra", &extra.excludes)
     }
 
+    pub(super) fn check_extra_techs(&self, extra: &Extra) -> Check {
+        check_id("tech", &self.techs, "tech", &extra.tech)?;
+        check_id("bridging_tech", &self.techs, "tech", &extra.bridging_tech)
+    }
+
+    pub(super) fn check_unit(&self, unit: &UnitKind) -> Check {
+        check_id("weapon", &self.weapons, "weapon", &unit.weapon)
+    }
+
     pub(super) fn check_habitats(&self, extra: &Extra) -> Check {
         const FIELD: &str = "grows";
         for habitat in &extra.grows {

@@ -352,6 +352,8 @@ definition! { Resource, ResourcePatch {
     terrain: Id => ids(&["terrains"]),
     /// The hex's yields in place of its terrain's own, unless that terrain lists the resource among its specials.
     yields: Option<Yields>,
+    /// The gold that a unit gains by taking the resource, where it lies in a terrain with loot.
+    loot: u32,
 } }
 
 choices! {
@@ -408,6 +410,14 @@ definition! { Extra, ExtraPatch {
     traps: bool,
     /// Whether the extra marks sealed rock, which cannot be dug.
     bars_digging: bool,
+    /// Whether the extra is a village, which a unit empties by entering it in a timed plan.
+    village: bool,
+    /// The tech that building the extra takes.
+    tech: Id => ids(&["techs"]),
+    /// The tech that building a road or a railroad across the extra takes.
+    bridging_tech: Id => ids(&["techs"]),
+    /// The kinds of unit that cannot build the extra, although they improve the surface.
+    not_built_by: Vec<Id> => ids(&["units"]),
     /// The factor by which the extra holds up the roof of a hollow floor.
     support: Option<f64>,
     /// How many hexes of a map may have the extra.
@@ -490,6 +500,8 @@ definition! { Weapon, WeaponPatch {
     power: Option<f64>,
     /// How a shot spreads to the columns around its target.
     splash: Splash,
+    /// How many hexes away a gun can fire in a timed plan.
+    range: u32 = 2,
 } }
 
 choices! {
@@ -523,6 +535,20 @@ definition! { UnitKind, UnitPatch {
     drills: bool,
     /// Whether the unit cancels an enemy's dig or drilling beside it.
     stops_digs: bool,
+    /// The unit's strength when it attacks. With 0 it cannot attack.
+    attack: u32 = 1,
+    /// The unit's strength when it is attacked on open ground.
+    defence: u32 = 1,
+    /// The weapon that the unit fires. Without one, it fires the weapon that has the unit's own id, if there is any.
+    weapon: Id => ids(&["weapons"]),
+    /// Whether the unit irrigates, mines, and builds roads and other extras on the surface.
+    improves: bool,
+    /// Whether the unit transforms a terrain of the surface into another.
+    transforms: bool,
+    /// Whether the unit claims the hex that it stands on.
+    claims: bool,
+    /// The turns of work that the unit adds to a job in each turn on the surface.
+    surface_work: u32 = 1,
 } }
 
 definition! { BuildingKind, BuildingPatch {
@@ -534,6 +560,10 @@ definition! { BuildingKind, BuildingPatch {
     stands_alone: bool,
     /// Whether the building keeps hostile units off its hex.
     blocks: bool,
+    /// Percent added to the strength of a defender on the building's hex.
+    defence_bonus: u32,
+    /// What it takes to put the building up in a timed plan.
+    effort: Effort,
     /// The factor by which the building holds up the roof of a hollow floor.
     support: Option<f64>,
 } }

@@ -37,6 +37,7 @@ mod roof_strength;
 mod rule_lists;
 #[cfg(test)]
 mod tests;
+mod timed_rules;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -59,6 +60,7 @@ pub(crate) use mod_text::ModText;
 pub(crate) use paths::{full_mod_path, full_path, relative_path, resolve_mod_path, resolve_path};
 pub(crate) use pictures::{BUILT_IN_ART, MAX_VARIANTS, ModPictures, PICTURE_SIDE, Svg};
 pub(crate) use rule_lists::RuleList;
+pub(crate) use timed_rules::{Commodity, Stock, TimedRules, VillageFind, VillageOutcome};
 
 use crate::error::Result;
 use crate::id::Id;
@@ -91,6 +93,7 @@ pub(crate) struct Rules {
     pub planes: Catalogue<PlaneDefinition>,
     pub siege: SiegeRules,
     pub efforts: Efforts,
+    pub timed: TimedRules,
     pub generator: GeneratorRules,
     /// Whether any entry has a `support`. A siege looks for support only if so.
     pub has_support: bool,
@@ -233,6 +236,11 @@ impl Rules {
     /// The kinds of connection that a user can place. A city's descent is left out, because it follows from the city.
     pub fn placeable_connections(&self) -> impl Iterator<Item = &ConnectionKind> {
         self.connections.iter().filter(|kind| kind.users != Users::CityUnits)
+    }
+
+    /// The weapon that a kind of unit fires: the one that it names, or else the one that has its id.
+    pub fn weapon_of(&self, kind: &UnitKind) -> Option<&Weapon> {
+        self.weapons.find(if kind.weapon.is_none() { &kind.id } else { &kind.weapon }.as_str())
     }
 
     pub fn is_ore(&self, resource: &Resource) -> bool {

@@ -9,8 +9,8 @@ use super::pictures::FileKind;
 /// generator's threshold for hills. It also brought a mod's version, its needs, its sheets, and its recipes,
 /// stamps and scripts; and support, a weapon's power and splash, and a resource's yields. Format 4 brought enums,
 /// fields and planes, and the category of an entry. Format 5 brought heights, light and sprites. Format 6 brought a look's
-/// `opening`.
-pub(super) const FORMAT: u32 = 6;
+/// `opening`. Format 7 brought all that only timed plans use.
+pub(super) const FORMAT: u32 = 7;
 
 /// The keys that an entry has had for as long as its list has existed.
 const COMMON_KEYS: &str = "id name description symbol look";
@@ -76,6 +76,7 @@ pub(super) fn format_of_look_key(key: &str) -> u32 {
         "pictures" | "colour" | "accent" | "shape" | "ghost" => 1,
         "height" | "light" | "light_chance" | "lamp" | "pillar" | "sprites" | "sprite_size"
         | "sprite_count" | "rises" => 5,
+        "opening" => 6,
         _ => FORMAT,
     }
 }

@@ -20,6 +20,7 @@ use super::mod_needs::{self, Version, WrittenNeed};
 use super::number_ranges::Ranged;
 use super::paths::full_mod_path;
 use super::pictures::{PictureLoader, PictureWarning, Sheet};
+use super::timed_rules::TimedPatch;
 use super::{Catalogue, MAX_FLOORS, Mod, Rules, SURFACE, data_checks, integer_errors};
 use crate::error::{Error, Result};
 use crate::id::Id;
@@ -69,6 +70,7 @@ struct ModRecord {
     planes: Option<Vec<PlanePatch>>,
     siege: Option<SiegePatch>,
     efforts: Option<EffortsPatch>,
+    timed: Option<TimedPatch>,
     generator: Option<GeneratorPatch>,
 }
 
@@ -328,9 +330,11 @@ impl Rules {
         loader.apply_list("planes", &mut self.planes, file.planes)?;
         file.siege.unwrap_or_default().apply(&mut self.siege);
         file.efforts.unwrap_or_default().apply(&mut self.efforts);
+        file.timed.unwrap_or_default().apply(&mut self.timed);
         file.generator.unwrap_or_default().apply(&mut self.generator);
         check_ranges(source, &[Field("siege")], &self.siege)?;
         check_ranges(source, &[Field("efforts")], &self.efforts)?;
+        check_ranges(source, &[Field("timed")], &self.timed)?;
         check_ranges(source, &[Field("generator")], &self.generator)?;
         self.layers.sort_by_key(|layer| layer.depth);
         self.has_support = self.gives_any_support();
@@ -399,6 +403,8 @@ impl Rules {
         // just grows there no more.
         loader.check_given("extras", &self.extras, |entry| self.check_habitats(entry))?;
         loader.check_given("biomes", &self.biomes, |entry| self.check_biome_layers(entry))?;
+        loader.check_given("extras", &self.extras, |entry| self.check_extra_techs(entry))?;
+        loader.check_given("units", &self.units, |entry| self.check_unit(entry))?;
         self.check_declared_data(loader)?;
         let Err((field, error)) = self.check_siege() else { return Ok(()) };
         Err(match loader.removal_behind(&error) {

@@ -96,6 +96,32 @@ const NUMBERS: &[(&str, &str, &[&str], &[&str])] = &[
     ("PlaneDefinition.min", r#"planes: [(id: "n", kind: Float, min: #)]"#, BOUND.0, BOUND.1),
     ("PlaneDefinition.max", r#"planes: [(id: "n", kind: Float, max: #)]"#, BOUND.0, BOUND.1),
     ("Effort.stone", "efforts: (demolish: (stone: #))", AMOUNT.0, AMOUNT.1),
+    ("Effort.stone", r#"buildings: [(id: "hut", effort: (stone: #))]"#, AMOUNT.0, AMOUNT.1),
+    ("BuildingKind.defence_bonus", r#"buildings: [(id: "hut", defence_bonus: #)]"#, AMOUNT.0, AMOUNT.1),
+    ("Resource.loot", r#"resources: [(id: "hoard", loot: #)]"#, AMOUNT.0, AMOUNT.1),
+    ("Weapon.range", r#"weapons: [(id: "cannon", range: #)]"#, &["0", "30"], &["-1", "31"]),
+    ("UnitKind.attack", r#"units: [(id: "imp", attack: #)]"#, AMOUNT.0, AMOUNT.1),
+    ("UnitKind.defence", r#"units: [(id: "imp", defence: #)]"#, AMOUNT.0, AMOUNT.1),
+    (
+        "UnitKind.surface_work",
+        r#"units: [(id: "imp", surface_work: #)]"#,
+        &["1", "1000000"],
+        &["0", "1000001"],
+    ),
+    ("TimedRules.round_damage", "timed: (round_damage: #)", &["1", "100"], &["0", "101"]),
+    ("TimedRules.culture_turns", "timed: (culture_turns: #)", AMOUNT.0, AMOUNT.1),
+    ("TimedRules.claim_turns", "timed: (claim_turns: #)", AMOUNT.0, AMOUNT.1),
+    ("TimedRules.hex_price", "timed: (hex_price: #)", AMOUNT.0, AMOUNT.1),
+    ("TimedRules.stone_yield", "timed: (stone_yield: #)", AMOUNT.0, AMOUNT.1),
+    ("TimedRules.loot", "timed: (loot: #)", AMOUNT.0, AMOUNT.1),
+    ("Stock.food", "timed: (starting_stock: (food: #))", AMOUNT.0, AMOUNT.1),
+    ("Stock.production", "timed: (starting_stock: (production: #))", AMOUNT.0, AMOUNT.1),
+    ("Stock.trade", "timed: (starting_stock: (trade: #))", AMOUNT.0, AMOUNT.1),
+    ("Stock.gold", "timed: (starting_stock: (gold: #))", AMOUNT.0, AMOUNT.1),
+    ("Stock.stone", "timed: (starting_stock: (stone: #))", AMOUNT.0, AMOUNT.1),
+    ("VillageOutcome.weight", "timed: (villages: [(weight: #)])", AMOUNT.0, AMOUNT.1),
+    ("VillageOutcome.amount", "timed: (villages: [(find: Gold, amount: #)])", AMOUNT.0, AMOUNT.1),
+    ("VillageOutcome.amount", "timed: (villages: [(find: Tech, amount: #)])", &["0", "6"], &["-1", "7"]),
 ];
 
 /// Values that must load, and values that must be refused.
@@ -171,6 +197,7 @@ fn every_number_of_the_ruleset_has_a_range_and_the_manual_states_it() {
         include_str!("effort.rs"),
         include_str!("habitat.rs"),
         include_str!("look.rs"),
+        include_str!("timed_rules.rs"),
     ];
     let defined: BTreeSet<_> = sources.into_iter().flat_map(numbers_in).collect();
     let tested: BTreeSet<_> = NUMBERS.iter().map(|(name, ..)| name.to_string()).collect();

@@ -10,6 +10,7 @@ use super::described::as_written;
 use super::effort::Effort;
 use super::habitat::{Habitat, MAX_REACH};
 use super::look::Look;
+use super::timed_rules::{Commodity, Stock, TimedRules, VillageFind, VillageOutcome};
 use crate::text::Key::{self, Field, Item};
 use crate::text::thousands;
 
@@ -19,6 +20,10 @@ const MAX_AMOUNT: i32 = 1_000_000;
 const MAX_FACTOR: i32 = 1_000_000_000;
 /// The limit on the radius of a splash, at which one shot rolls at 217 columns.
 const MAX_SPLASH_RADIUS: i32 = 8;
+/// The limit on the range of a weapon, in hexes.
+const MAX_RANGE: i32 = 30;
+/// The limit on the units that come out of one village.
+const MAX_VILLAGERS: i32 = 6;
 
 /// The limit on a height or a thickness, in hex radii.
 const MAX_HEIGHT: i32 = 8;
@@ -194,6 +199,7 @@ impl Ranged for Terrain {
 
 impl Ranged for Resource {
     fn check_ranges(&self) -> Checked {
+        within("loot", self.loot, AMOUNT)?;
         inside(Field("yields"), &self.yields.unwrap_or_default())
     }
 }
@@ -231,6 +237,7 @@ impl Ranged for Weapon {
     fn check_ranges(&self) -> Checked {
         factor("power", self.power.unwrap_or(1.0))?;
         inside(Field("splash"), &self.splash)?;
+        within("range", self.range, 0..=MAX_RANGE)?;
         within("critical", self.critical, CHANCE)
     }
 }
@@ -238,6 +245,9 @@ impl Ranged for Weapon {
 impl Ranged for UnitKind {
     fn check_ranges(&self) -> Checked {
         within("moves", self.moves, AMOUNT)?;
+        within("attack", self.attack, AMOUNT)?;
+        within("defence", self.defence, AMOUNT)?;
+        within("surface_work", self.surface_work, 1..=MAX_AMOUNT)?;
         within("max_surface_move_cost", self.max_surface_move_cost.unwrap_or_default(), MOVE_COST)
     }
 }
@@ -245,6 +255,8 @@ impl Ranged for UnitKind {
 impl Ranged for BuildingKind {
     fn check_ranges(&self) -> Checked {
         factor("support", self.support.unwrap_or(1.0))?;
+        within("defence_bonus", self.defence_bonus, AMOUNT)?;
+        inside(Field("effort"), &self.effort)?;
         within("levels", self.levels, LEVEL)
     }
 }
@@ -260,6 +272,35 @@ impl Ranged for SiegeRules {
         within("cascade_chance", self.cascade_chance, CHANCE)?;
         within("crack_building_damage", self.crack_building_damage, PERCENT)?;
         within("crack_unit_damage", self.crack_unit_damage, PERCENT)
+    }
+}
+
+impl Ranged for Stock {
+    fn check_ranges(&self) -> Checked {
+        Commodity::ALL
+            .into_iter()
+            .try_for_each(|commodity| within(commodity.name(), self.amount(commodity), AMOUNT))
+    }
+}
+
+impl Ranged for VillageOutcome {
+    fn check_ranges(&self) -> Checked {
+        within("weight", self.weight, AMOUNT)?;
+        within("amount", self.amount, if self.find == VillageFind::Gold { AMOUNT } else { 0..=MAX_VILLAGERS })
+    }
+}
+
+impl Ranged for TimedRules {
+    fn check_ranges(&self) -> Checked {
+        // A fight in which nobody is hurt would never end.
+        within("round_damage", self.round_damage, 1..=100)?;
+        within("culture_turns", self.culture_turns, AMOUNT)?;
+        within("claim_turns", self.claim_turns, AMOUNT)?;
+        within("hex_price", self.hex_price, AMOUNT)?;
+        within("stone_yield", self.stone_yield, AMOUNT)?;
+        within("loot", self.loot, AMOUNT)?;
+        inside(Field("starting_stock"), &self.starting_stock)?;
+        inside(Field("villages"), &self.villages)
     }
 }
 

@@ -6,6 +6,7 @@ use super::Rules;
 use super::data_definitions::{Enum, Field, PlaneDefinition};
 use super::definitions::*;
 use super::described::{Control, Described, FormValue, KeyInfo};
+use super::timed_rules::TimedRules;
 use crate::id::Id;
 
 pub(crate) struct RuleList {
@@ -101,6 +102,7 @@ static LISTS: LazyLock<Vec<RuleList>> = LazyLock::new(|| {
         list!(factions: Faction, "Factions", "faction", UNSEEN, "The peoples that a player can be"),
         single_record!(siege: SiegeRules, "Siege numbers", "The chances, damage and costs of a siege"),
         single_record!(efforts: Efforts, "Efforts", "The turns and the cost of each action"),
+        single_record!(timed: TimedRules, "Timed plans", "Fights, claims, loot, villages and starting stocks"),
         single_record!(generator: GeneratorRules, "Generator numbers", "How the generator reads the terrains"),
     ];
     common.into_iter().map(|list| RuleList { is_common: true, ..list }).chain(others).collect()

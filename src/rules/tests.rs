@@ -189,6 +189,32 @@ fn each_opening_suits_the_terrain_that_it_lies_on() {
 }
 
 #[test]
+fn the_frozen_mod_of_format_7_opens_whole() {
+    let mut rules = Rules::clone(&Rules::built_in());
+    rules.apply_mod(include_str!("../../tests/frozen/format-7.mod.ron"), Path::new(""), &mut |_| {}).unwrap();
+    assert_eq!(rules.resources.find("hoard").unwrap().loot, 300);
+    assert!(rules.extras.find("hamlet").unwrap().village);
+    let gate = rules.extras.find("marsh_gate").unwrap();
+    assert!(
+        gate.tech == "construction" && gate.bridging_tech == "ferries" && gate.not_built_by == ["settler"]
+    );
+    let tower = rules.units.find("war_tower").unwrap();
+    assert_eq!((tower.attack, tower.defence, rules.weapon_of(tower).unwrap().range), (7, 4, 6));
+    let colonist = rules.units.find("colonist").unwrap();
+    assert!(colonist.improves && colonist.transforms && colonist.claims && colonist.surface_work == 3);
+    let keep = rules.buildings.find("keep").unwrap();
+    assert_eq!((keep.defence_bonus, keep.effort.turns, keep.effort.stone), (200, (6, 8), 40));
+    let timed = &rules.timed;
+    assert_eq!((timed.round_damage, timed.culture_turns, timed.claim_turns), (20, 5, 2));
+    assert_eq!((timed.hex_price, timed.stone_yield, timed.loot), (40, 5, 10));
+    assert_eq!(timed.starting_stock, Stock { food: 1, production: 2, trade: 3, gold: 4, stone: 5 });
+    assert_eq!(
+        timed.villages.iter().map(|row| (row.weight, row.amount)).collect::<Vec<_>>(),
+        [(3, 25), (1, 2)]
+    );
+}
+
+#[test]
 fn the_frozen_mod_of_format_6_opens_whole() {
     let mut rules = Rules::clone(&Rules::built_in());
     rules.apply_mod(include_str!("../../tests/frozen/format-6.mod.ron"), Path::new(""), &mut |_| {}).unwrap();
