@@ -7,11 +7,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use super::{
-    Class, Content, CustomPlanes, HexKind, Map, Object, Plane, PlaneValue, Player, Properties, Region, Value,
+    Class, Content, Controller, CustomPlanes, HexKind, Map, Object, Objective, Plane, PlaneValue, Player,
+    Properties, Region, Trigger, Value,
 };
 use crate::dice::Dice;
 use crate::grid::Coord;
 use crate::id::Id;
+use crate::text::ron_line;
 
 /// One hex of one layer, which is named by its id.
 pub(crate) type LayerHex = (Id, Coord);
@@ -103,7 +105,18 @@ impl Details for Value {
 impl Player {
     fn summary(&self) -> String {
         let colour = self.colour.map(|colour| format!(", {colour}")).unwrap_or_default();
-        format!("{:?}, faction {}{colour}, techs {:?}", self.name, self.faction, self.techs)
+        let mut summary =
+            format!("{:?}, faction {}{colour}, techs {:?}", self.name, self.faction, self.techs);
+        if !self.team.is_none() {
+            summary += &format!(", team {}", self.team);
+        }
+        if self.controller == Controller::Computer {
+            summary += ", computer";
+        }
+        if let Some(stock) = self.stock {
+            summary += &format!(", stock of {stock}");
+        }
+        summary
     }
 }
 
@@ -128,6 +141,18 @@ impl Details for Player {
 impl Details for Region {
     fn details(&self) -> String {
         with_properties(self.summary(), &self.properties)
+    }
+}
+
+impl Details for Objective {
+    fn details(&self) -> String {
+        ron_line(self).unwrap_or_default()
+    }
+}
+
+impl Details for Trigger {
+    fn details(&self) -> String {
+        ron_line(self).unwrap_or_default()
     }
 }
 
@@ -170,11 +195,18 @@ fn fields(map: &Map, folder: &Path) -> BTreeMap<String, String> {
         ("name".into(), format!("{:?}", metadata.name)),
         ("author".into(), format!("{:?}", metadata.author)),
         ("description".into(), format!("{:?}", metadata.description)),
+        ("briefing".into(), format!("{:?}", metadata.scenario.briefing)),
         ("generated".into(), generated),
         ("mods".into(), format!("{mods:?}")),
     ]);
     for (key, value) in &metadata.properties {
         fields.insert(format!("property {key:?}"), format!("{value:?}"));
+    }
+    for objective in &metadata.scenario.objectives {
+        fields.insert(format!("objective {}", objective.id), objective.details());
+    }
+    for trigger in &metadata.scenario.triggers {
+        fields.insert(format!("trigger {}", trigger.id), trigger.details());
     }
     for (key, kind) in &metadata.property_types {
         fields.insert(format!("type of the property {key:?}"), kind.to_string());

@@ -9,6 +9,7 @@ use std::sync::Arc;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::records::Holder;
+use super::scenario::{Referent, Visit};
 use super::{Map, Object, Properties, Value};
 use crate::dice::Dice;
 use crate::grid::{Coord, Grid, Hex, OutsideMap};
@@ -215,8 +216,15 @@ impl Map {
         });
     }
 
-    /// Makes each reference of a `kind` that leads to `old` lead to `new`.
+    /// Makes each reference to the object or the region `old` lead to `new`, in fields and in the scenario.
     pub fn follow_rename(&mut self, kind: FieldKind, old: &Id, new: &Id) {
+        let referents: &[_] =
+            if kind == FieldKind::Region { &[Referent::Region] } else { &[Referent::Unit, Referent::City] };
+        if !self.metadata.scenario.is_empty() {
+            for referent in referents {
+                self.metadata_mut().scenario.rename(*referent, old, new);
+            }
+        }
         let reference = |other: FieldKind, id: &Id| (other == kind && id == old).then(|| new.clone());
         let how = Relinking { reference: &reference, ..Relinking::NONE };
         self.rewrite_links(|_, field, item| how.item(field, item));

@@ -31,6 +31,7 @@ mod players;
 mod records;
 mod regions;
 mod reshape;
+mod scenario;
 mod stacks;
 mod stamp;
 #[cfg(test)]
@@ -60,11 +61,12 @@ pub(crate) use merge::checked_merge;
 #[cfg(test)]
 pub(crate) use merge::merge;
 pub(crate) use object_set::ObjectSet;
-pub(crate) use objects::{Class, FULL_HP, Object, Objects, Player, Region};
+pub(crate) use objects::{Class, Controller, FULL_HP, Object, Objects, Player, Region};
 pub(crate) use paint::Paint;
 pub(crate) use plane::Plane;
 pub(crate) use records::{Holder, PropertyChange, Record};
 pub(crate) use reshape::Reshape;
+pub(crate) use scenario::*;
 pub(crate) use stamp::{PasteOptions, Stamp, StampParts};
 
 use crate::grid::{Chunks, Coord, Grid};
@@ -92,6 +94,7 @@ pub(crate) struct Metadata {
     pub description: String,
     pub players: Vec<Player>,
     pub regions: Vec<Region>,
+    pub scenario: Scenario,
     pub generated: Option<Generated>,
     /// The mods that the map needs, in order. A file stores their paths relative to itself, and an open map has full
     /// paths.
@@ -99,6 +102,13 @@ pub(crate) struct Metadata {
     pub properties: Properties,
     /// By the key of a property, what its value does not show of the type that it had in Tiled.
     pub property_types: Properties,
+}
+
+impl Metadata {
+    /// Whether there is a scenario, or a player with a team, a controller or a stock.
+    pub fn has_scenario_data(&self) -> bool {
+        !self.scenario.is_empty() || self.players.iter().any(Player::has_scenario_data)
+    }
 }
 
 /// The id of a layer that the map lacks.
@@ -163,6 +173,14 @@ impl Map {
             layer.custom_planes = CustomPlanes::default();
         }
         blank
+    }
+
+    /// Takes back every change since this map was copied from `original`. The table keeps what it has gained, so that
+    /// making the same changes again is quick.
+    pub fn revert_to(&mut self, original: &Self) {
+        self.layers.clone_from(&original.layers);
+        self.metadata = Arc::clone(&original.metadata);
+        self.objects = original.objects.clone();
     }
 
     /// Adds a blank layer where the ruleset stacks it, unless the map has it already, and returns its index. A layer

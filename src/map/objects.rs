@@ -12,10 +12,20 @@ use super::long_list::LongList;
 use crate::colour::Colour;
 use crate::grid::{CHUNK_AREA, ChunkCoord, Chunks, Coord, Grid, Run, slot};
 use crate::id::{Id, PlayerId};
-use crate::rules::{Entry, Rules};
+use crate::rules::{Entry, Rules, Stock};
 use crate::value::Properties;
 
 pub(crate) const FULL_HP: u8 = 100;
+
+/// Who plays a player in the game. Doline only stores this: in a timed plan every unit follows its orders.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize, serde::Deserialize, schemars::JsonSchema,
+)]
+pub(crate) enum Controller {
+    #[default]
+    Human,
+    Computer,
+}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Player {
@@ -24,10 +34,25 @@ pub(crate) struct Player {
     pub colour: Option<Colour>,
     pub faction: Id,
     pub techs: Vec<Id>,
+    /// Players of one team are allies, and win or lose together. A player with no team stands alone.
+    pub team: Id,
+    pub controller: Controller,
+    /// What the player starts a timed plan with, if not the ruleset's starting stock.
+    pub stock: Option<Stock>,
     pub properties: Properties,
 }
 
 impl Player {
+    /// The id of the player's side, which is their team, or else themselves.
+    pub fn side(&self) -> &Id {
+        if self.team.is_none() { &self.id } else { &self.team }
+    }
+
+    /// Whether the player has anything that only a scenario needs.
+    pub fn has_scenario_data(&self) -> bool {
+        !self.team.is_none() || self.controller != Controller::Human || self.stock.is_some()
+    }
+
     pub fn title(&self) -> String {
         if self.name.is_empty() { self.id.title() } else { self.name.clone() }
     }
@@ -233,6 +258,22 @@ impl Object {
         level.into_iter().chain((self.hp != FULL_HP).then(|| format!("{} HP", self.hp)))
     }
 
+    /// A name that tells a unit from others of its kind: its own, or else one that is made from an id that a user chose.
+    pub fn own_name(&self, rules: &Rules) -> String {
+        let suffix =
+            self.id.as_str().strip_prefix(self.kind.as_str()).and_then(|rest| rest.strip_prefix('_'));
+        let has_generated_id =
+            suffix.is_some_and(|suffix| suffix.len() == 6 && u32::from_str_radix(suffix, 16).is_ok());
+        if self.class != Class::Unit || self.id.is_none() || !self.name.trim().is_empty() {
+            self.title(rules)
+        } else if has_generated_id {
+            // Three digits of the id are enough to tell the units of an army apart.
+            format!("{} {}", self.title(rules), &suffix.unwrap_or_default()[..3])
+        } else {
+            self.id.title()
+        }
+    }
+
     /// The name to show: the object's own, or else one that is made from its kind, its id or its class.
     pub fn title(&self, rules: &Rules) -> String {
         if !self.name.trim().is_empty() {
@@ -318,9 +359,13 @@ impl Objects {
     }
 
     pub fn add(&mut self, object: Object) {
+        self.add_shared(Arc::new(object));
+    }
+
+    pub fn add_shared(&mut self, object: Arc<Object>) {
         let chunk = self.0.get_mut(ChunkCoord::of(object.at), LongList::default);
-        let place = chunk.partition_point(|other| **other <= object);
-        chunk.insert(place, Arc::new(object));
+        let place = chunk.partition_point(|other| *other <= object);
+        chunk.insert(place, object);
     }
 
     /// Removes one object that equals `object`, if there is any.

@@ -37,6 +37,18 @@ impl Map {
         })
     }
 
+    /// Whether two owners are enemies: they differ, and are not of one team. Nobody is every player's enemy.
+    pub fn are_hostile(&self, one: &PlayerId, other: &PlayerId) -> bool {
+        let team = |id| self.player(id).map(|player| &player.team).filter(|team| !team.is_none());
+        one != other && team(one).is_none_or(|own| Some(own) != team(other))
+    }
+
+    /// The name to show for a side, which is a team or one player.
+    pub fn side_title(&self, side: &Id) -> String {
+        let lone_player = self.player(&side.into()).filter(|player| player.team.is_none());
+        lone_player.map_or_else(|| side.title(), Player::title)
+    }
+
     /// A new player whose id differs from all of `taken`. The player has the tech of every floor, and so may hold
     /// caves on any of them.
     pub fn new_player<'a>(&self, taken: impl Iterator<Item = &'a Player> + Clone) -> Player {

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use super::links::{hexes_of, moved_item};
 use super::records::Record;
+use super::scenario::Target;
 use super::{Cell, Map, Object, Objects};
 use crate::grid::{Chunks, Coord, Grid, GridError, Hex, Wrap};
 
@@ -119,11 +120,27 @@ impl Map {
             region.hexes = region.hexes.iter().filter_map(|at| reshape.coord(*at, grid)).collect();
             was_empty || !region.hexes.is_empty()
         });
+        map.metadata_mut().scenario.retarget(&|target| self.move_target(target, reshape, grid));
         map.rewrite_links(|_, field, item| moved_item(field, item, |at| reshape.coord(at, grid)));
         Ok(map)
     }
 
-    /// Describes each object, region and value of a field that `reshape` would cut off.
+    /// Moves a target as `reshape` moves the map onto `grid`, and says whether any of the target is left. A region that
+    /// the map lacks already is not lost by the reshape.
+    pub fn move_target(&self, target: &mut Target, reshape: Reshape, grid: Grid) -> bool {
+        match target {
+            Target::Hex(at) => {
+                let Some(moved) = reshape.coord(*at, grid) else { return false };
+                *at = moved;
+                true
+            }
+            Target::Region(id) => self.region(id).is_none_or(|region| {
+                region.hexes.is_empty() || region.hexes.iter().any(|at| reshape.coord(*at, grid).is_some())
+            }),
+        }
+    }
+
+    /// Describes each object, region, objective, trigger and value of a field that `reshape` would cut off.
     pub fn losses(&self, reshape: Reshape) -> Vec<String> {
         let Ok(grid) = reshape.grid(self.grid) else { return Vec::new() };
         let is_lost = |at: &Coord| reshape.coord(*at, grid).is_none();
@@ -150,6 +167,9 @@ impl Map {
                 }
             }
         }
+        losses.extend(
+            self.metadata.scenario.clone().retarget(&|target| self.move_target(target, reshape, grid)),
+        );
         losses
     }
 }

@@ -4,7 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::id::{Id, PlayerId};
 use crate::map::difference::Details;
-use crate::map::{Class, LabelLook, LayerHex, Metadata, Object, Player, Properties, Region};
+use crate::map::{
+    Class, LabelLook, LayerHex, Metadata, Object, Objective, Player, Properties, Region, Scenario, Trigger,
+};
 
 /// The most changes that one conflict lists. The rest are still in the other side's file.
 pub(super) const MAX_LISTED: usize = 10_000;
@@ -108,6 +110,9 @@ impl Conflicts {
             colour: self.field(&format!("{id} coloured"), sides.map(|side| &side.colour)),
             faction: self.field(&format!("{id} of the faction"), sides.map(|side| &side.faction)),
             techs: merge_set(sides.map(|side| side.techs.as_slice())),
+            team: self.field(&format!("{id} in the team"), sides.map(|side| &side.team)),
+            controller: self.field(&format!("{id} played by"), sides.map(|side| &side.controller)),
+            stock: self.field(&format!("{id} with the stock"), sides.map(|side| &side.stock)),
             properties: self.properties(sides.map(|side| &side.properties)),
         }
     }
@@ -120,6 +125,39 @@ impl Conflicts {
             layer: self.field(&format!("{id} on"), sides.map(|side| &side.layer)),
             hexes: merge_set(sides.map(|side| side.hexes.as_slice())),
             properties: self.properties(sides.map(|side| &side.properties)),
+        }
+    }
+
+    fn objective(&mut self, id: &Id, sides: Sides<'_, Objective>) -> Objective {
+        Objective {
+            id: id.clone(),
+            text: self.field(&format!("objective {id} worded"), sides.map(|side| &side.text)),
+            player: self.field(&format!("objective {id} for"), sides.map(|side| &side.player)),
+            result: self.field(&format!("objective {id} to"), sides.map(|side| &side.result)),
+            when: self.field(&format!("objective {id} when"), sides.map(|side| &side.when)),
+        }
+    }
+
+    fn trigger(&mut self, id: &Id, sides: Sides<'_, Trigger>) -> Trigger {
+        Trigger {
+            id: id.clone(),
+            name: self.field(&format!("trigger {id} named"), sides.map(|side| &side.name)),
+            repeat: self.field(&format!("trigger {id} repeated"), sides.map(|side| &side.repeat)),
+            when: self.field(&format!("trigger {id} when"), sides.map(|side| &side.when)),
+            then: self.field(&format!("trigger {id} then"), sides.map(|side| &side.then)),
+        }
+    }
+
+    fn scenario(&mut self, sides: Sides<'_, Scenario>) -> Scenario {
+        let objectives =
+            sides.map(|side| side.objectives.iter().map(|item| (item.id.clone(), item)).collect());
+        let objectives = self.keyed(objectives, |id| format!("objective {id}"), Self::objective);
+        let triggers = sides.map(|side| side.triggers.iter().map(|item| (item.id.clone(), item)).collect());
+        let triggers = self.keyed(triggers, |id| format!("trigger {id}"), Self::trigger);
+        Scenario {
+            briefing: self.field("the briefing", sides.map(|side| &side.briefing)),
+            objectives: objectives.into_iter().map(|(_, objective)| objective).collect(),
+            triggers: triggers.into_iter().map(|(_, trigger)| trigger).collect(),
         }
     }
 
@@ -142,6 +180,7 @@ impl Conflicts {
                 .into_iter()
                 .map(|(_, record)| record)
                 .collect(),
+            scenario: self.scenario(sides.map(|side| &side.scenario)),
             generated: self.field("the recipe", sides.map(|side| &side.generated)),
             mods: merge_set(sides.map(|side| side.mods.as_slice())),
             property_types: self.properties(sides.map(|side| &side.property_types)),
