@@ -41,7 +41,7 @@ const EXTENSIONS: [(&str, FileKind); 17] = [
 /// For each of Doline's own documents, the fields at its top that no other kind has.
 const DISTINCTIVE_FIELDS: [(FileKind, &[&str]); 5] = [
     (FileKind::Map, &["width", "height", "layout", "wrap"]),
-    (FileKind::Plan, &["map", "steps"]),
+    (FileKind::Plan, &["map", "steps", "orders"]),
     (FileKind::Recipe, &["settings", "fields"]),
     (FileKind::Mapping, &["tiles"]),
     (FileKind::Mod, &["states", "terrains", "resources", "extras", "techs", "weapons", "siege", "efforts"]),

@@ -16,7 +16,7 @@ use super::{FORMAT, limits};
 use crate::error::{Error, Result};
 use crate::grid::{Grid, GridError, Layout, Wrap};
 use crate::id::Id;
-use crate::map::{Cell, Class, Content, Legend, Map, Metadata, Plane};
+use crate::map::{Cell, Class, Content, Legend, Map, Metadata, Plane, Scenario};
 use crate::rules::{Mod, Rules, SURFACE};
 use crate::text::Key::{Field, Item};
 use crate::text::{Comments, Source, Syntax, pack};
@@ -58,6 +58,15 @@ pub(crate) fn parse_map_with_mods(
     check_ids("layers", record.layers.iter().map(|layer| &layer.id), source)?;
     check_ids("players", record.players.iter().map(|player| &*player.id), source)?;
     check_ids("regions", record.regions.iter().map(|region| &region.id), source)?;
+    check_ids("objectives", record.objectives.iter().map(|objective| &objective.id), source)?;
+    check_ids("triggers", record.triggers.iter().map(|trigger| &trigger.id), source)?;
+    for (limit, count) in
+        [(limits::OBJECTIVES, record.objectives.len()), (limits::TRIGGERS, record.triggers.len())]
+    {
+        if count > limit.max {
+            return Err(source.error_at(&[Field(limit.items), Item(limit.max)], limit.error()));
+        }
+    }
     if !record.layers.iter().any(|layer| layer.id == SURFACE) {
         return Err(source.error_at(&[Field("layers")], MapFileError::NoSurface));
     }
@@ -83,12 +92,34 @@ pub(crate) fn parse_map_with_mods(
         }
     }
     let MapRecord {
-        name, author, description, generated, properties, property_types, players, regions, ..
+        name,
+        author,
+        description,
+        generated,
+        properties,
+        property_types,
+        players,
+        regions,
+        briefing,
+        objectives,
+        triggers,
+        ..
     } = record;
+    let scenario = Scenario { briefing, objectives, triggers };
     let players = players.into_iter().map(Into::into).collect();
     let regions = regions.into_iter().map(Into::into).collect();
-    *map.metadata_mut() =
-        Metadata { name, author, description, players, regions, generated, mods, properties, property_types };
+    *map.metadata_mut() = Metadata {
+        name,
+        author,
+        description,
+        players,
+        regions,
+        scenario,
+        generated,
+        mods,
+        properties,
+        property_types,
+    };
     map.normalise_field_keys();
     map.comments = Comments::of(text);
     Ok(map)

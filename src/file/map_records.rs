@@ -16,9 +16,10 @@ use crate::colour::Colour;
 use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
 use crate::map::{
-    Class, FULL_HP, Generated, LabelLook, LabelStyle, Object, Plane, Player, Properties, Region,
+    Class, Controller, FULL_HP, Generated, LabelLook, LabelStyle, Object, Objective, Plane, Player,
+    Properties, Region, Trigger,
 };
-use crate::rules::SURFACE;
+use crate::rules::{SURFACE, Stock};
 use crate::text::{UnknownName, unique_keys};
 
 /// A Doline map: a stack of layers on one hex grid, with its players and objects.
@@ -75,6 +76,15 @@ pub(super) struct MapRecord<'a> {
     pub conflicts: Vec<ObjectRecord>,
     #[serde(default)]
     pub regions: Vec<RegionRecord>,
+    /// Since format 6: what the players read before the scenario starts.
+    #[serde(default)]
+    pub briefing: String,
+    /// Since format 6: the ways to win or lose.
+    #[serde(default)]
+    pub objectives: Vec<Objective>,
+    /// Since format 6: what happens when.
+    #[serde(default)]
+    pub triggers: Vec<Trigger>,
 }
 
 impl MapRecord<'_> {
@@ -192,7 +202,6 @@ fn entries_in_order<'de, D: Deserializer<'de>, T: Deserialize<'de>>(
 #[derive(Serialize, Deserialize, JsonSchema)]
 #[serde(rename = "Player", deny_unknown_fields)]
 pub(crate) struct PlayerRecord {
-    #[schemars(with = "Id")]
     pub id: PlayerId,
     #[serde(default, skip_serializing_if = "String::is_empty")]
     name: String,
@@ -204,19 +213,42 @@ pub(crate) struct PlayerRecord {
     faction: Id,
     #[serde(default)]
     techs: Vec<Id>,
+    /// Since format 6: players of one team are allies.
+    #[serde(default, skip_serializing_if = "Id::is_none")]
+    team: Id,
+    /// Since format 6: "Human" if left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    controller: Option<Controller>,
+    /// Since format 6: the ruleset's starting stock if left out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    stock: Option<Stock>,
     #[serde(default, deserialize_with = "unique_keys", skip_serializing_if = "Properties::is_empty")]
     properties: Properties,
 }
 
 impl From<Player> for PlayerRecord {
-    fn from(Player { id, name, colour, faction, techs, properties }: Player) -> Self {
-        Self { id, name, colour, faction, techs, properties }
+    fn from(
+        Player { id, name, colour, faction, techs, team, controller, stock, properties }: Player,
+    ) -> Self {
+        let controller = (controller != Controller::Human).then_some(controller);
+        Self { id, name, colour, faction, techs, team, controller, stock, properties }
     }
 }
 
 impl From<PlayerRecord> for Player {
-    fn from(PlayerRecord { id, name, colour, faction, techs, properties }: PlayerRecord) -> Self {
-        Self { id, name, colour, faction, techs, properties }
+    fn from(record: PlayerRecord) -> Self {
+        let PlayerRecord { id, name, colour, faction, techs, team, controller, stock, properties } = record;
+        Self {
+            id,
+            name,
+            colour,
+            faction,
+            techs,
+            team,
+            controller: controller.unwrap_or_default(),
+            stock,
+            properties,
+        }
     }
 }
 
@@ -264,7 +296,6 @@ pub(super) struct ObjectRecord {
     #[serde(skip_serializing_if = "Option::is_none")]
     text: Option<String>,
     #[serde(default, skip_serializing_if = "PlayerId::is_none")]
-    #[schemars(with = "Id")]
     owner: PlayerId,
     /// "surface" if left out.
     #[serde(default, skip_serializing_if = "Id::is_none")]

@@ -48,6 +48,8 @@ fn write_document(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<
         (limits::TECHS, metadata.players.iter().map(|player| player.techs.len()).max().unwrap_or(0)),
         (limits::MODS, metadata.mods.len()),
         (limits::KINDS, kinds),
+        (limits::OBJECTIVES, metadata.scenario.objectives.len()),
+        (limits::TRIGGERS, metadata.scenario.triggers.len()),
     ] {
         if count > limit.max {
             return Err(io::Error::other(limit.error()));
@@ -85,7 +87,11 @@ fn write_document(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<
             let of_class = objects.iter().filter(|object| object.class == class);
             printer.lines(class.plural(), of_class.map(|object| ObjectRecord::new(object)))?;
         }
-        printer.lines("regions", metadata.regions.iter().cloned().map(RegionRecord::from))
+        printer.lines("regions", metadata.regions.iter().cloned().map(RegionRecord::from))?;
+        let scenario = &metadata.scenario;
+        printer.value_unless(scenario.briefing.is_empty(), "briefing", &scenario.briefing)?;
+        printer.lines("objectives", scenario.objectives.iter())?;
+        printer.lines("triggers", scenario.triggers.iter())
     })?;
     out.write_all(b"\n")
 }

@@ -32,13 +32,15 @@ pub(crate) use outputs::{Outputs, Replacement};
 pub(crate) use stamps::{STAMP_EXTENSION, built_in_stamps, parse_stamp, stamp_names, stamp_text};
 
 /// The newest map format. Raise it, and freeze an example in `tests/frozen`, whenever a field is added.
-const FORMAT: u32 = 5;
+const FORMAT: u32 = 6;
 
 /// The oldest format that can hold `map`. A map is written in that, so that older readers take it too.
 fn format_for(map: &crate::map::Map) -> u32 {
     let has_region_colours = map.metadata().regions.iter().any(|region| region.colour.is_some());
     let has_custom_planes = map.layers().iter().any(|layer| !layer.custom_planes.is_empty());
-    if map.objects.iter().any(|object| object.look != crate::map::LabelLook::PLAIN) {
+    if map.metadata().has_scenario_data() {
+        6
+    } else if map.objects.iter().any(|object| object.look != crate::map::LabelLook::PLAIN) {
         5
     } else if has_custom_planes
         || has_region_colours

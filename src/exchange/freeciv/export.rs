@@ -354,6 +354,9 @@ pub(in crate::exchange) fn write(map: &Map, path: &Path, outputs: &mut Outputs) 
     counts.add("players were left out", metadata.players.len());
     let custom_planes = map.layers().iter().flat_map(|layer| layer.custom_planes.iter());
     counts.add("planes of mods were left out", custom_planes.count());
+    let scenario = &metadata.scenario;
+    counts.add("objectives and triggers were left out", scenario.objectives.len() + scenario.triggers.len());
+    counts.add("the briefing was left out", usize::from(!scenario.briefing.is_empty()));
     counts.add("regions were left out", metadata.regions.len());
     counts.add("the map's properties were left out", metadata.properties.len());
     notes.extend(counts.notes());

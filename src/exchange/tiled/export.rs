@@ -14,7 +14,7 @@ use super::model::{self, Document, Layer};
 use super::properties::Properties;
 use super::references;
 use super::tileset_export::{TileSubject, TilesetBuilder};
-use super::{FORMAT, layer_data, objects};
+use super::{FORMAT, SCENARIO_FORMAT, layer_data, objects};
 use crate::error::{Error, Result};
 use crate::exchange::TileMeaning;
 use crate::file::{PlayerRecord, legends};
@@ -233,12 +233,16 @@ pub(super) fn export(map: &Map, image: &str) -> Result<(Document, Pixmap)> {
     let mods: Vec<_> = metadata.mods.iter().map(|path| stored_path(path)).collect();
     let players: Vec<_> = metadata.players.iter().cloned().map(PlayerRecord::from).collect();
     let properties = Properties::from_user_properties(&metadata.properties, Holder::Map, map)
-        .with("format", FORMAT)
+        .with("format", if metadata.has_scenario_data() { SCENARIO_FORMAT } else { FORMAT })
         .with("name", &metadata.name)
         .with("author", &metadata.author)
         .with("description", &metadata.description)
         .with("wrap", grid.wrap().id())
         .with("players", json(&players))
+        .with(
+            "scenario",
+            Some(&metadata.scenario).filter(|scenario| !scenario.is_empty()).map(json).unwrap_or_default(),
+        )
         .with("mods", json(&mods))
         .with(
             "types",

@@ -19,13 +19,13 @@ use super::properties::Properties;
 use super::shapes::{self, Rasterizer};
 use super::tileset_export::GROUND_PLANES;
 use super::tileset_import::Catalog;
-use super::{FORMAT, custom_planes, layer_data, objects, references};
+use super::{FORMAT, SCENARIO_FORMAT, custom_planes, layer_data, objects, references};
 use crate::error::{Error, Position, Result};
 use crate::exchange::{NoteCounts, Notes, OpenedMap, Opener, mods};
 use crate::file::{PlayerRecord, limits};
 use crate::grid::{Coord, Grid, HexSet, Layout, MAX_MAP_SIDE, Point, Wrap};
 use crate::id::Id;
-use crate::map::{Legend, Map, Metadata, Plane};
+use crate::map::{Legend, Map, Metadata, Plane, Scenario};
 use crate::rules::{Mod, Rules, SURFACE};
 
 /// The most different tiles that a map may use. Those that Doline exported do not count.
@@ -186,16 +186,35 @@ impl<'a> Import<'a> {
             .map_err(|cause| self.error_at_root(ImportError::DamagedProperty { name, cause }))
     }
 
+    fn scenario(&self, properties: &Properties) -> Result<Scenario> {
+        let name = "scenario";
+        let scenario: Scenario = self.json(properties, name)?;
+        let objectives = scenario.objectives.iter().map(|objective| ("objective", &objective.id));
+        let triggers = scenario.triggers.iter().map(|trigger| ("trigger", &trigger.id));
+        let mut seen = BTreeSet::new();
+        for (noun, id) in objectives.chain(triggers) {
+            if id.is_none() || !seen.insert((noun, id)) {
+                let cause = serde::de::Error::custom(format!(
+                    "each {noun} needs an id of its own, and \"{id}\" is not one"
+                ));
+                return Err(self.error_at_root(ImportError::DamagedProperty { name, cause }));
+            }
+        }
+        Ok(scenario)
+    }
+
     fn metadata(&self, path: &Path) -> Result<Metadata> {
         let properties = &self.document.properties;
         let format = properties.doline("format");
-        if let Some(format) = format.filter(|format| format.parse() != Ok(FORMAT)) {
+        if let Some(format) = format.filter(|format| !matches!(format.parse(), Ok(FORMAT | SCENARIO_FORMAT)))
+        {
             return Err(self.error_at_root(ImportError::NewerFormat { format: format.to_owned() }));
         }
         let text = |name| properties.doline(name).unwrap_or_default().to_owned();
         let mut players: Vec<PlayerRecord> = self.json(properties, "players")?;
         let mut seen = BTreeSet::new();
         players.retain(|player| !player.id.is_none() && seen.insert(player.id.clone()));
+        let scenario = self.scenario(properties)?;
         let mut mods: Vec<PathBuf> = self.json(properties, "mods")?;
         mods.retain(|path| Mod::has_name_of_one(path));
         Ok(Metadata {
@@ -204,6 +223,7 @@ impl<'a> Import<'a> {
             description: text("description"),
             players: players.into_iter().map(Into::into).collect(),
             regions: Vec::new(),
+            scenario,
             generated: self.json(properties, "generated")?,
             mods,
             properties: properties.user_properties(),

@@ -39,6 +39,8 @@ use crate::text::{self, Limit, Source, Syntax};
 
 /// The version of what Doline's own properties hold.
 const FORMAT: u32 = 1;
+/// A map with a scenario, or with players in teams, has this format instead, so that an older release refuses it.
+const SCENARIO_FORMAT: u32 = 2;
 
 fn is_xml(text: &str) -> bool {
     text.trim_start().starts_with('<')
