@@ -8,9 +8,9 @@ use super::outcome::Change;
 use super::plan_error::{FieldError, PlanError, check_field};
 use super::{AttackVector, Target, attacking_player};
 use crate::error::Result;
-use crate::id::Id;
-use crate::map::{Class, Map};
-use crate::rules::{Effort, Rules};
+use crate::id::{Id, PlayerId};
+use crate::map::{Class, ClauseField, Condition, Input, Names, Referent, Visit};
+use crate::rules::Effort;
 use crate::text::{counted, percent, ron_line};
 
 /// A kind of thing that a siege costs its victim.
@@ -166,16 +166,122 @@ pub(crate) enum Expectation {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         under: Option<f64>,
     },
+    /// The condition holds at some moment up to the end of this turn. Only a timed plan has this and those below.
+    By {
+        turn: u32,
+        that: Condition,
+    },
+    /// The condition holds at the end of this turn, or at the end of the run if that comes first.
+    On {
+        turn: u32,
+        that: Condition,
+    },
+    /// The first condition holds in an earlier phase than the second, or the second never does.
+    Before {
+        first: Condition,
+        second: Condition,
+    },
+    /// The player's side wins, by the end of this turn if one is given.
+    Wins {
+        player: PlayerId,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        turn: Option<u32>,
+    },
+    ChanceBy {
+        turn: u32,
+        that: Condition,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        over: Option<f64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        under: Option<f64>,
+    },
+    ChanceBefore {
+        first: Condition,
+        second: Condition,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        over: Option<f64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        under: Option<f64>,
+    },
+    ChanceToWin {
+        player: PlayerId,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        over: Option<f64>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        under: Option<f64>,
+    },
+}
+
+/// Visits the conditions and the player of an expectation about turns.
+impl Visit for Expectation {
+    fn visit(&mut self, visitor: &mut dyn FnMut(&mut ClauseField<'_>)) {
+        match self {
+            Self::By { that, .. } | Self::On { that, .. } | Self::ChanceBy { that, .. } => {
+                that.visit(visitor);
+            }
+            Self::Before { first, second } | Self::ChanceBefore { first, second, .. } => {
+                first.visit(visitor);
+                second.visit(visitor);
+            }
+            Self::Wins { player, .. } | Self::ChanceToWin { player, .. } => {
+                visitor(&mut ClauseField { name: "player", is_required: true, input: Input::player(player) });
+            }
+            Self::State { .. }
+            | Self::Falls { .. }
+            | Self::Stands { .. }
+            | Self::Lives { .. }
+            | Self::Dies { .. }
+            | Self::UnitAt { .. }
+            | Self::Breach { .. }
+            | Self::NoBreach { .. }
+            | Self::Route { .. }
+            | Self::NoRoute { .. }
+            | Self::WayIn { .. }
+            | Self::NoWayIn { .. }
+            | Self::Done { .. }
+            | Self::Refused { .. }
+            | Self::Lost { .. }
+            | Self::Outcome { .. }
+            | Self::Chance { .. }
+            | Self::Mean { .. } => {}
+        }
+    }
 }
 
 impl Expectation {
     pub fn is_about_odds(&self) -> bool {
-        matches!(self, Self::Chance { .. } | Self::Mean { .. })
+        matches!(
+            self,
+            Self::Chance { .. }
+                | Self::Mean { .. }
+                | Self::ChanceBy { .. }
+                | Self::ChanceBefore { .. }
+                | Self::ChanceToWin { .. }
+        )
+    }
+
+    pub fn is_about_turns(&self) -> bool {
+        matches!(
+            self,
+            Self::By { .. }
+                | Self::On { .. }
+                | Self::Before { .. }
+                | Self::Wins { .. }
+                | Self::ChanceBy { .. }
+                | Self::ChanceBefore { .. }
+                | Self::ChanceToWin { .. }
+        )
     }
 
     /// Gives the oldest format of plan that can hold this expectation.
     pub(super) fn oldest_format(&self) -> u32 {
-        if matches!(self, Self::Outcome { .. }) { 3 } else { 2 }
+        if self.is_about_turns() {
+            4
+        } else if matches!(self, Self::Outcome { .. }) {
+            3
+        } else {
+            2
+        }
     }
 
     /// Writes the expectation as a plan's file holds it. Only an outcome takes more than one line.
@@ -210,7 +316,14 @@ impl Expectation {
             | Self::Refused { .. }
             | Self::Lost { .. }
             | Self::Outcome { .. }
-            | Self::Mean { .. } => None,
+            | Self::Mean { .. }
+            | Self::By { .. }
+            | Self::On { .. }
+            | Self::Before { .. }
+            | Self::Wins { .. }
+            | Self::ChanceBy { .. }
+            | Self::ChanceBefore { .. }
+            | Self::ChanceToWin { .. } => None,
         }
     }
 
@@ -233,12 +346,39 @@ impl Expectation {
             | Self::Lost { .. }
             | Self::Outcome { .. }
             | Self::Chance { .. }
-            | Self::Mean { .. } => None,
+            | Self::Mean { .. }
+            | Self::By { .. }
+            | Self::On { .. }
+            | Self::Before { .. }
+            | Self::Wins { .. }
+            | Self::ChanceBy { .. }
+            | Self::ChanceBefore { .. }
+            | Self::ChanceToWin { .. } => None,
         }
     }
 
-    pub fn describe(&self, rules: &Rules) -> String {
+    pub fn describe(&self, names: &Names) -> String {
+        let rules = names.map().rules();
+        let share = |over: &Option<f64>, under: &Option<f64>| {
+            format!("in {} of runs", Bounds(*over, *under).describe(percent))
+        };
+        let before = |first, second| {
+            format!("{} before {}", names.describe::<Condition>(first), names.describe::<Condition>(second))
+        };
+        let wins = |player| format!("a win for {}", names.map().owner_title(player));
         match self {
+            Self::By { turn, that } => format!("by turn {turn}, {}", names.describe(that)),
+            Self::On { turn, that } => format!("at the end of turn {turn}, {}", names.describe(that)),
+            Self::Before { first, second } => before(first, second),
+            Self::Wins { player, turn: None } => wins(player),
+            Self::Wins { player, turn: Some(turn) } => format!("{} by turn {turn}", wins(player)),
+            Self::ChanceBy { turn, that, over, under } => {
+                format!("by turn {turn}, {}, {}", names.describe(that), share(over, under))
+            }
+            Self::ChanceBefore { first, second, over, under } => {
+                format!("{}, {}", before(first, second), share(over, under))
+            }
+            Self::ChanceToWin { player, over, under } => format!("{} {}", wins(player), share(over, under)),
             Self::State { at, layer, is } => format!("{at} on {} is {}", layer.title(), is.title()),
             Self::Falls { at } => format!("{at} falls"),
             Self::Stands { at } => format!("{at} stands"),
@@ -264,9 +404,7 @@ impl Expectation {
                 let count = changes.iter().map(Change::hex_count).sum();
                 format!("the run makes the {} pinned, and no other", counted(count, "change", "changes"))
             }
-            Self::Chance { at, over, under } => {
-                format!("{at} falls in {} of runs", Bounds(*over, *under).describe(percent))
-            }
+            Self::Chance { at, over, under } => format!("{at} falls {}", share(over, under)),
             Self::Mean { of, over, under } => {
                 format!(
                     "{} {} lost on average",
@@ -277,10 +415,29 @@ impl Expectation {
         }
     }
 
-    /// Finds the first field that does not fit `map`, or a plan of so many steps.
-    pub(super) fn check(&self, map: &Map, step_count: usize) -> Result<(), FieldError> {
+    /// Finds the first field that does not fit a map, or a plan of so many steps or turns.
+    pub(super) fn check(
+        &self,
+        names: &Names,
+        step_count: usize,
+        turns: Option<u32>,
+    ) -> Result<(), FieldError> {
+        let map = names.map();
+        if self.is_about_turns() && turns.is_none() {
+            return Err(FieldError::new("", PlanError::NotTimed));
+        }
+        names.check(self)?;
+        let check_turn = |turn: u32| match turns {
+            Some(turns) if !(1..=turns).contains(&turn) => {
+                Err(FieldError::new("turn", PlanError::NoSuchTurn { turns }))
+            }
+            Some(_) | None => Ok(()),
+        };
         let check_target = |field, target: &Target| check_field(field, target.hexes(map));
-        let check_unit = |id| check_field("unit", map.require_object(Class::Unit, id));
+        let check_unit = |id| match turns {
+            Some(_) => check_field("unit", names.require(Referent::Unit, id)),
+            None => check_field("unit", map.require_object(Class::Unit, id)),
+        };
         let check_layer = |id| check_field("layer", map.require_layer(id));
         match self {
             Self::State { at, layer, is } => {
@@ -307,6 +464,19 @@ impl Expectation {
                 check_field("city", map.require_object(Class::City, city))?;
                 check_field("attacker", attacking_player(map, attacker))
             }
+            Self::By { turn, .. } | Self::On { turn, .. } | Self::Wins { turn: Some(turn), .. } => {
+                check_turn(*turn)
+            }
+            Self::ChanceBy { turn, over, under, .. } => {
+                check_turn(*turn)?;
+                Bounds(*over, *under).check(1.0, PlanError::ChanceOutOfRange)
+            }
+            Self::ChanceBefore { over, under, .. } | Self::ChanceToWin { over, under, .. } => {
+                Bounds(*over, *under).check(1.0, PlanError::ChanceOutOfRange)
+            }
+            Self::Done { .. } | Self::Refused { .. } if turns.is_some() => {
+                Err(FieldError::new("step", PlanError::NoStepsInTimedPlan))
+            }
             Self::Done { step } | Self::Refused { step } if !(1..=step_count).contains(step) => {
                 Err(FieldError::new("step", PlanError::NoSuchStep { step_count }))
             }
@@ -323,9 +493,12 @@ impl Expectation {
             Self::Mean { over, under, .. } => {
                 Bounds(*over, *under).check(f64::MAX, PlanError::MeanOutOfRange)
             }
-            Self::NoBreach { at: None } | Self::Done { .. } | Self::Refused { .. } | Self::Lost { .. } => {
-                Ok(())
-            }
+            Self::NoBreach { at: None }
+            | Self::Done { .. }
+            | Self::Refused { .. }
+            | Self::Lost { .. }
+            | Self::Before { .. }
+            | Self::Wins { turn: None, .. } => Ok(()),
         }
     }
 }

@@ -1,8 +1,10 @@
-//! A siege plan: its dice, the techs that it supposes, its steps, and what it expects of them.
+//! A siege plan: its dice, the techs that it supposes, its steps or its orders, and what it expects of them.
 //!
 //! A plan names hexes, regions, units and players, but holds no map, and may name things that its map lacks.
-//! Expectations refer to steps by number, so steps are moved and removed only through the methods here.
+//! Expectations refer to steps and orders by number, so these are moved and removed only through the methods here.
 
+use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use serde::Deserialize;
@@ -10,11 +12,13 @@ use serde::Deserialize;
 use super::verb::StepInput;
 use super::{Expectation, Rolls, Step, Target, TechOverrides};
 use crate::id::Id;
-use crate::map::Class;
-use crate::rules::Rules;
+use crate::map::{Class, ClauseField, Condition, Input, Map, Names, Order, Referent, Visit};
 use crate::text::{self, Comments, counted};
 
 pub(crate) const MAX_RUNS: u64 = 100_000_000;
+/// A timed plan gives orders to at most so many units and cities.
+pub(crate) const MAX_QUEUES: usize = 2000;
+pub(crate) const MAX_MILESTONES: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -35,6 +39,14 @@ pub(crate) struct Plan {
     #[serde(deserialize_with = "text::unique_keys")]
     pub techs: TechOverrides,
     pub steps: Vec<Step>,
+    /// A timed plan runs for at most so many turns, and has orders in place of steps.
+    pub turns: Option<u32>,
+    /// Each queue of orders is for the unit with its id, or else for the city.
+    #[serde(deserialize_with = "text::unique_keys")]
+    pub orders: BTreeMap<Id, Vec<Order>>,
+    /// The odds say by which turn each of these conditions holds, and which holds first. The keys are their names.
+    #[serde(deserialize_with = "text::unique_keys")]
+    pub milestones: BTreeMap<String, Condition>,
     pub expect: Vec<Expectation>,
     /// These are the comments of the file that the plan was read from.
     #[serde(skip)]
@@ -54,6 +66,9 @@ impl Default for Plan {
             runs: 10_000,
             techs: TechOverrides::new(),
             steps: Vec::new(),
+            turns: None,
+            orders: BTreeMap::new(),
+            milestones: BTreeMap::new(),
             expect: Vec::new(),
             comments: Comments::default(),
         }
@@ -61,14 +76,70 @@ impl Default for Plan {
 }
 
 impl Plan {
-    /// Copies the plan with other steps and no expectations.
-    pub fn with_steps(&self, steps: Vec<Step>) -> Self {
-        Self { steps, expect: Vec::new(), ..self.clone() }
+    pub fn is_timed(&self) -> bool {
+        self.turns.is_some()
     }
 
-    /// Copies the plan without its description, steps and expectations.
+    /// Says whether playing the plan can do anything. A timed plan can even without orders, as its turns pass.
+    pub fn has_play(&self) -> bool {
+        self.is_timed() || !self.steps.is_empty()
+    }
+
+    /// Says whether the plan has anything that a user would miss.
+    pub fn holds_work(&self) -> bool {
+        !(self.steps.is_empty()
+            && self.orders.is_empty()
+            && self.milestones.is_empty()
+            && self.expect.is_empty())
+    }
+
+    /// Copies the plan as a plan of other steps, with no expectations.
+    pub fn with_steps(&self, steps: Vec<Step>) -> Self {
+        Self {
+            steps,
+            turns: None,
+            orders: BTreeMap::new(),
+            milestones: BTreeMap::new(),
+            expect: Vec::new(),
+            ..self.clone()
+        }
+    }
+
+    /// Lists the steps, or else those orders that are also steps, as if they came one after another. The strikes come
+    /// first. Each shot has its gun's weapon, and no step has its unit.
+    pub fn as_steps(&self, map: &Map) -> Cow<'_, [Step]> {
+        if self.orders.is_empty() {
+            return Cow::Borrowed(&self.steps);
+        }
+        let rules = map.rules();
+        let mut weapons = BTreeMap::new();
+        for unit in map
+            .objects
+            .iter()
+            .filter(|object| object.class == Class::Unit && self.orders.contains_key(&object.id))
+        {
+            if let Some(weapon) = rules.units.find(unit.kind.as_str()).and_then(|kind| rules.weapon_of(kind))
+            {
+                weapons.insert(&unit.id, &weapon.id);
+            }
+        }
+        let mut steps = Vec::new();
+        for (id, orders) in &self.orders {
+            for mut step in orders.iter().filter_map(Step::of_order) {
+                if step.verb.takes(StepInput::Weapon) {
+                    let Some(weapon) = weapons.get(id) else { continue };
+                    step.weapon = Id::clone(weapon);
+                }
+                steps.push(step);
+            }
+        }
+        steps.sort_by_key(|step| !step.verb.is_structural());
+        Cow::Owned(steps)
+    }
+
+    /// Copies the plan without its description, steps, orders and expectations.
     pub fn cleared(&self) -> Self {
-        Self { description: String::new(), ..self.with_steps(Vec::new()) }
+        Self { description: String::new(), turns: self.turns, ..self.with_steps(Vec::new()) }
     }
 
     pub fn with_dice_of(&self, other: &Self) -> Self {
@@ -77,12 +148,7 @@ impl Plan {
 
     /// Copies only what the odds depend on, so that two such copies are equal if their odds are.
     pub fn for_odds(&self) -> Self {
-        Self {
-            description: String::new(),
-            run: 0,
-            rolls: Rolls::Keyed,
-            ..self.with_steps(self.steps.clone())
-        }
+        Self { description: String::new(), run: 0, rolls: Rolls::Keyed, expect: Vec::new(), ..self.clone() }
     }
 
     /// Moves a step to another index. Expectations about steps follow their steps.
@@ -113,8 +179,35 @@ impl Plan {
         });
     }
 
+    /// Removes one order from a queue, and the queue if it is then empty.
+    pub fn remove_order(&mut self, actor: &Id, index: usize) {
+        let count = self.orders.get(actor).map_or(0, Vec::len);
+        self.reorder_queue(actor, &(0..count).filter(|other| *other != index).collect::<Vec<_>>());
+    }
+
+    /// Keeps the orders of a queue whose old indices are in `kept`, in that order. The plan's conditions about orders
+    /// follow them. An expectation or a milestone about an order that is removed goes with it.
+    pub fn reorder_queue(&mut self, actor: &Id, kept: &[usize]) {
+        let Some(old) = self.orders.remove(actor) else { return };
+        let orders: Vec<_> = kept.iter().filter_map(|index| old.get(*index).cloned()).collect();
+        if !orders.is_empty() {
+            self.orders.insert(actor.clone(), orders);
+        }
+        self.expect.retain_mut(|expectation| follow_orders(expectation, actor, kept));
+        self.milestones.retain(|_, condition| follow_orders(condition, actor, kept));
+        for order in self.orders.values_mut().flatten() {
+            follow_orders(order, actor, kept);
+        }
+    }
+
     /// Makes all that names the unit or the city `old` name `new`.
     pub fn rename_object(&mut self, class: Class, old: &Id, new: &Id) {
+        if class.has_id() {
+            if let Some(orders) = self.orders.remove(old) {
+                self.orders.insert(new.clone(), orders);
+            }
+            self.rename(if class == Class::Unit { Referent::Unit } else { Referent::City }, old, new);
+        }
         let with_units =
             self.steps.iter_mut().filter(|step| class == Class::Unit && step.verb.takes(StepInput::Unit));
         let expected = self.expect.iter_mut().filter_map(|expectation| expectation.object_mut(class));
@@ -129,8 +222,8 @@ impl Plan {
         }
     }
 
-    pub fn rename_region(&mut self, rules: &Rules, old: &Id, new: &Id) {
-        self.retarget(rules, |target| {
+    pub fn rename_region(&mut self, names: &Names, old: &Id, new: &Id) {
+        self.retarget(names, &|target| {
             if *target == Target::Region(old.clone()) {
                 *target = Target::Region(new.clone());
             }
@@ -140,7 +233,7 @@ impl Plan {
 
     /// Calls `relocate` on every target, which may move it and says whether it still exists. Whatever has lost its
     /// target is dropped, and the result describes each thing that was.
-    pub fn retarget(&mut self, rules: &Rules, relocate: impl Fn(&mut Target) -> bool) -> Vec<String> {
+    pub fn retarget(&mut self, names: &Names, relocate: &dyn Fn(&mut Target) -> bool) -> Vec<String> {
         let mut dropped = Vec::new();
         for index in (0..self.steps.len()).rev() {
             if !relocate(&mut self.steps[index].at) {
@@ -148,10 +241,23 @@ impl Plan {
                 self.remove_step(index);
             }
         }
+        for id in self.orders.keys().cloned().collect::<Vec<_>>() {
+            for index in (0..self.orders.get(&id).map_or(0, Vec::len)).rev() {
+                let Some(order) = self.orders.get_mut(&id).map(|orders| &mut orders[index]) else { break };
+                let description = names.describe(order);
+                if !order.retarget(relocate) {
+                    dropped.push(format!("the order “{description}”"));
+                    self.remove_order(&id, index);
+                }
+            }
+        }
+        for (name, _) in self.milestones.extract_if(.., |_, condition| !condition.retarget(relocate)) {
+            dropped.push(format!("the milestone “{name}”"));
+        }
         self.expect.retain_mut(|expectation| {
-            let stays = expectation.target_mut().is_none_or(&relocate);
+            let stays = expectation.target_mut().is_none_or(relocate) && expectation.retarget(relocate);
             if !stays {
-                dropped.push(format!("the expectation “{}”", expectation.describe(rules)));
+                dropped.push(format!("the expectation “{}”", expectation.describe(names)));
             }
             stays
         });
@@ -160,7 +266,7 @@ impl Plan {
             let mut lost_hexes = 0;
             for change in changes.iter_mut() {
                 let count_before = change.hex_count();
-                change.retarget(&relocate);
+                change.retarget(relocate);
                 lost_hexes += count_before - change.hex_count();
             }
             changes.retain(|change| change.hex_count() > 0);
@@ -169,5 +275,40 @@ impl Plan {
             }
         }
         dropped
+    }
+}
+
+/// Renumbers the orders of `actor` that some clauses name, once only those in `kept` remain. Says whether all still do.
+fn follow_orders(clauses: &mut impl Visit, actor: &Id, kept: &[usize]) -> bool {
+    let mut all_remain = true;
+    // A field for the number of an order comes right after the field for its actor.
+    let mut is_about_actor = false;
+    clauses.visit(&mut |field| {
+        if let Input::Number(number, _) = &mut field.input
+            && is_about_actor
+            && field.name == "order"
+        {
+            match kept.iter().position(|old| old + 1 == **number as usize) {
+                Some(index) => **number = index as u32 + 1,
+                None => all_remain = false,
+            }
+        }
+        is_about_actor = matches!(&field.input, Input::Reference(Referent::Actor, id) if **id == *actor);
+    });
+    all_remain
+}
+
+/// Visits the clauses of a timed plan: its orders, its milestones, and the conditions that it expects.
+impl Visit for Plan {
+    fn visit(&mut self, visitor: &mut dyn FnMut(&mut ClauseField<'_>)) {
+        for order in self.orders.values_mut().flatten() {
+            order.visit(visitor);
+        }
+        for condition in self.milestones.values_mut() {
+            condition.visit(visitor);
+        }
+        for expectation in &mut self.expect {
+            expectation.visit(visitor);
+        }
     }
 }

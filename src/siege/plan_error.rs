@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::grid::OutsideMap;
-use crate::map::UnknownLayer;
+use crate::map::{BadField, ClauseError, MAX_TURNS, UnknownLayer};
 use crate::text::{UnknownName, counted, thousands};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -36,6 +36,22 @@ pub(crate) enum PlanError {
     MissingBounds,
     #[error("({column}, {row}, {length}) is not a column, a row and a length that fit a map")]
     InvalidSpan { column: u32, row: u32, length: u32 },
+    #[error("`turns` is from 1 to {}", thousands(MAX_TURNS as usize))]
+    TurnsOutOfRange,
+    #[error("a plan has `steps`, or else `turns` and `orders`, but not both")]
+    StepsInTimedPlan,
+    #[error("a plan with `{0}` needs `turns`, the most turns that it runs")]
+    NeedsTurns(&'static str),
+    #[error("only a timed plan has turns and winners")]
+    NotTimed,
+    #[error(
+        "a timed plan has no steps; expect that an order is done, as in By(turn: 10, that: Done(unit: \"sapper\", order: 1))"
+    )]
+    NoStepsInTimedPlan,
+    #[error("the plan has {}", counted(*turns as usize, "turn", "turns"))]
+    NoSuchTurn { turns: u32 },
+    #[error(transparent)]
+    Clause(#[from] ClauseError),
     #[error(transparent)]
     OutsideMap(#[from] OutsideMap),
     #[error(transparent)]
@@ -55,6 +71,12 @@ pub(crate) struct FieldError {
 impl FieldError {
     pub(super) fn new(field: &'static str, error: impl Into<PlanError>) -> Self {
         Self { field, error: error.into() }
+    }
+}
+
+impl From<BadField> for FieldError {
+    fn from(BadField { field, error }: BadField) -> Self {
+        Self::new(field, error)
     }
 }
 

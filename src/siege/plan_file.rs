@@ -5,17 +5,39 @@
 
 use std::path::{Path, PathBuf};
 
+use super::plan::{MAX_MILESTONES, MAX_QUEUES};
 use super::plan_error::PlanError;
+use super::scenario_problems::{BadScenario, ScenarioPart, bad_scenario_parts};
+use super::timed_event::RunError;
 use super::{Expectation, MAX_BARRAGE_RADIUS, MAX_RUNS, MAX_SHOTS, Plan, PlanPart, PlanProblem, Step, Verb};
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs, has_extension};
-use crate::map::Map;
+use crate::map::{ClauseError, MAX_ITEMS, MAX_TURNS, Map, Names};
 use crate::rules::{Mod, full_path, relative_path, resolve_mod_path, resolve_path};
 use crate::text::Key::{Field, Item};
-use crate::text::{self, Comments, PackPart, Restored, Source, Syntax, pack, ron_line, stored_path};
+use crate::text::{self, Comments, Limit, PackPart, Restored, Source, Syntax, pack, ron_line, stored_path};
 
 /// This is the newest format of plan.
-const FORMAT: u32 = 3;
+const FORMAT: u32 = 4;
+
+const QUEUES: Limit =
+    Limit { lists: &[], is_shared: false, max: MAX_QUEUES, holder: "a plan", items: "queues of orders" };
+const MILESTONES: Limit =
+    Limit { lists: &[], is_shared: false, max: MAX_MILESTONES, holder: "a plan", items: "milestones" };
+
+/// Finds a field that does not go with the kind of plan, timed or not, that the rest make.
+fn mix_of_kinds(plan: &Plan) -> Option<(&'static str, PlanError)> {
+    match plan.turns {
+        Some(turns) if !(1..=MAX_TURNS).contains(&turns) => Some(("turns", PlanError::TurnsOutOfRange)),
+        Some(_) if !plan.steps.is_empty() => Some(("steps", PlanError::StepsInTimedPlan)),
+        None if !plan.orders.is_empty() && !plan.steps.is_empty() => {
+            Some(("orders", PlanError::StepsInTimedPlan))
+        }
+        None if !plan.orders.is_empty() => Some(("orders", PlanError::NeedsTurns("orders"))),
+        None if !plan.milestones.is_empty() => Some(("milestones", PlanError::NeedsTurns("milestones"))),
+        Some(_) | None => None,
+    }
+}
 
 /// Reads a plan's text. Gives the plan, and the path of its map as the text has it.
 fn parse_with_map_path(text: &str) -> Result<(Plan, String)> {
@@ -31,6 +53,21 @@ fn parse_with_map_path(text: &str) -> Result<(Plan, String)> {
     let map_path = plan.map.take().ok_or_else(|| missing("map"))?;
     if !(1..=MAX_RUNS).contains(&plan.runs) {
         return Err(source.error_at(&[Field("runs")], PlanError::RunsOutOfRange { max: MAX_RUNS }));
+    }
+    if let Some((field, cause)) = mix_of_kinds(&plan) {
+        return Err(source.error_at(&[Field(field)], cause));
+    }
+    for (limit, field, count) in
+        [(QUEUES, "orders", plan.orders.len()), (MILESTONES, "milestones", plan.milestones.len())]
+    {
+        if count > limit.max {
+            return Err(source.error_at(&[Field(field)], limit.error()));
+        }
+    }
+    if let Some((id, _)) = plan.orders.iter().find(|(_, orders)| orders.len() > MAX_ITEMS) {
+        return Err(
+            source.error_at(&[Field("orders"), Field(id.as_str()), Item(MAX_ITEMS)], ClauseError::TooLong)
+        );
     }
     plan.comments = Comments::of(text);
     Ok((plan, map_path))
@@ -95,12 +132,28 @@ impl Plan {
         Ok(fields)
     }
 
+    /// Writes the queues of orders. A queue with several has one on each line.
+    fn orders_text(&self) -> Result<String> {
+        let mut text = String::from("{\n");
+        for (id, orders) in &self.orders {
+            let lines = orders.iter().map(ron_line).collect::<Result<Vec<_>>>()?;
+            let list = if lines.len() <= 1 {
+                lines.concat()
+            } else {
+                lines.iter().map(|line| format!("\n            {line},")).collect::<String>() + "\n        "
+            };
+            text += &format!("        {}: [{list}],\n", ron_line(id)?);
+        }
+        Ok(text + "    }")
+    }
+
     fn text_without_comments(&self, map_path: &str) -> Result<String> {
         let settings = self.changed_settings()?;
         let is_in_format_1 =
             |step: &Step| matches!(step.verb, Verb::Fire | Verb::Collapse | Verb::CaveIn | Verb::Demolish);
         let base_format = if settings.is_empty() && self.steps.iter().all(is_in_format_1) { 1 } else { 2 };
         let mods_format = if self.mods.is_empty() { 1 } else { 3 };
+        let base_format = if self.is_timed() { 4 } else { base_format };
         let format =
             self.expect.iter().map(Expectation::oldest_format).fold(base_format.max(mods_format), u32::max);
 
@@ -114,7 +167,19 @@ impl Plan {
         if !self.techs.is_empty() {
             fields.push(("techs", ron_line(&self.techs)?));
         }
-        fields.push(("steps", list_text(self.steps.iter().map(Step::text))?));
+        if let Some(turns) = self.turns {
+            fields.push(("turns", turns.to_string()));
+            fields.push(("orders", self.orders_text()?));
+        } else {
+            fields.push(("steps", list_text(self.steps.iter().map(Step::text))?));
+        }
+        if !self.milestones.is_empty() {
+            let mut text = String::from("{\n");
+            for (name, condition) in &self.milestones {
+                text += &format!("        {}: {},\n", ron_line(name)?, ron_line(condition)?);
+            }
+            fields.push(("milestones", text + "    }"));
+        }
         if !self.expect.is_empty() {
             fields.push(("expect", list_text(self.expect.iter().map(Expectation::text))?));
         }
@@ -202,6 +267,34 @@ impl PlanFile {
         Source::new(&self.text, Syntax::Ron).error_at(keys, cause).in_file(&self.path)
     }
 
+    /// Gives an error at an objective or a trigger of the plan's map. It has a line if the map is in Doline's own format.
+    fn error_in_map(
+        &self,
+        part: ScenarioPart,
+        cause: impl std::error::Error + Send + Sync + 'static,
+    ) -> Error {
+        let path = match part {
+            ScenarioPart::Objective(index) => [Field("objectives"), Item(index)],
+            ScenarioPart::Trigger(index) => [Field("triggers"), Item(index)],
+        };
+        let text = text::read(&self.map).unwrap_or_default();
+        let source = Source::new(&text, Syntax::of(&text));
+        let error =
+            if source.range_of(&path).is_some() { source.error_at(&path, cause) } else { Error::new(cause) };
+        error.in_file(&self.map)
+    }
+
+    /// Gives the error of a run on `map` that was stopped short, at the trigger that is at fault or else at the plan's turns.
+    pub fn locate(&self, map: &Map, error: &RunError) -> Error {
+        let triggers = &map.metadata().scenario.triggers;
+        match triggers.iter().position(|trigger| Some(&trigger.id) == error.trigger()) {
+            Some(index) => self.error_in_map(ScenarioPart::Trigger(index), error.clone()),
+            None => Source::new(&self.text, Syntax::Ron)
+                .error_at(&[Field("turns")], error.clone())
+                .in_file(&self.path),
+        }
+    }
+
     /// Gives the plan if its steps keep to the limits, whatever they name. The editor lists what the map lacks as
     /// problems.
     pub fn for_editor(self) -> Result<Plan> {
@@ -219,14 +312,28 @@ impl PlanFile {
     }
 
     /// Gives the plan if everything that it names exists on `map`.
-    pub fn for_map(self, map: &Map) -> Result<Plan> {
+    pub fn for_map(&self, map: &Map) -> Result<Plan> {
         let Some(PlanProblem { part, field, cause }) = self.plan.problems(map).into_iter().next() else {
-            return Ok(self.plan);
+            let bad_part =
+                self.plan.is_timed().then(|| bad_scenario_parts(&Names::of(map)).into_iter().next());
+            return match bad_part.flatten() {
+                Some((part, bad_field)) => {
+                    Err(self.error_in_map(part, BadScenario::new(map, part, bad_field)))
+                }
+                None => Ok(self.plan.clone()),
+            };
         };
         Err(match part {
             PlanPart::Step(index) => self.error_at(&[Field("steps"), Item(index), Field(field)], cause),
             PlanPart::Expectation(index) => {
                 self.error_at(&[Field("expect"), Item(index), Field(field)], cause)
+            }
+            PlanPart::Queue(id) => self.error_at(&[Field("orders"), Field(id.as_str())], cause),
+            PlanPart::Order(id, index) => {
+                self.error_at(&[Field("orders"), Field(id.as_str()), Item(index), Field(field)], cause)
+            }
+            PlanPart::Milestone(name) => {
+                self.error_at(&[Field("milestones"), Field(&name), Field(field)], cause)
             }
             PlanPart::Techs(player) => self.error_at(&[Field("techs"), Field(player.as_str())], cause),
         })

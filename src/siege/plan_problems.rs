@@ -3,12 +3,16 @@
 use super::Plan;
 use super::plan_error::{FieldError, PlanError};
 use crate::id::{Id, PlayerId};
-use crate::map::Map;
+use crate::map::{BadField, Map, Names, Referent};
 
-/// A part of a plan that can be removed on its own. Steps and expectations are counted from 0.
+/// A part of a plan that can be removed on its own. Steps, orders and expectations are counted from 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum PlanPart {
     Step(usize),
+    /// This part is all the orders of one unit or city.
+    Queue(Id),
+    Order(Id, usize),
+    Milestone(String),
     Expectation(usize),
     /// This part is the techs that the plan gives to one player.
     Techs(PlayerId),
@@ -41,8 +45,27 @@ impl Plan {
                 problems.push(PlanProblem { part: PlanPart::Step(index), field, cause: error });
             }
         }
+        let names = if self.is_timed() { Names::of(map) } else { Names::without_index(map) };
+        let mut add = |part, result: Result<(), BadField>| {
+            if let Err(BadField { field, error }) = result {
+                problems.push(PlanProblem { part, field, cause: error.into() });
+            }
+        };
+        for (id, orders) in &self.orders {
+            add(
+                PlanPart::Queue(id.clone()),
+                names.require(Referent::Actor, id).map_err(|error| BadField { field: "", error }),
+            );
+            for (index, order) in orders.iter().enumerate() {
+                add(PlanPart::Order(id.clone(), index), names.check(order));
+            }
+        }
+        for (name, condition) in &self.milestones {
+            add(PlanPart::Milestone(name.clone()), names.check(condition));
+        }
         for (index, expectation) in self.expect.iter().enumerate() {
-            if let Err(FieldError { field, error }) = expectation.check(map, self.steps.len()) {
+            if let Err(FieldError { field, error }) = expectation.check(&names, self.steps.len(), self.turns)
+            {
                 problems.push(PlanProblem { part: PlanPart::Expectation(index), field, cause: error });
             }
         }
@@ -57,6 +80,11 @@ impl Plan {
     pub fn remove(&mut self, part: &PlanPart) {
         match part {
             PlanPart::Step(index) => self.remove_step(*index),
+            PlanPart::Queue(id) => self.reorder_queue(id, &[]),
+            PlanPart::Order(id, index) => self.remove_order(id, *index),
+            PlanPart::Milestone(name) => {
+                self.milestones.remove(name);
+            }
             PlanPart::Expectation(index) => {
                 self.expect.remove(*index);
             }

@@ -4,20 +4,14 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::fmt;
-
-use serde::Serialize;
 
 use super::plan_error::{FieldError, PlanError, check_field};
 use super::verb::{StepInput, Verb};
 use crate::grid::{Coord, Grid};
 use crate::id::{Id, PlayerId};
-use crate::map::{Class, Map};
+use crate::map::{Class, MAX_BARRAGE_RADIUS, MAX_SHOTS, Map, Order, Target};
 use crate::rules::Weapon;
 use crate::text::counted;
-
-pub(crate) const MAX_SHOTS: u32 = 10_000;
-pub(crate) const MAX_BARRAGE_RADIUS: u32 = 30;
 
 /// Lists the other columns that a shot at `at` splashes, in reading order. The splash crosses a seam, but reaches no column
 /// twice.
@@ -30,35 +24,6 @@ pub(super) fn splashed_columns(grid: Grid, at: Coord, weapon: &Weapon) -> Vec<Co
     columns.sort_unstable();
     columns.dedup();
     columns
-}
-
-/// Where a step acts: on one hex, or on each hex of a region in turn.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[serde(untagged)]
-pub(crate) enum Target {
-    Hex(Coord),
-    Region(Id),
-}
-
-impl Target {
-    pub fn hexes<'a>(&'a self, map: &'a Map) -> Result<&'a [Coord], PlanError> {
-        match self {
-            Self::Hex(at) => {
-                map.grid().check(*at)?;
-                Ok(std::slice::from_ref(at))
-            }
-            Self::Region(id) => Ok(&map.require_region(id)?.hexes),
-        }
-    }
-}
-
-impl fmt::Display for Target {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Hex(at) => at.fmt(out),
-            Self::Region(id) => id.fmt(out),
-        }
-    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -81,6 +46,59 @@ impl Step {
     /// Makes a step at one hex of one layer.
     pub fn on(verb: Verb, layer: &Id, at: Coord) -> Self {
         Self { layer: layer.clone(), ..Self::new(verb, Target::Hex(at)) }
+    }
+
+    /// Gives the step that does what an order does, with no unit and no weapon. Only timed plans have the other orders.
+    pub fn of_order(order: &Order) -> Option<Self> {
+        let on_column = |verb, at: &Target| Self::new(verb, at.clone());
+        let on_hex = |verb, at: &Target, layer: &Id| Self { layer: layer.clone(), ..on_column(verb, at) };
+        let by_player =
+            |verb, at, layer, by: &PlayerId| Self { actor: by.to_id(), ..on_hex(verb, at, layer) };
+        Some(match order {
+            Order::Fire { at, shots } => Self { shots: *shots, ..on_column(Verb::Fire, at) },
+            Order::FireUntilFallen { at } => on_column(Verb::FireUntilFallen, at),
+            Order::Barrage { at, radius, shots } => Self {
+                radius: MAX_BARRAGE_RADIUS.min(*radius),
+                shots: *shots,
+                ..on_column(Verb::Barrage, at)
+            },
+            Order::Collapse { at } => on_column(Verb::Collapse, at),
+            Order::CaveIn { at } => on_column(Verb::CaveIn, at),
+            Order::Fill { at } => on_column(Verb::Fill, at),
+            Order::March { to, layer } => on_hex(Verb::March, to, layer),
+            Order::Demolish { at, layer } => on_hex(Verb::Demolish, at, layer),
+            Order::Trap { at, layer } => on_hex(Verb::Trap, at, layer),
+            Order::Seal { at, layer } => on_hex(Verb::Seal, at, layer),
+            Order::Shore { at, layer } => on_hex(Verb::Shore, at, layer),
+            Order::Clear { at, layer } => on_hex(Verb::Clear, at, layer),
+            Order::Discover { at, layer } => on_hex(Verb::Discover, at, layer),
+            Order::Dig { at, layer } => on_hex(Verb::Dig, at, layer),
+            Order::DigDown { at, layer } => on_hex(Verb::DigDown, at, layer),
+            Order::Drill { at, layer } => on_hex(Verb::Drill, at, layer),
+            Order::BuildShaft { at, layer } => on_hex(Verb::BuildShaft, at, layer),
+            Order::BuildBridge { at, layer } => on_hex(Verb::BuildBridge, at, layer),
+            Order::Seize { at, layer } => on_hex(Verb::Seize, at, layer),
+            Order::Excavate { at, layer, by } => by_player(Verb::Excavate, at, layer, by),
+            Order::Claim { at, layer, by } => by_player(Verb::Claim, at, layer, by),
+            Order::CollapseShaft { at, layer, by } => by_player(Verb::CollapseShaft, at, layer, by),
+            Order::Attack { .. }
+            | Order::Hunt { .. }
+            | Order::Guard
+            | Order::Patrol { .. }
+            | Order::Wait { .. }
+            | Order::WaitUntil { .. }
+            | Order::FromTurn { .. }
+            | Order::Build { .. }
+            | Order::Irrigate { .. }
+            | Order::Mine { .. }
+            | Order::Road { .. }
+            | Order::Railroad { .. }
+            | Order::Farmland { .. }
+            | Order::Fortress { .. }
+            | Order::Airbase { .. }
+            | Order::Improve { .. }
+            | Order::Transform { .. } => return None,
+        })
     }
 
     /// Gives the actor of a step whose verb takes a player.

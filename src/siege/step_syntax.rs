@@ -4,14 +4,14 @@
 
 use std::fmt;
 
-use serde::de::{self, EnumAccess, MapAccess, SeqAccess, VariantAccess, Visitor};
+use serde::de::{self, EnumAccess, MapAccess, VariantAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::step::{Step, Target};
+use super::step::Step;
 use super::verb::{StepInput, Verb};
 use crate::error::Result;
 use crate::grid::Coord;
-use crate::id::Id;
+use crate::map::Target;
 use crate::text::{UnknownName, ron_line};
 
 #[derive(Debug, thiserror::Error)]
@@ -39,30 +39,6 @@ impl Step {
             fields.push(format!("{}: {value}", input.field()));
         }
         Ok(format!("{:?}({})", self.verb, fields.join(", ")))
-    }
-}
-
-impl<'de> Deserialize<'de> for Target {
-    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_any(TargetVisitor)
-    }
-}
-
-struct TargetVisitor;
-
-impl<'de> Visitor<'de> for TargetVisitor {
-    type Value = Target;
-
-    fn expecting(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str("a hex, like (4, 7), or a region's id")
-    }
-
-    fn visit_str<E: de::Error>(self, id: &str) -> Result<Target, E> {
-        Ok(Target::Region(Id::new(id)))
-    }
-
-    fn visit_seq<A: SeqAccess<'de>>(self, pair: A) -> Result<Target, A::Error> {
-        Coord::deserialize(de::value::SeqAccessDeserializer::new(pair)).map(Target::Hex)
     }
 }
 

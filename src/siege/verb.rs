@@ -45,7 +45,7 @@ pub(super) enum StrikeKind {
 }
 
 /// A verb that reads the whole map and changes it in its own way, with no rolls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum ActionKind {
     Trap,
     Seal,
