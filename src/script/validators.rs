@@ -30,14 +30,14 @@ fn validate(map: &Map, file: &ModFile, progress: &Progress) -> Result<Vec<Findin
     Ok(run(&script, &mut map.clone(), inputs, progress)?.findings)
 }
 
-/// The map's problems: those of the built-in validators, and those of the validators of each mod that `may_run`.
+/// The map's problems: the given ones, those of the built-in validators, and those of the validators of each mod that `may_run`.
 /// A validator that fails is a problem too.
 pub(crate) fn all_problems(
     map: &Map,
+    mut problems: Vec<Problem>,
     may_run: impl Fn(&Mod) -> bool,
     progress: &Progress,
 ) -> Result<Vec<Problem>> {
-    let mut problems = Vec::new();
     for (_, file) in mod_scripts(map.rules()).filter(|(applied, _)| may_run(applied)) {
         let findings = match validate(map, file, progress) {
             Ok(findings) => findings,

@@ -32,7 +32,18 @@ pub(crate) enum Rolls {
     Never,
 }
 
-/// What a roll is for.
+impl Rolls {
+    #[inline]
+    pub(super) fn roll(self, key: Dice, chance: f64) -> Roll {
+        match self {
+            Self::Keyed => Roll { chance, value: Some(key.roll()), success: key.roll() < chance },
+            Self::Always => Roll { chance, value: None, success: chance > 0.0 },
+            Self::Never => Roll { chance, value: None, success: false },
+        }
+    }
+}
+
+/// What a roll is for. The rolls of timed plans, in `turns::choices`, have numbers from 16 up.
 #[derive(Clone, Copy)]
 enum RollKind {
     Hit,
@@ -123,18 +134,11 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
     }
 
     fn report(&mut self, at: Coord, kind: EventKind) {
-        (self.sink)(Event { step: self.step_index, beat: self.beat, at, kind });
+        (self.sink)(Event { step: self.step_index, beat: self.beat, at, kind, timing: None });
     }
 
     fn roll(&self, kind: RollKind, key: [u64; 2], chance: f64) -> Roll {
-        match self.rolls {
-            Rolls::Keyed => {
-                let value = self.dice.with(kind.key()).with(key[0]).with(key[1]).roll();
-                Roll { chance, value: Some(value), success: value < chance }
-            }
-            Rolls::Always => Roll { chance, value: None, success: chance > 0.0 },
-            Rolls::Never => Roll { chance, value: None, success: false },
-        }
+        self.rolls.roll(self.dice.with(kind.key()).with(key[0]).with(key[1]), chance)
     }
 
     /// Starts a new beat and calls `strike`, whose refusal it reports.
@@ -224,7 +228,7 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
         }
     }
 
-    fn collapse(&mut self, at: Coord) -> Result<(), Refusal> {
+    pub fn collapse(&mut self, at: Coord) -> Result<(), Refusal> {
         if self.state.column(at).undermined.is_empty() {
             return Err(Refusal::NotUndermined);
         }
@@ -232,10 +236,15 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
         Ok(())
     }
 
-    fn cave_in(&mut self, at: Coord) -> Result<(), Refusal> {
+    pub fn cave_in(&mut self, at: Coord) -> Result<(), Refusal> {
         let Some(terms) = self.state.hit_chance(at) else { return Err(Refusal::NotUndermined) };
         self.worsen(at, terms.damage, FallCause::CaveIn);
         Ok(())
+    }
+
+    /// Fires one shot, which may harm only the columns that it splashes.
+    pub fn fire_once(&mut self, at: Coord, weapon: &Id) -> Result<(), Refusal> {
+        self.fire(at, weapon, 1, VolleyEnd::WithItsSplash)
     }
 
     fn fire_until_fallen(&mut self, at: Coord, weapon: &Id) -> Result<(), Refusal> {

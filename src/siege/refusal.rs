@@ -5,10 +5,10 @@
 
 use std::fmt;
 
-use super::travel::{DigBlocked, NoRoute, TravellerError};
+use super::travel::{DigBlocked, MAX_HEXES_SEARCHED, NoRoute, Place, TravellerError};
 use crate::error::Cancelled;
 use crate::id::Id;
-use crate::map::UnknownLayer;
+use crate::map::{ClauseError, UnknownLayer};
 use crate::survey::EndBlockage;
 use crate::text::thousands;
 
@@ -43,6 +43,12 @@ pub(crate) enum MissingRule {
     Seal,
     #[error("the ruleset has no fill")]
     Fill,
+    #[error("the ruleset has no such extra")]
+    Extra,
+    #[error("the ruleset has no such building")]
+    Building,
+    #[error("the ruleset has no such kind of unit")]
+    UnitKind,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -158,6 +164,50 @@ pub(crate) enum Refusal {
     #[error(transparent)]
     NoRoute(#[from] NoRoute),
 
+    // These refuse only the orders of timed plans.
+    #[error("only a unit can do that")]
+    NeedsUnit,
+    #[error("only a city can do that")]
+    NeedsCity,
+    #[error("it takes {}", if kinds.is_empty() { "a unit that the ruleset lacks".into() } else { kinds.join(" or ") })]
+    WrongUnit { kinds: Vec<String> },
+    #[error("it acts only for its own player")]
+    ForOtherPlayer,
+    #[error(transparent)]
+    InvalidOrder(Box<ClauseError>),
+    #[error("it has no weapon")]
+    Unarmed,
+    #[error("it has no strength to attack with")]
+    CannotAttack,
+    #[error("no enemy holds {0}")]
+    NothingToAttack(Place),
+    #[error("{blocker} blocks the way at {place}")]
+    Blocked { blocker: String, place: Place },
+    #[error("the search for a route gives up after {} hexes", thousands(MAX_HEXES_SEARCHED))]
+    GoalTooFar,
+    #[error("it takes a hex that its player owns")]
+    NotOwnHex,
+    #[error("no hex is claimed from under a hostile unit")]
+    ClaimUnderEnemy,
+    #[error("a player buys only a hex that touches their ground")]
+    PurchaseNotTouching,
+    #[error("it takes {}, which is unknown to {player}", tech.title())]
+    NeedsTech { tech: Id, player: String },
+    #[error("that cannot be done on {ground}")]
+    UnsuitableGround { ground: String },
+    #[error("the hex has that already")]
+    AlreadyImproved,
+    #[error("it takes {} on the hex first", .0.title())]
+    NeedsExtra(Id),
+    #[error("it takes a river, open water or irrigation beside the hex")]
+    NoWater,
+    #[error("it takes at least {count} of the neighbours to be {ground}")]
+    TooFewNeighbours { count: u8, ground: &'static str },
+    #[error("the hex has no free slot for a building")]
+    NoBuildingSlot,
+    #[error("there is no free hex for it to stand on")]
+    NoRoom,
+
     // These can refuse many kinds of step.
     #[error("it takes a unit {position} the hex on {layer}: {}{}", kinds.join(" or "), not_that(named))]
     NoWorker { position: WorkerPosition, layer: String, kinds: Vec<String>, named: Id },
@@ -178,6 +228,12 @@ pub(super) const MAX_BEATS: usize = 2_000_000;
 /// Ends the message of [`Refusal::NoWorker`], for a step that names its unit.
 fn not_that(named: &Id) -> String {
     if named.is_none() { String::new() } else { format!(", and {named} is not that") }
+}
+
+impl From<ClauseError> for Refusal {
+    fn from(error: ClauseError) -> Self {
+        Self::InvalidOrder(Box::new(error))
+    }
 }
 
 impl From<TravellerError> for Refusal {

@@ -5,6 +5,8 @@
 
 use std::collections::BTreeMap;
 
+use crate::grid::Coord;
+use crate::map::{LayerIndex, Map, Paint, Plane};
 use crate::rules::{Effort, Extra, Job, Rules, Terrain, Work, Yields};
 use crate::text::turns;
 
@@ -30,7 +32,7 @@ impl<'a> Improvement<'a> {
         (work.turns > 0).then_some(Self { extra, turns: work.turns, gain: work.gain, into })
     }
 
-    fn of_extra(extra: &'a Extra, terrain: &Terrain, rules: &'a Rules) -> Option<Self> {
+    pub fn of_extra(extra: &'a Extra, terrain: &Terrain, rules: &'a Rules) -> Option<Self> {
         if extra.realm != terrain.realm || terrain.blocked {
             return None;
         }
@@ -71,6 +73,24 @@ impl std::fmt::Display for Improvement<'_> {
         }
         Ok(())
     }
+}
+
+/// The paints that make a hex the terrain `new`, and take off the extras that this cannot carry. The result is `None`
+/// where land would become water beside too little water, or water land beside too little land.
+pub(crate) fn terrain_change(
+    map: &Map,
+    (layer, at): (LayerIndex, Coord),
+    work: &Work,
+    new: &Terrain,
+) -> Option<Vec<Paint>> {
+    let alike_neighbours = map.grid().neighbours(at).filter(|next| map.hex(layer, *next).water == new.water);
+    if alike_neighbours.count() < work.neighbours.into() {
+        return None;
+    }
+    let hex = map.hex(layer, at);
+    let lost = map.rules().extras.iter().filter(|extra| hex.has_extra(&extra.id) && !new.can_take(extra));
+    let removals = lost.map(|extra| Paint::Remove(Plane::Extras, extra.id.clone()));
+    Some(removals.chain([Paint::Put(Plane::Terrain, new.id.clone())]).collect())
 }
 
 /// Lines that say how long `extra` takes to make, such as "4 turns on Forest, Hills". There are none if nobody makes it.

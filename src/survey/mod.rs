@@ -25,12 +25,13 @@ pub(crate) use fairness::{FAIRNESS_METRICS, REACH_TURNS, StartReport, fairness};
 pub(crate) use heatmap::{Heatmap, HeatmapScale};
 pub(crate) use hex_value::HexValue;
 pub(crate) use id_counts::{countable_ids, id_counts, unknown_ids};
-pub(crate) use improvements::{Improvement, building_times};
+pub(crate) use improvements::{Improvement, building_times, terrain_change};
 pub(crate) use networks::{NetworkNumbers, areas, flood, groups, networks};
 pub(crate) use overlay::{LayerOverlay, Overlay, OverlaySource, scale_colour};
 pub(crate) use plane_overlay::{PlaneOverlay, PlaneScale};
 pub(crate) use problems::{
-    Problem, Severity, UNREACHABLE, is_impossible_excavation, misplaced_id, problems, problems_with,
+    GOAL_WITHOUT_ROUTE, OBJECTIVE_AT_START, Problem, SCENARIO_REFERENCE, Severity, UNREACHABLE,
+    is_impossible_excavation, misplaced_id, problems, problems_with,
 };
 pub(crate) use search::{Found, FoundItem, SearchResults, search};
 pub(crate) use support::{column_support, floor_support, support_in_state};

@@ -4,15 +4,15 @@ use std::sync::Arc;
 
 use super::{Action, require};
 use crate::grid::Coord;
-use crate::map::{Class, Object, Plane};
+use crate::map::{Class, Object};
 use crate::rules::Effort;
 use crate::siege::event::{CompletedAction, EventKind};
 use crate::siege::refusal::Refusal;
-use crate::siege::travel::{self, Leg, MoveKind, Route, Traveller};
+use crate::siege::travel::{self, Leg, Route, Traveller};
 
 impl Action<'_> {
     pub(super) fn march(&mut self) -> Result<(), Refusal> {
-        self.march_to_nearest(&self.step.hexes(self.map))
+        self.march_to_nearest(self.goals)
     }
 
     pub(super) fn seize(&mut self) -> Result<(), Refusal> {
@@ -22,7 +22,7 @@ impl Action<'_> {
 
     fn march_to_nearest(&mut self, hexes: &[Coord]) -> Result<(), Refusal> {
         let map = self.map;
-        let id = &self.step.actor;
+        let id = self.actor;
         require(!id.is_none(), Refusal::MarchWithoutUnit)?;
         let unit =
             map.require_object(Class::Unit, id).map_err(|_| Refusal::UnitMissing { unit: id.clone() })?;
@@ -52,22 +52,13 @@ impl Action<'_> {
 
     fn close_single_use_connections(&mut self, route: &Route) {
         for leg in &route.legs {
-            if let MoveKind::Through(connection) = &leg.move_kind
-                && travel::connection_kind(self.map, connection).is_some_and(|kind| kind.single_use)
-            {
-                self.log_consequence(
-                    connection.at,
-                    format!("The {} closes behind it", self.title(connection)),
-                );
-                self.push(connection.at, EventKind::Removed { object: Arc::clone(connection) });
-            }
+            self.close_if_single_use(&leg.move_kind);
         }
     }
 
     /// Applies the heat of the whole march. If the unit survives, it then springs a trap or seizes a shaft.
     fn arrive(&mut self, unit: Arc<Object>, end: &Leg) {
-        let map = self.map;
-        let (layer, at) = end.spot;
+        let (_, at) = end.spot;
         let hp = unit.hp.saturating_sub(u8::try_from(end.heat).unwrap_or(u8::MAX));
         if hp == 0 {
             self.log_consequence(at, "The heat is too much for it".into());
@@ -77,13 +68,8 @@ impl Action<'_> {
         if hp < unit.hp {
             self.push(at, EventKind::Hurt { object: Arc::clone(&unit), hp });
         }
-        let holder = &map.hex(layer, at).owner;
-        if end.is_trapped {
-            self.log_consequence(at, format!("A trap is sprung by {}", map.owner_title(holder)));
-            self.effects.demolishes = Some(end.spot);
-        } else if travel::has_shaft(map, end.spot) && *holder != unit.owner && !unit.owner.is_none() {
-            self.log_consequence(at, format!("The shaft is seized by {}", map.owner_title(&unit.owner)));
-            self.paint(end.spot, Plane::Owner, &unit.owner);
+        if !self.spring_trap(&unit, end.spot) {
+            self.seize_shaft(&unit, end.spot);
         }
     }
 }

@@ -1,22 +1,28 @@
-//! The steps that are not strikes: building, digging, claiming and marching.
+//! The steps and orders that are not strikes: building, digging, claiming and marching.
 //!
 //! An action reads the map and never changes it. It is either done, and gives the events that make its changes, or it is
 //! refused with the first rule that it breaks, and gives no events. No action rolls dice.
 
 mod construction;
+mod entering;
+mod improving;
+mod job_type;
 mod march;
 mod territory;
 mod tunnelling;
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::sync::Arc;
 
-pub(super) use territory::is_unoccupied;
+pub(super) use entering::enter;
+pub(super) use job_type::{JobType, attempt_job};
+pub(super) use territory::{check_claimable, is_unoccupied};
 
 use super::event::{CompletedAction, EventKind};
 use super::refusal::{MissingRule, Refusal, WorkerPosition};
 use super::verb::ActionKind;
-use super::{Step, TechOverrides};
+use super::{Step, TechOverrides, supposed_techs};
 use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
 use crate::map::{Class, EXCAVATED, HexKind, LayerIndex, Map, Object, Paint, Plane};
@@ -33,6 +39,8 @@ pub(super) struct ActionEffects {
     pub events: Vec<(Coord, EventKind)>,
     /// The engine demolishes this hex next, as when a trap has been sprung.
     pub demolishes: Option<Spot>,
+    /// This is what the action takes, with the demolition that it is meant to end in.
+    pub effort: Effort,
 }
 
 /// Performs an action at one hex. Where the step names no unit, each unit in place is tried in turn, and if all are
@@ -46,16 +54,12 @@ pub(super) fn perform(
     progress: &Progress,
 ) -> Result<ActionEffects, Refusal> {
     let layer = map.require_layer(&if step.layer.is_none() { SURFACE.into() } else { step.layer.clone() })?;
+    let goals = if kind == ActionKind::March { step.hexes(map) } else { Cow::default() };
     let attempt = |workers_skipped| Action {
-        map,
-        techs,
-        step,
-        progress,
-        layer,
-        at,
+        goals: &goals,
         workers_skipped,
-        found_worker: Cell::new(false),
-        effects: ActionEffects::default(),
+        uses_own_names: false,
+        ..Action::new(map, techs, &step.actor, (layer, at), progress)
     };
     let mut action = attempt(0);
     let Err(first_refusal) = action.run(kind) else { return Ok(action.effects) };
@@ -79,7 +83,12 @@ fn require(holds: bool, refusal: Refusal) -> Result<(), Refusal> {
 struct Action<'a> {
     map: &'a Map,
     techs: &'a TechOverrides,
-    step: &'a Step,
+    /// The actor is a unit or a player, whichever the action takes. It is none where anyone in place will do.
+    actor: &'a Id,
+    /// A march goes to the nearest of these hexes.
+    goals: &'a [Coord],
+    /// The log of a timed plan tells apart the units of one kind.
+    uses_own_names: bool,
     progress: &'a Progress,
     layer: LayerIndex,
     at: Coord,
@@ -91,6 +100,28 @@ struct Action<'a> {
 }
 
 impl<'a> Action<'a> {
+    fn new(
+        map: &'a Map,
+        techs: &'a TechOverrides,
+        actor: &'a Id,
+        (layer, at): Spot,
+        progress: &'a Progress,
+    ) -> Self {
+        Self {
+            map,
+            techs,
+            actor,
+            goals: &[],
+            uses_own_names: true,
+            progress,
+            layer,
+            at,
+            workers_skipped: 0,
+            found_worker: Cell::new(false),
+            effects: ActionEffects::default(),
+        }
+    }
+
     fn run(&mut self, kind: ActionKind) -> Result<(), Refusal> {
         match kind {
             ActionKind::Trap => self.trap(),
@@ -130,7 +161,15 @@ impl<'a> Action<'a> {
     }
 
     fn title(&self, object: &Object) -> String {
-        object.title(self.map.rules())
+        if self.uses_own_names { object.own_name(self.map.rules()) } else { object.title(self.map.rules()) }
+    }
+
+    /// Checks that `player` has a tech. No tech is needed where `tech` is none.
+    fn require_tech(&self, player: &PlayerId, tech: &Id) -> Result<(), Refusal> {
+        if tech.is_none() || supposed_techs(self.map, self.techs, player).contains(tech) {
+            return Ok(());
+        }
+        Err(Refusal::NeedsTech { tech: tech.clone(), player: self.map.owner_title(player) })
     }
 
     /// Finds the ruleset's first extra that has a property.
@@ -147,7 +186,7 @@ impl<'a> Action<'a> {
         position: WorkerPosition,
     ) -> Result<&'a Arc<Object>, Refusal> {
         let map = self.map;
-        let named = &self.step.actor;
+        let named = self.actor;
         let on = (position != WorkerPosition::Beside).then_some(self.at);
         let beside = map.grid().neighbours(self.at).filter(|_| position != WorkerPosition::On);
         let is_able = |unit: &&Arc<Object>| {
@@ -176,6 +215,7 @@ impl<'a> Action<'a> {
 
     /// Logs that the action is done at its hex, and what it took.
     fn log_done(&mut self, text: String, effort: Effort) {
+        self.effects.effort = effort;
         self.push(self.at, EventKind::Done(Arc::new(CompletedAction { text, effort, route: Vec::new() })));
     }
 

@@ -6,7 +6,7 @@ use super::{Action, require};
 use crate::grid::Coord;
 use crate::id::PlayerId;
 use crate::map::{Class, Map, Object, Plane};
-use crate::rules::LayerKind;
+use crate::rules::{Effort, LayerKind};
 use crate::siege::refusal::{MissingRule, Refusal, WorkerPosition};
 use crate::siege::{supposed_techs, travel};
 use crate::survey::{self, Spot, ruleset_names};
@@ -22,7 +22,67 @@ pub(in crate::siege) fn is_unoccupied(map: &Map, (layer, at): Spot) -> bool {
         && !layer.above().is_some_and(|above| map.leads_down(above, at))
 }
 
+fn check_unowned_and_known(map: &Map, player: &PlayerId, (layer, at): Spot) -> Result<(), Refusal> {
+    require(map.hex(layer, at).owner.is_none(), Refusal::AlreadyOwned)?;
+    require(map.is_known_to(player, layer, at), Refusal::ClaimUndiscovered)
+}
+
+/// Checks what every claim in a timed plan needs. One by culture or by purchase `must_touch` the player's ground too.
+pub(in crate::siege) fn check_claimable(
+    map: &Map,
+    player: &PlayerId,
+    spot @ (layer, at): Spot,
+    must_touch: bool,
+) -> Result<(), Refusal> {
+    require(!player.is_none(), Refusal::ClaimWithoutPlayer)?;
+    require(!map.layer(layer).is_underground() || map.hex(layer, at).hollow, Refusal::ClaimNotHollow)?;
+    check_unowned_and_known(map, player, spot)?;
+    let touches = || map.grid().neighbours(at).any(|next| map.hex(layer, next).owner == *player);
+    require(!must_touch || touches(), Refusal::PurchaseNotTouching)?;
+    require(
+        travel::blockers(map, player, spot).all(|blocker| blocker.class != Class::Unit),
+        Refusal::ClaimUnderEnemy,
+    )
+}
+
 impl Action<'_> {
+    /// A pioneer claims a hex by standing on it, and a city buys it.
+    pub(super) fn claim_in_turns(&mut self, worker: &Object) -> Result<(), Refusal> {
+        let map = self.map;
+        let rules = &map.rules().timed;
+        let is_purchase = worker.class == Class::City;
+        check_claimable(map, &worker.owner, self.spot(), is_purchase)?;
+        self.paint(self.spot(), Plane::Owner, &worker.owner);
+        if is_purchase {
+            self.log_done(
+                format!("{} buys the hex for {} gold", self.title(worker), rules.hex_price),
+                Effort::default(),
+            );
+        } else {
+            let text =
+                format!("{} claims the hex for {}", self.title(worker), map.owner_title(&worker.owner));
+            self.log_done(
+                text,
+                Effort { turns: (rules.claim_turns, rules.claim_turns), ..Effort::default() },
+            );
+        }
+        Ok(())
+    }
+
+    /// Excavates by the queue of one city, for which only that city's own lodges count.
+    pub(super) fn excavate_for(&mut self, city: &Object) -> Result<(), Refusal> {
+        self.excavate()?;
+        let map = self.map;
+        let layer = &map.layer(self.layer).kind;
+        let is_nearest_city = |lodge: &Object| {
+            let distance = |city: &Object| map.grid().distance(city.at, lodge.at);
+            let mut cities =
+                map.objects.iter().filter(|other| other.class == Class::City && other.owner == city.owner);
+            cities.all(|other| distance(other) >= distance(city))
+        };
+        self.check_lodge(&city.owner, layer, is_nearest_city)
+    }
+
     pub(super) fn discover(&mut self) -> Result<(), Refusal> {
         let map = self.map;
         let layer = self.layer;
@@ -54,11 +114,10 @@ impl Action<'_> {
 
     pub(super) fn claim(&mut self) -> Result<(), Refusal> {
         let map = self.map;
-        let player = self.step.player();
+        let player = PlayerId::from(self.actor);
         require(!player.is_none(), Refusal::ClaimWithoutPlayer)?;
         require(self.hex().hollow, Refusal::ClaimNotHollow)?;
-        require(self.owner().is_none(), Refusal::AlreadyOwned)?;
-        require(map.is_known_to(&player, self.layer, self.at), Refusal::ClaimUndiscovered)?;
+        check_unowned_and_known(map, &player, self.spot())?;
         self.paint(self.spot(), Plane::Owner, &player);
         self.log_done(
             format!("The hex is claimed by {}", map.owner_title(&player)),
@@ -73,7 +132,7 @@ impl Action<'_> {
         require(layer.floor, Refusal::ExcavateOffFloor)?;
         travel::check_diggable(map, self.spot())?;
         let player = &map.hex(map.surface(), self.at).owner;
-        let is_landowner = self.step.actor.is_none() || self.step.player() == *player;
+        let is_landowner = self.actor.is_none() || *self.actor == **player;
         require(!player.is_none() && is_landowner, Refusal::ExcavateUnderForeignLand)?;
         self.check_means_to_excavate(player, layer)?;
         let floor_above = map.rules().floors().take_while(|floor| floor.id != layer.id).last();
@@ -100,13 +159,24 @@ impl Action<'_> {
                 player: map.owner_title(player),
             });
         }
+        self.check_lodge(player, layer, |_| true)
+    }
+
+    /// Checks that `player` has a building that can excavate `layer`, among those that `may_serve`.
+    fn check_lodge(
+        &self,
+        player: &PlayerId,
+        layer: &LayerKind,
+        may_serve: impl Fn(&Object) -> bool,
+    ) -> Result<(), Refusal> {
+        let map = self.map;
         let suffices = |building: &Object| {
             building.class == Class::Building
                 && building.owner == *player
                 && building.level >= layer.lodge_level
                 && map.rules().buildings.find(building.kind.as_str()).is_some_and(|kind| kind.excavates)
         };
-        if layer.lodge_level > 0 && !map.objects.iter().any(|object| suffices(object)) {
+        if layer.lodge_level > 0 && !map.objects.iter().any(|object| suffices(object) && may_serve(object)) {
             return Err(Refusal::ExcavateNeedsBuilding {
                 layer: layer.name.clone(),
                 building: ruleset_names::excavating_building(map.rules()),

@@ -89,7 +89,7 @@ impl Action<'_> {
         require(travel::has_shaft(map, self.spot()), Refusal::NoShaft)?;
         let holder = self.owner().ok_or(Refusal::ShaftUnowned)?;
         let holder_title = map.owner_title(holder);
-        if !self.step.actor.is_none() && self.step.player() != *holder {
+        if !self.actor.is_none() && *self.actor != **holder {
             return Err(Refusal::ShaftHeldByOther { holder: holder_title });
         }
         let below = self.layer.below();
@@ -97,6 +97,7 @@ impl Action<'_> {
         require(map.get_layer(below).is_some_and(is_hollow_floor), Refusal::ShaftFootNotHollow)?;
         self.effects.demolishes = Some((below, self.at));
         self.log_done(format!("The shaft is brought down by {holder_title}"), Effort::default());
+        self.effects.effort = map.rules().efforts.demolish;
         Ok(())
     }
 }

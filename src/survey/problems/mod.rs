@@ -144,6 +144,13 @@ pub(crate) const VALIDATORS: &[Validator] = &[
         "A field that refers to a missing object, region or player, or to a hex off the map",
     ),
     error("shared_id", fields::shared_id, "Several objects with an id that a field refers to"),
+    error(SCENARIO_REFERENCE, |_| {}, "An objective or a trigger that names something that the map lacks"),
+    warning(OBJECTIVE_AT_START, |_| {}, "An objective that holds before anyone has moved"),
+    warning(
+        GOAL_WITHOUT_ROUTE,
+        |_| {},
+        "An objective that needs a unit at a place to which none has a route",
+    ),
     warning(UNREACHABLE, caves::unreachable, "A cave that cannot be walked to from the surface"),
     warning(
         "unprotected",
@@ -195,6 +202,11 @@ const SCRIPT_WARNING: &Validator =
 /// This is the id of the validator whose rule a sealed pocket breaks on purpose.
 pub(crate) const UNREACHABLE: &str = "unreachable";
 
+/// These are the ids of the validators of scenarios. They need the rules of sieges, so `siege` finds their problems.
+pub(crate) const SCENARIO_REFERENCE: &str = "scenario_reference";
+pub(crate) const OBJECTIVE_AT_START: &str = "objective_at_start";
+pub(crate) const GOAL_WITHOUT_ROUTE: &str = "goal_without_route";
+
 type ApplyFix = dyn Fn(&mut Map, &Problem) + Send + Sync;
 
 #[derive(Clone)]
@@ -226,6 +238,27 @@ pub(crate) struct Problem {
 }
 
 impl Problem {
+    /// A problem of the objective or the trigger `subject`, which the validator with this id has found.
+    pub fn of_scenario(
+        validator: &str,
+        subject: &Id,
+        message: String,
+        layer: LayerIndex,
+        hexes: Vec<Coord>,
+    ) -> Self {
+        let validator = VALIDATORS.iter().find(|known| known.id == validator).unwrap_or(SCRIPT_ERROR);
+        Self {
+            validator,
+            message,
+            layer,
+            hexes,
+            subject: subject.clone(),
+            fix: None,
+            dismissal: None,
+            intended: None,
+        }
+    }
+
     /// A finding of the script called `script`.
     pub fn of_script(
         script: &Id,
@@ -266,7 +299,11 @@ impl Problem {
         }
     }
 
-    fn fix_by(&mut self, label: impl Into<String>, apply: impl Fn(&mut Map, &Self) + Send + Sync + 'static) {
+    pub fn fix_by(
+        &mut self,
+        label: impl Into<String>,
+        apply: impl Fn(&mut Map, &Self) + Send + Sync + 'static,
+    ) {
         self.fix = Some(Fix::new(label, apply));
     }
 

@@ -176,7 +176,9 @@ fn each_mistake_is_found_alone_and_its_fix_mends_it() {
             "{rule}"
         );
     }
-    let tested: BTreeSet<_> = MISTAKES.iter().map(|(rule, _)| *rule).collect();
+    // These need a siege to find, and have their cases in `siege::tests::timed::scenarios`.
+    let of_scenarios = ["scenario_reference", "objective_at_start", "goal_without_route"];
+    let tested: BTreeSet<_> = MISTAKES.iter().map(|(rule, _)| *rule).chain(of_scenarios).collect();
     assert_eq!(tested, VALIDATORS.iter().map(|validator| validator.id).collect());
 }
 
