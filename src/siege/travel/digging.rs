@@ -51,7 +51,7 @@ pub(super) fn opponent<'a>(map: &'a Map, player: &PlayerId, (layer, at): Spot) -
     let near = map.grid().neighbours(at).chain([at]).flat_map(|at| map.objects.at(at));
     near.map(AsRef::as_ref).find(|unit| {
         unit.class == Class::Unit
-            && unit.owner != *player
+            && map.are_hostile(&unit.owner, player)
             && map.touches(unit, layer)
             && map.rules().units.find(unit.kind.as_str()).is_some_and(|kind| kind.stops_digs)
     })

@@ -1,13 +1,14 @@
 //! Where one unit can go with its own rights, how long that takes, and what is in its way.
 //!
 //! A [`Traveller`] reads the map as it is and changes nothing, so a route that digs or drills does not see its own
-//! tunnels. There is no combat: a hostile unit or wall blocks its hex.
+//! tunnels. A traveller does not fight: a hostile unit or wall blocks its hex.
 
 mod digging;
 mod moves;
 mod no_route;
 mod no_route_explanation;
 mod route;
+mod router;
 mod search;
 mod search_tree;
 
@@ -16,9 +17,11 @@ use std::sync::{Arc, OnceLock};
 pub(super) use digging::{
     DigBlocked, after_drilling, check_diggable, check_unopposed, drillings_left, times_drilled,
 };
-pub(super) use no_route::NoRoute;
+pub(super) use no_route::{NoRoute, Place};
 pub(super) use route::Leg;
 pub(crate) use route::Route;
+pub(super) use router::{MAX_HEXES_SEARCHED, Mover, Path, Router, Search};
+pub(crate) use search::Reach;
 
 use super::{AttackVector, TechOverrides, supposed_techs};
 use crate::id::PlayerId;
@@ -27,12 +30,9 @@ use crate::rules::{ConnectionKind, Effort, Extra, Realm, UnitKind, Users, Weight
 use crate::survey::{self, HexValue, Spot};
 use crate::text::UnknownName;
 
-/// A user may ask what a unit reaches in at most so many turns.
-pub(crate) const MAX_TURNS: u32 = 1000;
-
 /// Time is counted in parts of a turn, which hold halves and thirds exactly.
-type Ticks = u64;
-const TICKS_PER_TURN: Ticks = 3600;
+pub(super) type Ticks = u64;
+pub(super) const TICKS_PER_TURN: Ticks = 3600;
 
 /// Gives the ruleset's definition of an object that is a connection.
 pub(super) fn connection_kind<'a>(map: &'a Map, object: &Object) -> Option<&'a ConnectionKind> {
@@ -53,6 +53,47 @@ pub(super) fn has_shaft(map: &Map, spot: Spot) -> bool {
 fn has_extra(map: &Map, (layer, at): Spot, has_property: fn(&Extra) -> bool) -> bool {
     let mut extras = map.hex(layer, at).content[Plane::Extras].members();
     extras.any(|id| map.rules().extras.find(id).is_some_and(has_property))
+}
+
+/// Lists the units and walls on a spot that are hostile to `player`.
+pub(super) fn blockers<'a>(
+    map: &'a Map,
+    player: &PlayerId,
+    (layer, at): Spot,
+) -> impl Iterator<Item = &'a Arc<Object>> {
+    let is_wall = |object: &Object| {
+        object.class == Class::Building
+            && map.rules().buildings.find(object.kind.as_str()).is_some_and(|kind| kind.blocks)
+    };
+    map.objects.at(at).iter().filter(move |object| {
+        object.owner != *player
+            && map.touches(object, layer)
+            && (object.class == Class::Unit || is_wall(object))
+            && map.are_hostile(&object.owner, player)
+    })
+}
+
+/// Says whether a unit of `player` would spring a trap on a spot.
+pub(super) fn is_trap_for(map: &Map, player: &PlayerId, spot @ (layer, at): Spot) -> bool {
+    let holder = &map.hex(layer, at).owner;
+    map.layer(layer).kind.floor
+        && !holder.is_none()
+        && map.are_hostile(holder, player)
+        && has_extra(map, spot, |extra| extra.traps)
+}
+
+/// Gives the percentage of its HP that a kind of unit loses in each turn on a spot.
+pub(super) fn heat(map: &Map, kind: &UnitKind, (layer, at): Spot) -> u32 {
+    if kind.heat_proof {
+        return 0;
+    }
+    map.hex(layer, at).terrain.map_or(0, |terrain| map.rules().terrains[terrain].heat)
+}
+
+/// Says whether a player's units may use mine shafts.
+fn can_use_shafts(map: &Map, techs: &TechOverrides, player: &PlayerId) -> bool {
+    let known_techs = supposed_techs(map, techs, player);
+    map.rules().techs.iter().any(|tech| tech.opens_shafts && known_techs.contains(&tech.id))
 }
 
 /// How a unit comes to a hex. The last four take more than a march, and so occur only in a way into a city.
@@ -93,6 +134,8 @@ pub(crate) struct Traveller<'a> {
     /// A traveller with a vector leaves the surface in that way only, and seizes, discovers or digs as it must.
     vector: Option<AttackVector>,
     avoids_heat: bool,
+    /// In a timed plan an enemy may move on or be beaten, so only the ground can leave a unit with no route.
+    ignores_enemies: bool,
     max_drillings: u32,
     /// A search reports its progress only when it is the whole of a job.
     reports_progress: bool,
@@ -114,19 +157,15 @@ impl<'a> Traveller<'a> {
         owner: &'a PlayerId,
         starts: Vec<Spot>,
     ) -> Self {
-        let known_techs = supposed_techs(map, techs, owner);
         Self {
             map,
             kind,
             owner,
             starts,
-            can_use_shafts: map
-                .rules()
-                .techs
-                .iter()
-                .any(|tech| tech.opens_shafts && known_techs.contains(&tech.id)),
+            can_use_shafts: can_use_shafts(map, techs, owner),
             vector: None,
             avoids_heat: false,
+            ignores_enemies: false,
             max_drillings: 0,
             reports_progress: true,
             move_costs: vec![OnceLock::new(); map.kinds().len()],
@@ -143,6 +182,10 @@ impl<'a> Traveller<'a> {
         Self { vector: Some(vector), max_drillings, ..self }
     }
 
+    pub(super) fn ignoring_enemies(self) -> Self {
+        Self { ignores_enemies: true, ..self }
+    }
+
     pub(super) fn avoiding_heat(self) -> Self {
         Self { avoids_heat: true, ..self }
     }
@@ -156,17 +199,8 @@ impl<'a> Traveller<'a> {
     }
 
     /// Finds the hostile unit or wall on a hex.
-    pub(super) fn blocker(&self, (layer, at): Spot) -> Option<&'a Object> {
-        let map = self.map;
-        let is_wall = |object: &Object| {
-            object.class == Class::Building
-                && map.rules().buildings.find(object.kind.as_str()).is_some_and(|kind| kind.blocks)
-        };
-        map.objects.at(at).iter().map(AsRef::as_ref).find(|object| {
-            object.owner != *self.owner
-                && map.touches(object, layer)
-                && (object.class == Class::Unit || is_wall(object))
-        })
+    pub(super) fn blocker(&self, spot: Spot) -> Option<&'a Object> {
+        blockers(self.map, self.owner, spot).next().filter(|_| !self.ignores_enemies).map(AsRef::as_ref)
     }
 
     /// Says whether a spot lies in a breach that this traveller can pass.
@@ -178,11 +212,8 @@ impl<'a> Traveller<'a> {
     }
 
     /// Gives the percentage of its HP that the traveller loses in each turn on a spot.
-    fn heat(&self, (layer, at): Spot) -> u32 {
-        if self.kind.heat_proof {
-            return 0;
-        }
-        self.map.hex(layer, at).terrain.map_or(0, |terrain| self.map.rules().terrains[terrain].heat)
+    fn heat(&self, spot: Spot) -> u32 {
+        heat(self.map, self.kind, spot)
     }
 
     /// Gives what entering a hex costs the traveller in moves, whoever stands there, or `None` if it cannot enter.
@@ -219,12 +250,8 @@ impl<'a> Traveller<'a> {
     }
 
     /// Says whether the traveller would spring a trap on a spot.
-    fn is_trap(&self, spot @ (layer, at): Spot) -> bool {
-        let holder = &self.map.hex(layer, at).owner;
-        self.map.layer(layer).kind.floor
-            && !holder.is_none()
-            && holder != self.owner
-            && has_extra(self.map, spot, |extra| extra.traps)
+    fn is_trap(&self, spot: Spot) -> bool {
+        is_trap_for(self.map, self.owner, spot)
     }
 
     /// Gives the effort of the digging or drilling that a move takes.

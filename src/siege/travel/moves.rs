@@ -47,7 +47,7 @@ impl Traveller<'_> {
             Users::Discoverers => map.is_known_to(self.owner, layer.below(), at),
             Users::UndergroundMovement => {
                 let holder = &map.hex(layer, at).owner;
-                self.can_use_shafts && (holder.is_none() || holder == self.owner)
+                self.can_use_shafts && (holder.is_none() || !map.are_hostile(holder, self.owner))
             }
             Users::Sappers => self.kind.saps,
             Users::HeavyUnits => self.kind.weight == Weight::Heavy,
@@ -112,6 +112,11 @@ impl Traveller<'_> {
             return through_connection;
         }
         self.move_by_new_connection(upper)
+    }
+
+    /// Finds how the traveller goes from a spot to the one right above or below it.
+    pub(in crate::siege) fn move_between_layers(&self, from: Spot, to: Spot) -> Option<MoveKind> {
+        self.vertical_move(from.min(to), if from < to { Direction::Down } else { Direction::Up })
     }
 
     /// Gives the time that stepping from a spot to its cheapest free neighbour and back takes.

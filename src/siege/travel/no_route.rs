@@ -17,7 +17,7 @@ pub(crate) struct Place {
 }
 
 impl Place {
-    pub(super) fn of(map: &Map, (layer, at): Spot) -> Self {
+    pub(in crate::siege) fn of(map: &Map, (layer, at): Spot) -> Self {
         Self { at, layer: map.layer(layer).kind.name.clone() }
     }
 }

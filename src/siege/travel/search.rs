@@ -22,7 +22,36 @@ struct SearchResult {
     reached_goal: Option<Node>,
 }
 
+/// The quickest route to each spot that a traveller can march to within some turns.
+pub(crate) struct Reach {
+    tree: SearchTree,
+    /// The spots are sorted by the turns that they take.
+    by_turns: Vec<(u32, Spot)>,
+}
+
+impl Reach {
+    pub fn within(&self, turns: u32) -> impl Iterator<Item = Spot> {
+        self.by_turns.iter().take_while(move |(own, _)| *own <= turns).map(|(_, spot)| *spot)
+    }
+
+    /// Lists the route to `goal` from its start, with the turn on which each spot is reached. It is empty if there is none.
+    pub fn route_to(&self, goal: Spot) -> Vec<(Spot, u32)> {
+        let is_reached = self.tree.cost(goal) != Ticks::MAX;
+        let back = std::iter::successors(is_reached.then_some(goal), |spot| Some(self.tree.parent(*spot)?.0));
+        let mut route: Vec<_> = back.map(|spot| (spot, whole_turns(self.tree.cost(spot)))).collect();
+        route.reverse();
+        route
+    }
+}
+
 impl Traveller<'_> {
+    pub fn routes_within(&self, turns: u32, progress: &Progress) -> Result<Reach, Cancelled> {
+        let tree = self.search(&[], Ticks::from(turns) * TICKS_PER_TURN, progress)?.trees.swap_remove(0);
+        let mut by_turns: Vec<_> = tree.costs().map(|(spot, ticks)| (whole_turns(ticks), spot)).collect();
+        by_turns.sort_unstable();
+        Ok(Reach { tree, by_turns })
+    }
+
     /// Searches until it reaches one of the `goals`, which are sorted, or has been everywhere within `time_limit`.
     fn search(
         &self,
@@ -109,9 +138,8 @@ impl Traveller<'_> {
 
     /// Lists every spot that the traveller can march to within so many `turns`, sorted, with the turns that each takes.
     pub fn reach(&self, turns: u32, progress: &Progress) -> Result<Vec<(Spot, u32)>, Cancelled> {
-        let result = self.search(&[], Ticks::from(turns) * TICKS_PER_TURN, progress)?;
-        let mut reach: Vec<_> =
-            result.trees[0].costs().map(|(spot, ticks)| (spot, whole_turns(ticks))).collect();
+        let by_turns = self.routes_within(turns, progress)?.by_turns;
+        let mut reach: Vec<_> = by_turns.into_iter().map(|(turns, spot)| (spot, turns)).collect();
         reach.sort_unstable();
         Ok(reach)
     }
