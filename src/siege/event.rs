@@ -8,6 +8,7 @@ use std::sync::Arc;
 use super::chance::{CascadeChance, HitChance};
 use super::keeper_change::KeeperChange;
 use super::refusal::Refusal;
+use super::timed_event::TimedEvent;
 use crate::grid::Coord;
 use crate::map::{LayerIndex, Map, Object, Paint, Plane};
 use crate::rules::{Effort, Rules};
@@ -100,6 +101,7 @@ pub(crate) enum EventKind {
     },
     Done(Arc<CompletedAction>),
     KeeperChanged(Arc<KeeperChange>),
+    Timed(Arc<TimedEvent>),
     /// An object goes down with a breach, unhurt. This kind and the four after it are bookkeeping.
     Sunk {
         object: Arc<Object>,
@@ -120,17 +122,55 @@ pub(crate) enum EventKind {
     },
 }
 
+/// When an event of a timed plan happens, and by whose order.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Timing {
+    pub turn: u32,
+    /// This is the unit or the city as it was when it acted. Nobody's order causes a trigger or the upkeep.
+    pub actor: Option<Arc<Object>>,
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Event {
-    /// This is the index of the plan's step, counted from 0.
+    /// This is the index of the plan's step, or of the order in its actor's queue, counted from 0.
     pub step: usize,
     /// Events of one beat happen together: one shot, or one wave of a cascade. Beats are counted from 1.
     pub beat: usize,
     pub at: Coord,
     pub kind: EventKind,
+    pub timing: Option<Arc<Timing>>,
 }
 
 impl Event {
+    /// Gives the event's turn. Only the events of a timed plan have one.
+    pub fn turn(&self) -> Option<u32> {
+        self.timing.as_ref().map(|timing| timing.turn)
+    }
+
+    pub fn actor(&self) -> Option<&Object> {
+        self.timing.as_ref()?.actor.as_deref()
+    }
+
+    pub fn timed(&self) -> Option<&TimedEvent> {
+        if let EventKind::Timed(event) = &self.kind { Some(event) } else { None }
+    }
+
+    /// Gives the event's hex, unless it concerns no one hex, as a message does.
+    pub fn place(&self) -> Option<Coord> {
+        self.timed().is_none_or(TimedEvent::has_place).then_some(self.at)
+    }
+
+    /// Gives the route that a unit takes in this event. It is empty if none does.
+    pub fn route(&self) -> &[Spot] {
+        if let EventKind::Done(action) = &self.kind {
+            &action.route
+        } else if let Some(TimedEvent::Moved { route }) = self.timed() {
+            route
+        } else {
+            &[]
+        }
+    }
+
     pub fn apply(&self, map: &mut Map) {
         match &self.kind {
             EventKind::FloorChanged { layer, state } => {
@@ -138,7 +178,8 @@ impl Event {
                 map.paint(*layer, [self.at], &paint);
             }
             EventKind::Painted { layer, paint } => map.paint(*layer, [self.at], paint),
-            EventKind::Placed { object } => map.objects.add(Object::clone(object)),
+            EventKind::Placed { object } => map.objects.add_shared(Arc::clone(object)),
+            EventKind::Timed(event) => event.apply(map),
             EventKind::Removed { object } => map.objects.remove(object),
             EventKind::Hurt { object, hp } => {
                 for _ in 0..map.objects.remove_at(self.at, |other| *other == **object) {
@@ -199,7 +240,8 @@ impl Event {
 
     /// Gives the name of the event's kind in `--json`. It is empty for bookkeeping.
     pub fn kind_name(&self) -> &'static str {
-        match self.kind {
+        match &self.kind {
+            EventKind::Timed(event) => event.kind_name(),
             EventKind::Shot { .. } => "shot",
             EventKind::Critical { .. } => "critical",
             EventKind::Crack => "crack",
@@ -225,9 +267,14 @@ impl Event {
         let rules = map.rules();
         let layer_name = |layer: &LayerIndex| &map.layer(*layer).kind.name;
         let either = |roll: &Roll, success, failure| if roll.success { success } else { failure };
+        let title = |object: &Object| {
+            if self.timing.is_some() { object.own_name(rules) } else { object.title(rules) }
+        };
+        let by_actor = self.actor().map(|actor| format!("{}: ", title(actor))).unwrap_or_default();
         match &self.kind {
+            EventKind::Timed(event) => event.describe(map, self.actor()),
             EventKind::Shot { weapon, aimed_at, number, roll, .. } => {
-                let weapon = &rules.weapons[*weapon].name;
+                let weapon = by_actor + &rules.weapons[*weapon].name;
                 let result = either(roll, "hits", "does no harm");
                 if *aimed_at == self.at {
                     format!("{weapon} shot {number} {result}")
@@ -252,8 +299,11 @@ impl Event {
             }
             EventKind::Demolition { layer } => format!("Demolition: {} is rubble", layer_name(layer)),
             EventKind::Breach(breach) => format!("Breach: {breach}"),
-            EventKind::Hurt { object, hp } => format!("{} drops to {hp} HP", object.title(rules)),
-            EventKind::Lost { object } => format!("{} is lost", object.title(rules)),
+            EventKind::Hurt { object, hp } => format!("{} drops to {hp} HP", title(object)),
+            EventKind::Lost { object } => format!("{} is lost", title(object)),
+            EventKind::Refused { refusal } if self.actor().is_some() => {
+                format!("{by_actor}order {} is refused: {refusal}", self.step + 1)
+            }
             EventKind::Refused { refusal } => format!("Nothing happens: {refusal}"),
             EventKind::Done(action) => action.text.clone(),
             EventKind::KeeperChanged(change) => change.describe(map),
@@ -270,6 +320,9 @@ impl Event {
         if let Some(roll) = self.roll() {
             return roll.to_string();
         }
+        if let Some(event) = self.timed() {
+            return event.detail();
+        }
         match self.effort(rules) {
             Some(effort) if effort != Effort::default() => effort.to_string(),
             Some(_) | None => String::new(),
@@ -278,7 +331,11 @@ impl Event {
 
     /// Writes the event as a line of a log in plain text.
     pub fn line(&self, map: &Map) -> String {
-        let line = format!("{:<10} {}", self.at.to_string(), self.describe(map));
+        let line = format!(
+            "{:<10} {}",
+            self.place().map(|at| at.to_string()).unwrap_or_default(),
+            self.describe(map)
+        );
         let detail = self.detail(map.rules());
         if detail.is_empty() { line } else { format!("{line} ({detail})") }
     }

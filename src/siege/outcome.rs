@@ -111,6 +111,9 @@ pub(crate) enum Effect {
     Hp(Id, u8),
     /// The unit has drilled so many times.
     Drilled(Id, u32),
+    /// Only a timed plan changes a terrain or takes an extra away, except by a change of state.
+    Terrain(Id),
+    LosesExtra(Id),
 }
 
 impl Effect {
@@ -127,6 +130,8 @@ impl Effect {
             Self::Sunk(id) => (7, id, 0),
             Self::Hp(id, hp) => (8, id, u32::from(*hp)),
             Self::Drilled(id, times) => (9, id, *times),
+            Self::Terrain(id) => (10, id, 0),
+            Self::LosesExtra(id) => (11, id, 0),
         }
     }
 }
@@ -146,10 +151,10 @@ impl PartialOrd for Effect {
 impl fmt::Display for Effect {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::State(state) => write!(out, "it becomes {}", state.title()),
+            Self::State(id) | Self::Terrain(id) => write!(out, "it becomes {}", id.title()),
             Self::Owner(owner) => write!(out, "it goes to {owner}"),
             Self::GainsExtra(extra) => write!(out, "it gains a {}", extra.title()),
-            Self::LosesResource(resource) => write!(out, "it loses its {}", resource.title()),
+            Self::LosesResource(id) | Self::LosesExtra(id) => write!(out, "it loses its {}", id.title()),
             Self::DiscoveredBy(player) => write!(out, "it is discovered by {player}"),
             Self::Gone(object) => write!(out, "{object} is gone"),
             Self::Arrives(object) => write!(out, "{object} arrives"),
@@ -179,6 +184,15 @@ fn hex_effects(before: &Content, after: &Content) -> Vec<Effect> {
     let mut effects = Vec::new();
     if before[Plane::State] != after[Plane::State] {
         effects.push(Effect::State(after[Plane::State].clone()));
+    }
+    if before[Plane::State] == after[Plane::State] {
+        if before[Plane::Terrain] != after[Plane::Terrain] {
+            effects.push(Effect::Terrain(after[Plane::Terrain].clone()));
+        }
+        let lost = before[Plane::Extras]
+            .members()
+            .filter(|old| after[Plane::Extras].members().all(|new| new != *old));
+        effects.extend(lost.map(|extra| Effect::LosesExtra(extra.into())));
     }
     if before[Plane::Owner] != after[Plane::Owner] {
         effects.push(Effect::Owner(after[Plane::Owner].clone()));
@@ -328,6 +342,8 @@ impl Change {
             | Effect::Owner(_)
             | Effect::GainsExtra(_)
             | Effect::LosesResource(_)
+            | Effect::Terrain(_)
+            | Effect::LosesExtra(_)
             | Effect::DiscoveredBy(_) => None,
         }
     }

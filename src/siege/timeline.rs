@@ -7,16 +7,20 @@ use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
 
+use super::losses::Losses;
 use super::playing::play;
 use super::refusal::Refusal;
 use super::siege_state::SiegeState;
-use super::{Event, EventKind, Loss, Plan};
+use super::timed_event::RunError;
+use super::turns::{Run, Setup, TurnRecord};
+use super::witnesses::{Witnesses, witnesses};
+use super::{Event, EventKind, Plan};
 use crate::dice::Dice;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::grid::Coord;
-use crate::map::{Class, Map};
+use crate::id::PlayerId;
+use crate::map::{Map, Names};
 use crate::progress::Progress;
-use crate::text::counted;
 
 /// A run has at most this many checkpoints, since each holds the chunks that have changed since the one before.
 const MAX_CHECKPOINTS: usize = 64;
@@ -25,6 +29,11 @@ const MIN_EVENTS_BETWEEN_CHECKPOINTS: usize = 1024;
 #[derive(Clone)]
 pub(crate) struct Timeline {
     start: Map,
+    /// For a plan of steps, the names have no index of units.
+    names: Arc<Names>,
+    turns: Option<Arc<TurnRecord>>,
+    /// Each event of a timed plan has its witnesses here. Everyone knows the events of a plan of steps.
+    witnesses: Arc<[Witnesses]>,
     /// The events stay in their `Vec`, since a shared slice would be a second copy of what may be millions.
     events: Arc<Vec<Event>>,
     /// These are the indices of the events that a log lists.
@@ -40,59 +49,6 @@ pub(crate) struct Timeline {
     current: Map,
 }
 
-/// What has been lost so far.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) struct Losses {
-    pub fallen: usize,
-    pub breaches: usize,
-    pub units: usize,
-    pub buildings: usize,
-    pub connections: usize,
-}
-
-impl Losses {
-    pub fn of(&self, loss: Loss) -> usize {
-        match loss {
-            Loss::Columns => self.fallen,
-            Loss::Units => self.units,
-            Loss::Buildings => self.buildings,
-            Loss::Connections => self.connections,
-        }
-    }
-
-    pub(super) fn count(&mut self, event: &Event) {
-        if let EventKind::Fall { .. } = event.kind {
-            self.fallen += 1;
-        } else if let EventKind::Breach(_) = event.kind {
-            self.breaches += 1;
-        } else if let EventKind::Lost { object } = &event.kind {
-            match object.class {
-                Class::Unit => self.units += 1,
-                Class::Building => self.buildings += 1,
-                Class::Connection => self.connections += 1,
-                Class::Start | Class::City | Class::Label | Class::Intended | Class::Conflict => {}
-            }
-        }
-    }
-}
-
-impl std::fmt::Display for Losses {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(out, "{} fallen", counted(self.fallen, "column", "columns"))?;
-        for (count, one, many) in [
-            (self.breaches, "breach", "breaches"),
-            (self.units, "unit lost", "units lost"),
-            (self.buildings, "building lost", "buildings lost"),
-            (self.connections, "connection lost", "connections lost"),
-        ] {
-            if count > 0 {
-                write!(out, ", {}", counted(count, one, many))?;
-            }
-        }
-        Ok(())
-    }
-}
-
 impl Timeline {
     /// Makes a timeline in which nothing happens.
     pub fn empty(map: &Map) -> Self {
@@ -102,11 +58,7 @@ impl Timeline {
     /// Plays the plan on a copy of `map`, and stands after `beat`, or after the last if there are fewer. It fails
     /// only when `progress` is cancelled.
     pub fn play_to(map: &Map, plan: &Plan, beat: usize, progress: &Progress) -> Result<Self> {
-        let mut events = Vec::new();
-        let mut state = SiegeState::new(map, &plan.techs);
-        let dice = Dice::new(plan.seed).with(plan.run);
-        play(&mut state, &plan.steps, dice, plan.rolls, progress, |event| events.push(event))?;
-        let mut timeline = Self::of_events(map, events);
+        let mut timeline = Self::of_plan(map, plan, progress)?;
         while timeline.beat < beat.min(timeline.last_beat()) {
             progress.check_cancelled()?;
             // Events are applied in batches, each up to the end of a beat, so that a cancellation is noticed soon.
@@ -115,6 +67,24 @@ impl Timeline {
             timeline.seek(later.map_or(beat, |event| event.beat.min(beat)));
         }
         Ok(timeline)
+    }
+
+    fn of_plan(map: &Map, plan: &Plan, progress: &Progress) -> Result<Self> {
+        if plan.is_timed() {
+            let (events, record) =
+                Run::new(&Setup::new(map, plan, progress)?, progress).play_for_timeline()?;
+            return Ok(Self {
+                names: Arc::new(Names::of(map)),
+                witnesses: witnesses(map, &events, progress)?.into(),
+                turns: Some(Arc::new(record)),
+                ..Self::of_events(map, events)
+            });
+        }
+        let mut events = Vec::new();
+        let mut state = SiegeState::new(map, &plan.techs);
+        let dice = Dice::new(plan.seed).with(plan.run);
+        play(&mut state, &plan.steps, dice, plan.rolls, progress, |event| events.push(event))?;
+        Ok(Self::of_events(map, events))
     }
 
     /// Plays the whole plan, and stands after its last beat. It fails only when `progress` is cancelled.
@@ -141,6 +111,9 @@ impl Timeline {
         }
         Self {
             start: map.clone(),
+            names: Arc::new(Names::without_index(map)),
+            turns: None,
+            witnesses: Arc::default(),
             checkpoints: (0..events.len() / Self::checkpoint_spacing(&events))
                 .map(|_| OnceLock::new())
                 .collect(),
@@ -171,6 +144,35 @@ impl Timeline {
             }
         }
         None
+    }
+
+    pub fn names(&self) -> &Names {
+        &self.names
+    }
+
+    /// Gives what is kept of the run of a timed plan beside its events.
+    pub fn turns(&self) -> Option<&TurnRecord> {
+        self.turns.as_deref()
+    }
+
+    /// Says why the run of a timed plan was stopped short, if it was.
+    pub fn error(&self) -> Option<&RunError> {
+        self.turns()?.summary.error.as_ref()
+    }
+
+    /// Fails with the [`RunError`] of a run that was stopped short.
+    pub fn check_finished(&self) -> Result<()> {
+        self.error().map_or(Ok(()), |error| Err(Error::new(error.clone())))
+    }
+
+    /// Gives the turn of the current beat. It is 0 before the first beat, and in a plan of steps.
+    pub fn turn(&self) -> u32 {
+        self.past_events().last().and_then(Event::turn).unwrap_or(0)
+    }
+
+    pub fn last_beat_of_turn(&self, turn: u32) -> usize {
+        let count = self.events.partition_point(|event| event.turn().is_some_and(|own| own <= turn));
+        self.events[..count].last().map_or(0, |event| event.beat)
     }
 
     pub fn start(&self) -> &Map {
@@ -211,6 +213,22 @@ impl Timeline {
     /// Lists the events of the current beat.
     pub fn current_events(&self) -> &[Event] {
         &self.events[self.count_through(self.beat.saturating_sub(1))..self.count_through(self.beat)]
+    }
+
+    /// Says whether `viewer` knows of the event with this index. With no viewer, all is known.
+    pub fn is_known_to(&self, viewer: Option<&PlayerId>, index: usize) -> bool {
+        viewer
+            .zip(self.witnesses.get(index))
+            .is_none_or(|(viewer, witnesses)| witnesses.includes(&self.start, viewer))
+    }
+
+    /// Lists the events of the current beat that `viewer` knows of.
+    pub fn known_current_events(
+        &self,
+        viewer: Option<&PlayerId>,
+    ) -> impl DoubleEndedIterator<Item = &Event> + Clone {
+        let indices = self.count_through(self.beat.saturating_sub(1))..self.count_through(self.beat);
+        indices.filter(move |index| self.is_known_to(viewer, *index)).map(|index| &self.events[index])
     }
 
     fn checkpoint_spacing(events: &[Event]) -> usize {

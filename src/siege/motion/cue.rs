@@ -1,5 +1,7 @@
 //! Cues: what one beat sets in motion at one column. They are read from the events once, and give a frame its pieces.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
 use super::cracks::Cracking;
@@ -10,7 +12,7 @@ use super::moment::{Moment, depth_of, ease_out, ramp};
 use super::shot;
 use crate::grid::{Coord, HexSet, Point};
 use crate::map::{LayerIndex, Map};
-use crate::siege::event::{Event, EventKind, FallCause};
+use crate::siege::event::{Event, EventKind, FallCause, Timing};
 use crate::survey;
 
 /// The columns that move in one beat have at most this many hexes that could fall, counting the surface.
@@ -21,6 +23,8 @@ const MAX_DETAILED_HEXES_IN_BEAT: usize = 48;
 pub(super) enum CueKind {
     Shot {
         step: usize,
+        /// This is the way from the column to the gun of a timed plan.
+        gun: Option<Point>,
         hits: bool,
     },
     Splash,
@@ -55,8 +59,8 @@ impl Cue {
         let strength = 1.0 - ramp(moment.age, 0.6, SETTLING_SECONDS - 0.6);
         match &self.kind {
             CueKind::Fall(fall) => fall.add_to(frame, moment, self.is_detailed),
-            CueKind::Shot { step, hits } => {
-                shot::flight(frame, moment, *step);
+            CueKind::Shot { step, gun, hits } => {
+                shot::flight(frame, moment, *step, *gun);
                 shot::impact(frame, moment, if *hits { 1.0 } else { 0.6 });
             }
             CueKind::Splash => shot::impact(frame, moment.piece("splash", 0), 0.4),
@@ -101,6 +105,7 @@ pub(super) struct CueReader {
     shot: Option<(usize, Coord)>,
     /// The columns at which the latest shot has rolled.
     rolled_at: FxHashSet<Coord>,
+    timing: Option<Arc<Timing>>,
 }
 
 impl CueReader {
@@ -110,6 +115,7 @@ impl CueReader {
             breached: HexSet::new(start.grid()),
             shot: None,
             rolled_at: FxHashSet::default(),
+            timing: None,
         }
     }
 
@@ -119,6 +125,12 @@ impl CueReader {
         let mut damage = Vec::new();
         let mut tremors = Vec::new();
         let mut rest = events;
+        // Each shot of a timed plan has a timing of its own.
+        if let Some(timing) = events.first().and_then(|event| event.timing.as_ref())
+            && self.timing.replace(Arc::clone(timing)).is_none_or(|last| !Arc::ptr_eq(&last, timing))
+        {
+            self.shot = None;
+        }
         while let Some((event, later)) = rest.split_first() {
             rest = later;
             match event.kind {
@@ -130,7 +142,8 @@ impl CueReader {
                 }
                 EventKind::Shot { aimed_at, roll, .. } => {
                     if self.is_new_shot(event, aimed_at) {
-                        let kind = CueKind::Shot { step: event.step, hits: roll.success };
+                        let gun = event.actor().map(|gun| self.way(aimed_at, gun.at));
+                        let kind = CueKind::Shot { step: event.step, gun, hits: roll.success };
                         cues.push(Cue { at: aimed_at, kind, is_detailed: true });
                     }
                     if aimed_at != event.at {
@@ -156,6 +169,7 @@ impl CueReader {
                 | EventKind::Refused { .. }
                 | EventKind::Done(_)
                 | EventKind::KeeperChanged(_)
+                | EventKind::Timed(_)
                 | EventKind::Sunk { .. } => {}
                 EventKind::Hurt { .. }
                 | EventKind::Lost { .. }

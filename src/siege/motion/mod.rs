@@ -26,11 +26,12 @@ use moment::{Moment, ramp};
 use shot::FLIGHT_SECONDS;
 
 use super::event::{Event, EventKind};
+use super::timed_event::TimedEvent;
 use super::timeline::Timeline;
 use crate::dice::Dice;
 use crate::map::Map;
 
-/// The seconds from a shot that does no harm to the next beat.
+/// The seconds to the next beat from a shot that does no harm, or from the start of a turn in which nobody moves.
 const MISS_SECONDS: f32 = 0.25;
 /// The seconds to the next wave of a cascade, and from one refusal to another.
 const WAVE_SECONDS: f32 = 0.28;
@@ -206,6 +207,8 @@ fn is_refusal(events: &[Event]) -> bool {
 }
 
 fn beat_seconds(events: &[Event]) -> f32 {
-    let has_only_shots = events.iter().all(|event| matches!(event.kind, EventKind::Shot { .. }));
-    if has_only_shots { MISS_SECONDS } else { BEAT_SECONDS }
+    let is_slight = |event: &Event| {
+        matches!(event.kind, EventKind::Shot { .. }) || event.timed() == Some(&TimedEvent::TurnBegins)
+    };
+    if events.iter().all(is_slight) { MISS_SECONDS } else { BEAT_SECONDS }
 }

@@ -7,7 +7,7 @@ use crate::dice::Dice;
 use crate::grid::Point;
 
 pub(super) const FLIGHT_SECONDS: f32 = 0.7;
-/// A plan has no guns on the map, so a shot comes from this many hex radii away.
+/// A plan of steps has no guns on the map, so its shots come from this many hex radii away.
 const RANGE: f32 = 13.0;
 /// The top of a shot's arc is this many hex radii up.
 const HEIGHT: f32 = 4.5;
@@ -16,11 +16,11 @@ const SPARKS: usize = 14;
 const SPARK_SECONDS: f32 = 0.011;
 const FLASH_SECONDS: f32 = 0.35;
 
-/// Adds the shot and its trail. All shots of one step of the plan come from about the same side.
-pub(super) fn flight(frame: &mut MotionFrame, moment: Moment, step: usize) {
+/// Adds the shot and its trail. It comes from its `gun`, or else from about the same side as the others of its step.
+pub(super) fn flight(frame: &mut MotionFrame, moment: Moment, step: usize, gun: Option<Point>) {
     // The gun stands to the west or the south-west, where the arc is not seen end on.
     let bearing = 2.5 + 0.6 * Dice::new(step as u64).roll() as f32 + moment.random("bearing", -0.12, 0.12);
-    let gun = moment.centre + Point::from_angle(bearing) * RANGE;
+    let gun = moment.centre + gun.unwrap_or(Point::from_angle(bearing) * RANGE);
     for number in (0..=SPARKS).rev() {
         let launched = moment.after(number as f32 * SPARK_SECONDS - FLIGHT_SECONDS);
         let Some(progress) = launched.progress(FLIGHT_SECONDS) else { continue };
