@@ -320,6 +320,7 @@ fn single_collapses(map: &Map, area: &DefendedArea) -> Vec<Vec<Step>> {
 
 /// Advises on how to defend `area` against the plan or, if the plan has no attack, against the fall of any one column.
 /// The plan's steps before its first attack are taken as done. Of its later steps, only the structural ones count.
+/// Against a timed plan, the threat is that every shot and collapse that it orders takes place.
 pub(crate) fn advice(
     map: &Map,
     plan: &Plan,
@@ -329,7 +330,7 @@ pub(crate) fn advice(
     if area.columns.is_empty() {
         return Err(Error::new(NothingToDefend));
     }
-    let plan = &plan.for_odds();
+    let plan = &plan.for_odds().with_steps(plan.as_steps(map).into_owned());
     let first_attack = plan.steps.iter().position(|step| step.verb.is_attack());
     let is_against_plan = first_attack.is_some();
     let (preparations, later_steps) = plan.steps.split_at(first_attack.unwrap_or(0));

@@ -11,6 +11,7 @@ pub(crate) struct CauseLink {
     pub at: Coord,
     pub step: usize,
     pub beat: usize,
+    pub turn: Option<u32>,
     /// In a cascade, this is the column that pulled this one down.
     pub parent: Option<Coord>,
     pub text: String,
@@ -55,7 +56,16 @@ impl CauseLink {
         let events = timeline.events();
         let Event { at, step, beat, .. } = events[index];
         let text = events[index].describe(map);
-        let mut link = Self { at, step, beat, parent: None, text, terms: Vec::new(), rolls: Vec::new() };
+        let mut link = Self {
+            at,
+            step,
+            beat,
+            turn: events[index].turn(),
+            parent: None,
+            text,
+            terms: Vec::new(),
+            rolls: Vec::new(),
+        };
         // The rolls that led to an event come just before it.
         for event in events[..index].iter().rev().take_while(|event| event.at == at && event.beat == beat) {
             if let EventKind::Critical { roll } = &event.kind {
@@ -76,6 +86,11 @@ impl CauseLink {
             }
         }
         link
+    }
+
+    /// Says when the damage was done, as "step 2" or "turn 7".
+    pub fn when(&self) -> String {
+        self.turn.map_or_else(|| format!("step {}", self.step + 1), |turn| format!("turn {turn}"))
     }
 
     /// Gives the terms that have an effect and the rolls, on one line.

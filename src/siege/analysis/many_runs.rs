@@ -10,9 +10,10 @@ use crate::error::Cancelled;
 use crate::grid::Coord;
 use crate::map::Map;
 use crate::progress::Progress;
+use crate::siege::losses::Losses;
 use crate::siege::playing::play;
 use crate::siege::siege_state::SiegeState;
-use crate::siege::timeline::Losses;
+use crate::siege::turns::{Probe, Run, Setup, Summary};
 use crate::siege::{EventKind, Plan, Step};
 
 /// A plan whose steps before its first attack have been played. Those steps are the same in every run, and a march
@@ -21,6 +22,8 @@ pub(super) struct PreparedPlan {
     map: Map,
     remaining: Plan,
     losses: Losses,
+    /// A timed plan has its setup, and the probes that each run is asked.
+    timed: Option<(Setup, Vec<Probe>)>,
 }
 
 impl PreparedPlan {
@@ -31,6 +34,7 @@ impl PreparedPlan {
             map: map.clone(),
             remaining: plan.with_steps(remaining.to_vec()),
             losses: Losses::default(),
+            timed: if plan.is_timed() { Some((Setup::new(map, plan, progress)?, Vec::new())) } else { None },
         };
         play(&mut SiegeState::new(map, &plan.techs), opening, Dice::new(0), plan.rolls, progress, |event| {
             prepared.losses.count(&event);
@@ -39,8 +43,18 @@ impl PreparedPlan {
         Ok(prepared)
     }
 
+    /// Sets the probes of a timed plan.
+    pub fn with_probes(mut self, probes: Vec<Probe>) -> Self {
+        self.timed = self.timed.map(|(setup, _)| (setup, probes));
+        self
+    }
+
     pub fn runner<'a>(&'a self, progress: &'a Progress) -> Runner<'a> {
-        Runner { earlier_losses: self.losses, ..Runner::new(&self.map, &self.remaining, progress) }
+        let timed = self
+            .timed
+            .as_ref()
+            .map(|(setup, probes)| (Box::new(Run::new(setup, progress)), probes.as_slice()));
+        Runner { earlier_losses: self.losses, timed, ..Runner::new(&self.map, &self.remaining, progress) }
     }
 }
 
@@ -52,24 +66,36 @@ pub(crate) struct Runner<'a> {
     progress: &'a Progress,
     /// These were lost before the plan's steps, and count in every run.
     earlier_losses: Losses,
+    timed: Option<(Box<Run<'a>>, &'a [Probe])>,
     pub fallen: Vec<Coord>,
     pub losses: Losses,
 }
 
 impl<'a> Runner<'a> {
+    /// Makes a runner for steps. That for a timed plan comes from a [`PreparedPlan`].
     pub fn new(map: &'a Map, plan: &'a Plan, progress: &'a Progress) -> Self {
         Self {
             state: SiegeState::new(map, &plan.techs),
             plan,
             progress,
             earlier_losses: Losses::default(),
+            timed: None,
             fallen: Vec::new(),
             losses: Losses::default(),
         }
     }
 
     pub fn run(&mut self, run: u64) -> &Self {
-        self.run_steps(&self.plan.steps, run)
+        let Some((timed, probes)) = &mut self.timed else { return self.run_steps(&self.plan.steps, run) };
+        let _cancelled = timed.play(run, probes);
+        timed.fallen().clone_into(&mut self.fallen);
+        self.losses = timed.losses();
+        self
+    }
+
+    /// Gives the summary of the last run, if the plan is timed.
+    pub(super) fn summary(&self) -> Option<&Summary> {
+        self.timed.as_ref().map(|(timed, _)| &timed.summary)
     }
 
     /// Plays other steps with the plan's dice and techs.

@@ -13,6 +13,8 @@ mod reinforcement;
 mod risk;
 mod shots_needed;
 mod statistics;
+mod timed_odds;
+mod timed_verdict;
 mod verdict;
 mod ways_in;
 
@@ -29,5 +31,6 @@ pub(crate) use reinforcement::Reinforcement;
 pub(crate) use risk::{Risk, Weakness, weaknesses};
 pub(crate) use shots_needed::{ShotsNeeded, shots_needed};
 pub(crate) use statistics::{Estimate, Histogram, HistogramBar};
+pub(crate) use timed_odds::TimedOdds;
 pub(crate) use verdict::{Verdict, verdicts};
 pub(crate) use ways_in::{WayIn, ways_in};

@@ -7,7 +7,8 @@ use rustc_hash::FxHashMap;
 
 use super::many_runs::{PreparedPlan, Runner, sum_over_runs};
 use super::statistics::{Estimate, Histogram};
-use crate::error::Result;
+use super::timed_odds::{TimedOdds, milestones};
+use crate::error::{Error, Result};
 use crate::grid::Coord;
 use crate::map::Map;
 use crate::progress::Progress;
@@ -20,6 +21,8 @@ pub(crate) struct Odds {
     histograms: [Histogram; Loss::ALL.len()],
     /// Each column that ever fell has the number of runs in which it did.
     falls: FxHashMap<Coord, u64>,
+    /// Only a timed plan has anything here.
+    pub timed: TimedOdds,
 }
 
 impl Odds {
@@ -56,6 +59,9 @@ impl Odds {
         for (histogram, loss) in self.histograms.iter_mut().zip(Loss::ALL) {
             histogram.add(runner.losses.of(loss), run);
         }
+        if let Some(summary) = runner.summary() {
+            self.timed.add(summary, run);
+        }
         for &at in &runner.fallen {
             *self.falls.entry(at).or_default() += 1;
         }
@@ -65,6 +71,7 @@ impl Odds {
         for (histogram, other) in self.histograms.iter_mut().zip(other.histograms) {
             histogram.merge(other);
         }
+        self.timed.merge(other.timed);
         for (at, falls) in other.falls {
             *self.falls.entry(at).or_default() += falls;
         }
@@ -83,7 +90,8 @@ pub(crate) struct OddsComparison {
 }
 
 impl OddsComparison {
-    /// Plays the `runs` of both sieges, with the dice of the one `after`.
+    /// Plays the `runs` of both sieges, with the dice of the one `after`. It fails with the [`crate::siege::RunError`] of
+    /// the first run that is stopped short.
     pub fn of(
         before: Option<(&Map, &Plan)>,
         after: (&Map, &Plan),
@@ -91,13 +99,19 @@ impl OddsComparison {
         progress: &Progress,
     ) -> Result<Self> {
         let (map_after, plan_after) = after;
-        let before = match before {
-            Some((map, plan)) => Some(PreparedPlan::new(map, &plan.with_dice_of(plan_after), progress)?),
-            None => None,
+        let prepare = |map, plan: &Plan| {
+            let milestones = milestones(map, plan);
+            PreparedPlan::new(map, plan, progress)
+                .map(|prepared| (prepared.with_probes(milestones.probes.clone()), milestones))
         };
-        let after = PreparedPlan::new(map_after, plan_after, progress)?;
+        let before = before.map(|(map, plan)| prepare(map, &plan.with_dice_of(plan_after))).transpose()?;
+        let (before, milestones_before) = before.unzip();
+        let (after, milestones_after) = prepare(map_after, plan_after)?;
         let new_runners = || (before.as_ref().map(|before| before.runner(progress)), after.runner(progress));
         let add_run = |(before, after): &mut (Option<Runner<'_>>, Runner<'_>), sum: &mut Self, run| {
+            if sum.after.timed.error.is_some() || sum.before.timed.error.is_some() {
+                return;
+            }
             sum.after.add(after.run(run), run);
             if let Some(before) = before {
                 sum.before.add(before.run(run), run);
@@ -106,7 +120,14 @@ impl OddsComparison {
                 }
             }
         };
-        Ok(sum_over_runs(runs, progress, new_runners, add_run, Self::merge)?)
+        let mut comparison = sum_over_runs(runs, progress, new_runners, add_run, Self::merge)?;
+        if let Some((_, error)) = comparison.after.timed.error.take().or(comparison.before.timed.error.take())
+        {
+            return Err(Error::new(error));
+        }
+        comparison.before.timed.name_milestones(milestones_before.unwrap_or_default());
+        comparison.after.timed.name_milestones(milestones_after);
+        Ok(comparison)
     }
 
     pub fn merge(self, other: Self) -> Self {

@@ -1,12 +1,15 @@
 //! Writing down what a plan does now as expectations, so that a later change to the map or the rules is noticed.
 
-use super::Odds;
+use std::collections::BTreeSet;
+
+use super::{Estimate, Odds};
 use crate::error::{Error, Result};
-use crate::map::Map;
+use crate::id::{Id, PlayerId};
+use crate::map::{Condition, Map};
 use crate::progress::Progress;
 use crate::rules::Effort;
 use crate::siege::outcome::Outcome;
-use crate::siege::{Expectation, Loss, Plan, Timeline};
+use crate::siege::{Ending, Expectation, Loss, Plan, Timeline, TurnRecord};
 
 /// This is half of what a plan's file may hold, so that a pinned plan always opens again.
 const MAX_OUTCOME_MIB: usize = 8;
@@ -30,6 +33,28 @@ pub(super) fn outcome_of(timeline: &Timeline, progress: &Progress) -> Result<Out
     Outcome::between(timeline.start(), timeline.map(), &columns, effort, progress)
 }
 
+/// Pins the turn by which each order ends, and who wins.
+fn pin_turns(map: &Map, record: &TurnRecord) -> Vec<Expectation> {
+    let mut pins = Vec::new();
+    for lane in &record.lanes {
+        for (order, result) in (1..).zip(&lane.results) {
+            let Some(result) = result else { continue };
+            let unit = lane.id.clone();
+            let that = if result.is_done {
+                Condition::Done { unit, order }
+            } else {
+                Condition::Refused { unit, order }
+            };
+            pins.push(Expectation::By { turn: result.moment.turn, that });
+        }
+    }
+    for side in record.summary.ending.winners() {
+        let turn = Some(record.summary.last_turn);
+        pins.extend(player_of(map, side).map(|player| Expectation::Wins { player, turn }));
+    }
+    pins
+}
+
 /// Makes expectations that hold for the plan's run, and of which one fails if the run ends in any other way.
 pub(crate) fn pin_result(map: &Map, plan: &Plan, progress: &Progress) -> Result<Vec<Expectation>> {
     let timeline = Timeline::play(map, plan, progress)?;
@@ -46,6 +71,9 @@ pub(crate) fn pin_result(map: &Map, plan: &Plan, progress: &Progress) -> Result<
             pins.push(Expectation::Done { step });
         }
     }
+    if let Some(record) = timeline.turns() {
+        pins.extend(pin_turns(map, record));
+    }
     let Outcome { effort, changes } = outcome_of(&timeline, progress)?;
     let pin = Expectation::Outcome { effort, changes };
     if pin.text()?.len() > MAX_OUTCOME_MIB << 20 {
@@ -55,15 +83,33 @@ pub(crate) fn pin_result(map: &Map, plan: &Plan, progress: &Progress) -> Result<
     Ok(pins)
 }
 
-/// Makes bounds that lie four standard errors from each mean, so that other dice keep to them and other rules do not.
+/// Makes bounds that lie four standard errors from each mean and each chance of winning, so that other dice keep to them and other rules do not.
 /// The bounds are rounded outwards to hundredths.
-pub(crate) fn pin_odds(odds: &Odds) -> Vec<Expectation> {
-    let pin = |of| {
-        let estimate = odds.histogram(of).mean;
+pub(crate) fn pin_odds(map: &Map, odds: &Odds) -> Vec<Expectation> {
+    let bounds = |estimate: Estimate| {
         let hundredths_at = |errors: f64| (estimate.mean() + errors * estimate.standard_error()) * 100.0;
         let over = (hundredths_at(-4.0).ceil() - 1.0) / 100.0;
         let under = (hundredths_at(4.0).floor() + 1.0) / 100.0;
-        Expectation::Mean { of, over: (over >= 0.0).then_some(over), under: Some(under) }
+        ((over >= 0.0).then_some(over), under)
     };
-    Loss::ALL.map(pin).into()
+    let mut pins = Vec::new();
+    for of in Loss::ALL {
+        let (over, under) = bounds(odds.histogram(of).mean);
+        pins.push(Expectation::Mean { of, over, under: Some(under) });
+    }
+    let sides: BTreeSet<_> = odds.timed.endings.keys().flat_map(Ending::winners).collect();
+    for side in sides {
+        let (over, under) = bounds(odds.timed.chance_to_win(side));
+        let under = (under <= 1.0).then_some(under);
+        pins.extend(
+            player_of(map, side)
+                .filter(|_| over.or(under).is_some())
+                .map(|player| Expectation::ChanceToWin { player, over, under }),
+        );
+    }
+    pins
+}
+
+fn player_of(map: &Map, side: &Id) -> Option<PlayerId> {
+    Some(map.metadata().players.iter().find(|player| player.side() == side)?.id.clone())
 }

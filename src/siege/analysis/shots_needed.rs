@@ -58,7 +58,7 @@ pub(crate) fn shots_needed(map: &Map, plan: &Plan) -> Vec<ShotsNeeded> {
     const MAX_COLUMNS: usize = 12;
     let mut state = SiegeState::new(map, &plan.techs);
     let mut results: Vec<ShotsNeeded> = Vec::new();
-    for step in plan.steps.iter().filter(|step| step.verb.takes(StepInput::Weapon)) {
+    for step in plan.as_steps(map).iter().filter(|step| step.verb.takes(StepInput::Weapon)) {
         let Some(weapon) = map.rules().weapons.find(step.weapon.as_str()) else { continue };
         for &at in step.at.hexes(map).unwrap_or_default().iter().take(MAX_COLUMNS - results.len()) {
             if results.iter().any(|result| result.at == at && result.weapon == weapon.id) {

@@ -46,6 +46,16 @@ impl Estimate {
         (variance.max(0.0) / runs).sqrt()
     }
 
+    /// Words a chance, as in "12.5% ± 0.3".
+    pub fn describe_chance(self) -> String {
+        format!("{:.1}% ± {:.1}", 100.0 * self.mean(), 100.0 * self.standard_error())
+    }
+
+    /// Words a chance, as in "12.50% ± 0.33 of 10000 runs".
+    pub fn describe_share(self) -> String {
+        format!("{:.2}% ± {:.2} of {} runs", 100.0 * self.mean(), 100.0 * self.standard_error(), self.runs)
+    }
+
     pub fn json(self) -> serde_json::Value {
         serde_json::json!({"mean": self.mean(), "stderr": self.standard_error()})
     }
@@ -68,7 +78,7 @@ pub(crate) struct Bin {
     pub first_run: u64,
 }
 
-/// How much of one thing each run lost.
+/// How much of one thing each run lost, or on which turn something happened in each.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Histogram {
     pub mean: Estimate,
@@ -111,6 +121,29 @@ impl Histogram {
         let bin = self.bins.entry(size).or_insert(Bin { runs: 0, ..added });
         bin.runs += added.runs;
         bin.first_run = bin.first_run.min(added.first_run);
+    }
+
+    /// Counts the runs whose size is at most `size`.
+    pub fn runs_up_to(&self, size: usize) -> u64 {
+        self.bins.range(..=size).map(|(_, bin)| bin.runs).sum()
+    }
+
+    /// Words the least and the greatest size, as in "4 to 9".
+    pub fn describe_range(&self) -> String {
+        match self.bins.keys().next().zip(self.bins.keys().next_back()) {
+            Some((least, most)) if least < most => format!("{least} to {most}"),
+            Some((only, _)) => only.to_string(),
+            None => String::new(),
+        }
+    }
+
+    pub fn runs(&self) -> u64 {
+        self.mean.runs
+    }
+
+    /// Gives the lowest number of a run that is counted here.
+    pub fn first_run(&self) -> Option<u64> {
+        self.bins.values().map(|bin| bin.first_run).min()
     }
 
     /// Gives the least size that so many runs in a hundred do not exceed.

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::many_runs::{PreparedPlan, Runner, sum_over_runs};
 use super::pinning::outcome_of;
+use super::timed_verdict::TimedSetups;
 use super::{Estimate, Odds, WayIn, ways_in};
 use crate::error::{Error, Result};
 use crate::grid::Coord;
@@ -50,6 +51,7 @@ struct Judge<'a> {
     timeline: Timeline,
     /// The odds are worked out when an expectation first needs them.
     odds: Option<Odds>,
+    setup: Option<TimedSetups>,
     /// The ways in are kept by city and attacker, since one search finds them for all six vectors.
     ways_in: BTreeMap<(Id, Id), Vec<WayIn>>,
     progress: &'a Progress,
@@ -58,7 +60,7 @@ struct Judge<'a> {
 impl Judge<'_> {
     fn judge(&mut self, expectation: &Expectation) -> Result<Observation> {
         expectation
-            .check(self.timeline.start(), self.plan.steps.len())
+            .check(self.timeline.names(), self.plan.steps.len(), self.plan.turns)
             .map_err(|field| Error::new(field.error))?;
         match expectation {
             Expectation::State { at, layer, is } => self.has_state(at, layer, is),
@@ -87,6 +89,22 @@ impl Judge<'_> {
             Expectation::Outcome { effort, changes } => self.has_outcome(changes, *effort),
             Expectation::Chance { at, over, under } => self.has_chance(at, Bounds(*over, *under)),
             Expectation::Mean { of, over, under } => self.has_mean(*of, Bounds(*over, *under)),
+            Expectation::By { .. }
+            | Expectation::On { .. }
+            | Expectation::Before { .. }
+            | Expectation::Wins { .. }
+            | Expectation::ChanceBy { .. }
+            | Expectation::ChanceBefore { .. }
+            | Expectation::ChanceToWin { .. } => {
+                let setup = match &mut self.setup {
+                    Some(setup) => setup,
+                    unknown @ None => {
+                        unknown.insert(TimedSetups::new(self.timeline.start(), self.plan, self.progress)?)
+                    }
+                };
+                let (holds, actual) = setup.judge(expectation, self.progress)?;
+                Ok(Observation { holds, actual })
+            }
         }
     }
 
@@ -197,9 +215,7 @@ impl Judge<'_> {
         };
         let new_runner = || prepared.runner(self.progress);
         let chance = sum_over_runs(0..runs, self.progress, new_runner, add_run, Estimate::merge)?;
-        let actual =
-            format!("{:.2}% ± {:.2} of {runs} runs", 100.0 * chance.mean(), 100.0 * chance.standard_error());
-        Ok(Observation::new(bounds.hold(chance.mean()), actual))
+        Ok(Observation::new(bounds.hold(chance.mean()), chance.describe_share()))
     }
 
     fn has_mean(&mut self, loss: Loss, bounds: Bounds) -> Result<Observation> {
@@ -215,16 +231,17 @@ impl Judge<'_> {
 }
 
 /// Judges each of the plan's expectations. One that names what the map lacks fails, with the error as what is actually
-/// so. The whole fails only when `progress` is cancelled.
+/// so. The whole fails when `progress` is cancelled, and with a [`crate::siege::RunError`] if the run is stopped short.
 pub(crate) fn verdicts(map: &Map, plan: &Plan, progress: &Progress) -> Result<Vec<Verdict>> {
     let timeline = Timeline::play(map, plan, progress)?;
-    let mut judge = Judge { plan, timeline, odds: None, ways_in: BTreeMap::new(), progress };
+    timeline.check_finished()?;
+    let mut judge = Judge { plan, timeline, odds: None, setup: None, ways_in: BTreeMap::new(), progress };
     let mut verdicts = Vec::new();
     for expectation in &plan.expect {
         let Observation { holds, actual } =
             judge.judge(expectation).unwrap_or_else(|error| Observation::new(false, error.cause.to_string()));
         progress.check_cancelled()?;
-        let expected = expectation.describe(map.rules());
+        let expected = expectation.describe(judge.timeline.names());
         verdicts.push(Verdict { holds, expected, actual, is_about_odds: expectation.is_about_odds() });
     }
     Ok(verdicts)
