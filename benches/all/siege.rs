@@ -34,6 +34,18 @@ fn risk_with_uneven_support(bench: &mut Bench) -> Result<()> {
     Ok(())
 }
 
+/// `ironhold` is the time of 10,000 runs at Ironhold, in milliseconds.
+fn timed_plan(bench: &mut Bench, ironhold: f64) -> Result<()> {
+    let odds = |side| doline::bench::odds(&project("maps/karak-vorn.siege.ron"), side).ok_or("no plan");
+    let (alone, result) = time(7, odds(None)?);
+    let (inside, result_inside) = time(7, odds(Some(2048))?);
+    assert!(result.is_some() && result == result_inside);
+    println!("| 1,000 runs of Karak Vorn | {alone:.0} |\n| the same, inside 2048² | {inside:.0} |");
+    bench.check_target("1,000 timed runs, of Ironhold's 10,000", alone / ironhold, "×", Target::AtMost(30.0));
+    bench.check_target("the timed runs inside 2048², of that time", inside / alone, "×", Target::AtMost(1.5));
+    Ok(())
+}
+
 pub fn run(bench: &mut Bench) -> Result<()> {
     let odds = |side| doline::bench::odds(&project("maps/ironhold.siege.ron"), side).ok_or("no plan");
     let usual = odds(None)?;
@@ -45,6 +57,8 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         "| 10,000 runs of 10 shots at Ironhold | {:.1} |\n| the same, inside 2048² | {:.1} |",
         alone.0, inside.0
     );
+
+    timed_plan(bench, alone.0)?;
 
     let small = doline::bench::risk(256).ok_or("no world")?;
     let large = doline::bench::risk(1024).ok_or("no world")?;
