@@ -169,7 +169,7 @@ fn what_is_pinned_holds_until_the_map_changes() {
     let mut plan = Plan { runs: 2000, ..worst_case(r#"Collapse(at: "mouth")"#) };
     plan.expect = [
         pin_result(&map, &plan, &Progress::default()).unwrap(),
-        pin_odds(&Odds::of(&map, &plan.for_odds(), &Progress::default()).unwrap()),
+        pin_odds(&map, &Odds::of(&map, &plan.for_odds(), &Progress::default()).unwrap()),
     ]
     .concat();
     let failures = |map: &Map| {

@@ -12,6 +12,7 @@ mod open_rules;
 mod pinned_results;
 mod properties;
 mod ruleset_names;
+mod timed;
 
 use std::sync::Arc;
 
@@ -20,7 +21,7 @@ use super::*;
 use crate::grid::{Coord, Grid, Layout, Wrap};
 use crate::id::Id;
 use crate::map::standard_layers::L1;
-use crate::map::{Class, LayerIndex, Map, Object, Paint, Plane};
+use crate::map::{Class, LayerIndex, Map, Names, Object, Paint, Plane};
 use crate::rules::Rules;
 use crate::survey::{self, Breach};
 

@@ -92,7 +92,7 @@ fn a_pinned_result_follows_a_resize() {
     let resized = |reshape: Reshape| {
         let map = map.reshaped(reshape).unwrap();
         let mut plan = plan.clone();
-        let dropped = plan.retarget(map.rules(), |target| match target {
+        let dropped = plan.retarget(&Names::of(&map), &|target| match target {
             Target::Hex(at) => {
                 let Some(new) = reshape.coord(*at, map.grid()) else { return false };
                 *at = new;
@@ -124,9 +124,9 @@ fn the_frozen_format_3_plan_opens_and_saves_unchanged() {
         ("Owner(", "Ownr(", 11, "Ownr"),
     ];
     let frozen = include_str!("../../../tests/frozen/format-3.siege.ron");
-    let (_, plan) = check_frozen(frozen, "format-1.map.ron", FROZEN_MAP, &damage);
+    let (map, plan) = check_frozen(frozen, "format-1.map.ron", FROZEN_MAP, &damage);
     assert_eq!(
-        plan.expect[0].describe(&Rules::built_in()),
+        plan.expect[0].describe(&Names::of(&map)),
         "the run makes the 12 changes pinned, and no other"
     );
 }
