@@ -12,6 +12,7 @@ use crate::exchange::Opener;
 use crate::map::Map;
 use crate::progress::Progress;
 use crate::script::all_problems;
+use crate::siege::scenario_problems;
 use crate::survey::{Problem, Severity};
 use crate::text::{self, counted};
 
@@ -50,7 +51,8 @@ impl Options {
                     continue;
                 }
             };
-            let problems = all_problems(&map, |_| true, &Progress::default())?;
+            let progress = Progress::default();
+            let problems = all_problems(&map, scenario_problems(&map, &progress)?, |_| true, &progress)?;
             if count(&problems, Severity::Error) > 0 && status != ExitStatus::BadInput {
                 status = ExitStatus::ProblemsFound;
             }

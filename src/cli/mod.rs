@@ -30,7 +30,7 @@ use crate::exchange::{self, ExportOptions, OpenedMap, Opener};
 use crate::file::Outputs;
 use crate::map::Map;
 use crate::rules::Rules;
-use crate::siege::{Plan, PlanFile};
+use crate::siege::{Plan, PlanFile, RunError};
 use crate::text::EscapedLines;
 
 /// An editor for stacked hex maps: a surface, the caverns beneath it, and the sieges that bring them down.
@@ -196,6 +196,14 @@ fn open_plan(path: &Path, opener: &Opener) -> Result<(Map, Plan)> {
     let map = open_with_mods(&file.map, file.mods(), opener)?;
     let plan = file.for_map(&map)?;
     Ok((map, plan))
+}
+
+/// Gives the error of a run that was stopped short the place of its cause, in the plan at `path` or in its `map`.
+fn locate_run_error(error: Error, path: &Path, map: &Map) -> Error {
+    match error.cause_as::<RunError>().zip(PlanFile::read(path).ok()) {
+        Some((cause, file)) => file.locate(map, cause),
+        None => error,
+    }
 }
 
 fn open(path: &Path, opener: &Opener) -> Result<Map> {

@@ -14,6 +14,7 @@ pub(crate) mod mods;
 mod native_format;
 pub(crate) mod pack;
 pub(crate) mod picture;
+pub(crate) mod playtest_tables;
 pub(crate) mod siege_log;
 pub(crate) mod siege_report;
 #[cfg(test)]

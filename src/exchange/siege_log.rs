@@ -15,7 +15,7 @@ pub(crate) fn check_name(path: &Path) -> Result<()> {
     super::check_extension(path, "log", &EXTENSIONS)
 }
 
-/// Writes the events whose indices in the timeline are `lines`, under a heading for each step of the plan.
+/// Writes the events whose indices in the timeline are `lines`, under a heading for each step or turn.
 pub(crate) fn write_text(
     timeline: &Timeline,
     plan: &Plan,
@@ -23,9 +23,13 @@ pub(crate) fn write_text(
     out: &mut dyn Write,
 ) -> io::Result<()> {
     let mut current_step = None;
+    let mut current_turn = None;
     for &line in lines {
         let event = &timeline.events()[line];
-        if current_step != Some(event.step)
+        if let Some(turn) = event.turn().filter(|turn| current_turn != Some(*turn)) {
+            writeln!(out, "Turn {turn}")?;
+            current_turn = Some(turn);
+        } else if current_step != Some(event.step)
             && let Some(step) = plan.steps.get(event.step)
         {
             writeln!(out, "Step {}: {}", event.step + 1, step.describe())?;
@@ -37,7 +41,8 @@ pub(crate) fn write_text(
 }
 
 fn write_csv(timeline: &Timeline, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "step,beat,column,row,kind,text,chance,roll,success")?;
+    let timed_columns = if timeline.turns().is_some() { ",turn,unit" } else { "" };
+    writeln!(out, "step,beat,column,row,kind,text,chance,roll,success{timed_columns}")?;
     for &line in timeline.log() {
         let event = &timeline.events()[line];
         let roll = match event.roll() {
@@ -48,15 +53,14 @@ fn write_csv(timeline: &Timeline, out: &mut dyn Write) -> io::Result<()> {
             None => ",,".to_owned(),
         };
         let text = csv_field(&event.describe(timeline.start()));
-        writeln!(
-            out,
-            "{},{},{},{},{},{text},{roll}",
-            event.step + 1,
-            event.beat,
-            event.at.column,
-            event.at.row,
-            event.kind_name()
-        )?;
+        let place = event.place().map_or(",".into(), |at| format!("{},{}", at.column, at.row));
+        let has_step = event.turn().is_none() || event.actor().is_some();
+        let step = if has_step { (event.step + 1).to_string() } else { String::new() };
+        write!(out, "{step},{},{place},{},{text},{roll}", event.beat, event.kind_name())?;
+        if let Some(turn) = event.turn() {
+            write!(out, ",{turn},{}", csv_field(event.actor().map_or("", |actor| actor.id.as_str())))?;
+        }
+        writeln!(out)?;
     }
     Ok(())
 }

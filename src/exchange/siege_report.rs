@@ -10,19 +10,20 @@ use std::path::{Path, PathBuf};
 use base64::Engine;
 
 use super::picture::{Closeup, PictureError};
+use super::playtest_tables::{self, TextTable};
 use super::siege_log;
 use crate::art::TileCache;
 use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
-use crate::map::{LayerIndex, Map};
+use crate::map::{LayerIndex, Map, Names, Referent};
 use crate::progress::Progress;
 use crate::siege::{
-    Aftermath, EventKind, Histogram, Loss, Odds, Plan, PlanFile, Rolls, Timeline, cause_chain, shots_needed,
-    verdicts,
+    Aftermath, Event, EventKind, Histogram, Loss, Odds, Plan, PlanFile, Rolls, Timeline, cause_chain,
+    shots_needed, verdicts,
 };
 use crate::survey::OverlaySource;
-use crate::text::{markup, percent};
+use crate::text::{counted, markup, percent};
 
 pub(crate) const EXTENSION: &str = ".html";
 const MAX_LINES: usize = 2000;
@@ -125,9 +126,31 @@ fn changed_layers(timeline: &Timeline) -> BTreeSet<LayerIndex> {
         | EventKind::Refused { .. }
         | EventKind::Done(_)
         | EventKind::KeeperChanged(_)
+        | EventKind::Timed(_)
         | EventKind::Sunk { .. } => None,
     };
     timeline.events().iter().filter_map(|event| layer_of(&event.kind)).collect()
+}
+
+fn plan_section(plan: &Plan, names: &Names) -> String {
+    let mut page = tag("h2", "Plan");
+    let Some(turns) = plan.turns else {
+        return page + &list("ol", plan.steps.iter().map(|step| step.describe()));
+    };
+    page += &tag("p", &format!("It runs for at most {}.", counted(turns as usize, "turn", "turns")));
+    let queues = plan.orders.iter().map(|(id, orders)| {
+        let orders: Vec<_> = orders.iter().map(|order| names.describe(order)).collect();
+        [names.title(Referent::Actor, id), orders.join("; ")]
+    });
+    page += &table(["Unit or city", "Orders"], queues);
+    let scenario = &names.map().metadata().scenario;
+    if !scenario.is_empty() {
+        page += &tag("h2", "Scenario");
+        page += &tag("p", &scenario.briefing);
+        page += &list("ul", scenario.objectives.iter().map(|objective| names.describe_objective(objective)));
+        page += &list("ul", scenario.triggers.iter().map(|trigger| names.describe_trigger(trigger)));
+    }
+    page
 }
 
 fn run_section(timeline: &Timeline, closeup: &Closeup, progress: &Progress) -> Result<String> {
@@ -192,6 +215,11 @@ fn odds_section(map: &Map, plan: &Plan, odds: &Odds, closeup: &Closeup) -> Resul
     page += &table(["Lost", "Mean", "50%", "90%", "99%", "Worst"], Loss::ALL.into_iter().map(row));
     page += &list("ul", shots_needed(map, plan).iter().map(|shots| shots.describe()));
     page += &format!("<div class=\"pair\">{figure}{}</div>\n", bar_chart(odds));
+    for TextTable { head, rows } in
+        playtest_tables::tables(map, &odds.timed).into_iter().filter(|_| plan.is_timed())
+    {
+        page += &table(head, rows.into_iter());
+    }
     Ok(page)
 }
 
@@ -284,13 +312,13 @@ pub(crate) fn save(
 ) -> Result<()> {
     check_name(path)?;
     let timeline = Timeline::play(map, plan, progress)?;
-    let has_attack = plan.steps.iter().any(|step| step.verb.is_attack());
-    let odds = if has_attack { Some(Odds::of(map, &plan.for_odds(), progress)?) } else { None };
-    let closeup = Closeup::around(map, timeline.events().iter().map(|event| event.at), PICTURE_SIDE);
+    timeline.check_finished()?;
+    let has_dice = plan.is_timed() || plan.steps.iter().any(|step| step.verb.is_attack());
+    let odds = if has_dice { Some(Odds::of(map, &plan.for_odds(), progress)?) } else { None };
+    let closeup = Closeup::around(map, timeline.events().iter().filter_map(Event::place), PICTURE_SIDE);
 
     let mut page = page_head(map, plan, source);
-    page += &tag("h2", "Plan");
-    page += &list("ol", plan.steps.iter().map(|step| step.describe()));
+    page += &plan_section(plan, timeline.names());
     if !plan.expect.is_empty() {
         page += &expectations_section(map, plan, progress)?;
     }

@@ -46,5 +46,6 @@ mod support_and_splash;
 mod text_encodings_and_comments;
 mod tiled_import;
 mod tiled_round_trip;
+mod timed_plans;
 mod typed_properties;
 mod wesnoth;

@@ -16,9 +16,13 @@ fn every_plan_in_maps_holds_and_every_map_is_sound() {
     for plan in results["plans"].as_array().unwrap() {
         assert!(!plan["expectations"].as_array().unwrap().is_empty(), "{plan} expects nothing");
     }
-    for name in ["offence", "defence", "trap", "assault", "tunnel", "sapper", "drill", "shaft", "works"] {
-        folder.run(&format!("check lessons/{name}.map.ron"));
+    for entry in std::fs::read_dir(folder.path("lessons")).unwrap() {
+        let name = entry.unwrap().file_name().into_string().unwrap();
+        if name.ends_with(".map.ron") {
+            folder.run(&format!("check lessons/{name}"));
+        }
     }
+    folder.run("check karak-vorn.map.ron");
 }
 
 #[test]

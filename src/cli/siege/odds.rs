@@ -1,14 +1,16 @@
 //! What `doline siege --runs` prints, as text or as JSON: the odds of a plan, and how they differ from a baseline's.
 
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 
 use serde_json::{Value, json};
 
 use crate::cli::{print, print_json};
 use crate::error::Result;
-use crate::map::Map;
+use crate::exchange::playtest_tables;
+use crate::map::{Map, Player};
 use crate::progress::Progress;
-use crate::siege::{Histogram, Loss, Odds, OddsComparison, Plan, ShotsNeeded, shots_needed};
+use crate::siege::{Histogram, Loss, Odds, OddsComparison, Plan, ShotsNeeded, TimedOdds, shots_needed};
 use crate::text::percent;
 
 /// The text lists so many of the columns that are likeliest to fall. The JSON has them all.
@@ -16,16 +18,18 @@ const MAX_LISTED: usize = 20;
 
 pub(super) fn show(baseline: Option<(&Map, &Plan)>, map: &Map, plan: &Plan, as_json: bool) -> Result<()> {
     let report = Report {
+        map,
+        baseline_map: baseline.map(|(map, _)| map),
         comparison: OddsComparison::of(baseline, (map, plan), 0..plan.runs, &Progress::default())?,
-        has_baseline: baseline.is_some(),
         shots: shots_needed(map, plan),
     };
     if as_json { print_json(&report.json()) } else { print(|out| report.write_text(out)) }
 }
 
-struct Report {
+struct Report<'a> {
+    map: &'a Map,
+    baseline_map: Option<&'a Map>,
     comparison: OddsComparison,
-    has_baseline: bool,
     shots: Vec<ShotsNeeded>,
 }
 
@@ -47,25 +51,74 @@ fn histogram_json(histogram: &Histogram) -> Value {
     record
 }
 
-fn odds_json(odds: &Odds) -> Value {
+fn turns_json(turns: &Histogram) -> Value {
+    turns
+        .bins
+        .iter()
+        .map(|(turn, bin)| json!({"turn": turn, "runs": bin.runs, "run": bin.first_run}))
+        .collect()
+}
+
+/// Adds what only a timed plan has to the `record` of its odds.
+fn add_timed_json(record: &mut Value, map: &Map, odds: &TimedOdds) {
+    let sides: BTreeSet<_> = map.metadata().players.iter().map(Player::side).collect();
+    record["wins"] = sides.into_iter().map(|side| (side.as_str(), odds.chance_to_win(side).json())).collect();
+    let endings = odds.endings.iter().map(|(ending, turns)| {
+        json!({
+            "outcome": ending.id(),
+            "winners": ending.winners(),
+            "chance": odds.share(turns.runs()).json(),
+            "run": turns.first_run(),
+            "turns": turns_json(turns),
+        })
+    });
+    record["outcomes"] = endings.collect();
+    let triggers = map.metadata().scenario.triggers.iter().zip(&odds.firings).map(|(trigger, firings)| {
+        json!({"id": trigger.id, "chance": odds.chance_to_fire(firings).json(), "times": firings.mean.json()})
+    });
+    record["triggers"] = triggers.collect();
+    let milestones = odds.milestone_names.iter().zip(&odds.milestones).enumerate().map(|(index, (name, turns))| {
+        let before: Vec<_> = (0..odds.milestones.len()).map(|other| odds.race(index, other).first.mean()).collect();
+        json!({"name": name, "chance": odds.share(turns.runs()).json(), "turns": turns_json(turns), "before": before})
+    });
+    record["milestones"] = milestones.collect();
+}
+
+fn write_tables(map: &Map, odds: &TimedOdds, out: &mut dyn Write) -> io::Result<()> {
+    for table in playtest_tables::tables(map, odds) {
+        let width = table.rows.iter().map(|[name, ..]| name.chars().count()).fold(16, usize::max);
+        writeln!(out)?;
+        for [name, first, second, third, last] in
+            std::iter::once(table.head.map(String::from)).chain(table.rows)
+        {
+            writeln!(out, "{name:<width$}{first:>15}{second:>13}{third:>10}{last:>12}")?;
+        }
+    }
+    Ok(())
+}
+
+fn odds_json(map: &Map, odds: &Odds) -> Value {
     let hexes: Vec<_> = odds.hexes().iter().map(|(at, chance)| json!({"at": at, "fall": chance})).collect();
     let mut record = json!({"runs": odds.runs(), "hexes": hexes});
     for loss in Loss::ALL {
         record[json_key(loss)] = histogram_json(odds.histogram(loss));
     }
+    if odds.timed.runs > 0 {
+        add_timed_json(&mut record, map, &odds.timed);
+    }
     record
 }
 
-impl Report {
+impl Report<'_> {
     fn json(&self) -> Value {
-        let mut record = odds_json(&self.comparison.after);
+        let mut record = odds_json(self.map, &self.comparison.after);
         let shots_json = |needed: &ShotsNeeded| {
             let [even, sure] = needed.shots;
             json!({"at": needed.at, "weapon": needed.weapon, "p50": even, "p90": sure})
         };
         record["shots"] = self.shots.iter().map(shots_json).collect();
-        if self.has_baseline {
-            record["against"] = odds_json(&self.comparison.before);
+        if let Some(map) = self.baseline_map {
+            record["against"] = odds_json(map, &self.comparison.before);
             let changes = Loss::ALL.into_iter().zip(self.comparison.changes);
             record["change"] = changes.map(|(loss, change)| (json_key(loss), change.json())).collect();
         }
@@ -86,7 +139,7 @@ impl Report {
             let (worst, run) = histogram.worst();
             writeln!(out, "{name:<12}{mean:>16}{p50:>6}{p90:>6}{p99:>6}{worst:>7} (--run {run})")?;
         }
-        if self.has_baseline {
+        if self.baseline_map.is_some() {
             for (loss, change) in Loss::ALL.into_iter().zip(changes) {
                 writeln!(
                     out,
@@ -99,6 +152,13 @@ impl Report {
         for needed in &self.shots {
             writeln!(out, "{}", needed.describe())?;
         }
+        if after.timed.runs > 0 {
+            write_tables(self.map, &after.timed, out)?;
+        }
+        if let Some(map) = self.baseline_map.filter(|_| before.timed.runs > 0) {
+            writeln!(out, "\nAgainst:")?;
+            write_tables(map, &before.timed, out)?;
+        }
         Ok(())
     }
 
@@ -107,7 +167,7 @@ impl Report {
         columns.sort_by(|(_, one), (_, other)| other.total_cmp(one));
         for &(at, chance) in columns.iter().take(MAX_LISTED) {
             write!(out, "  {:<10} falls in {}", at.to_string(), percent(chance))?;
-            if self.has_baseline {
+            if self.baseline_map.is_some() {
                 write!(out, ", against {}", percent(self.comparison.before.chance(at)))?;
             }
             writeln!(out)?;

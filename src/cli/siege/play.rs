@@ -15,7 +15,7 @@ use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::Map;
 use crate::progress::Progress;
-use crate::siege::{MAX_RUNS, Odds, Plan, PlanFile, Rolls, Timeline};
+use crate::siege::{MAX_RUNS, Odds, Plan, PlanFile, PlanPart, PlanProblem, Rolls, Timeline};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum ForcedRolls {
@@ -81,24 +81,32 @@ impl Options {
             siege_log::check_name(path)?;
         }
         let (map, mut plan) = cli::open_plan(&self.plan, opener)?;
-        let mut outputs = self.reserve_outputs()?;
+        let outputs = self.reserve_outputs()?;
         if let Some(at) = self.why {
             map.grid().check(at).map_err(|cause| Error::message(format!("--why: {cause}")))?;
         }
         self.override_dice(&mut plan);
+        self.play(&map, &plan, outputs, opener)
+            .map_err(|error| cli::locate_run_error(error, &self.plan, &map))
+    }
+
+    fn play(&self, map: &Map, plan: &Plan, mut outputs: Outputs, opener: &Opener) -> Result<()> {
         // The picture, the log and the map after the siege are all of one run, which is played when it is first needed.
-        let timeline = LazyCell::new(|| Timeline::play_uncancelled(&map, &plan));
+        let timeline = LazyCell::new(|| Timeline::play_uncancelled(map, plan));
+        if plan.is_timed() && self.runs.is_none() {
+            timeline.check_finished()?;
+        }
         if let Some(path) = &self.picture {
-            self.draw(&map, &plan, &timeline, path, &mut outputs)?;
+            self.draw(map, plan, &timeline, path, &mut outputs)?;
         }
         if let Some(path) = &self.report {
             let source = PlanSource::File(self.plan.clone());
-            siege_report::save(&map, &plan, &source, path, &Progress::default(), &mut outputs)?;
+            siege_report::save(map, plan, &source, path, &Progress::default(), &mut outputs)?;
         }
         if self.runs.is_some() {
-            self.play_many(&map, &plan, outputs, opener)
+            self.play_many(map, plan, outputs, opener)
         } else {
-            self.write_and_show(&timeline, &plan, outputs)
+            self.write_and_show(&timeline, plan, outputs)
         }
     }
 
@@ -209,7 +217,7 @@ impl Options {
     }
 }
 
-/// Opens what `--against` names. A map is attacked with the same `plan`, whose steps must all fit it.
+/// Opens what `--against` names. A map is attacked with the same `plan`, whose steps or orders must all fit it.
 fn open_baseline(path: &Path, plan: &Plan, opener: &Opener) -> Result<(Map, Plan)> {
     if PlanFile::is_at(path) {
         return cli::open_plan(path, opener);
@@ -221,6 +229,13 @@ fn open_baseline(path: &Path, plan: &Plan, opener: &Opener) -> Result<(Map, Plan
                 Error::message(format!("step {number} does not fit it: {}", field.error)).in_file(path)
             );
         }
+    }
+    let is_about_orders =
+        |problem: &PlanProblem| matches!(problem.part, PlanPart::Queue(_) | PlanPart::Order(..));
+    if let Some(problem) = plan.problems(&map).into_iter().find(is_about_orders) {
+        return Err(
+            Error::message(format!("the plan's orders do not fit it: {}", problem.cause)).in_file(path)
+        );
     }
     Ok((map, plan.clone()))
 }

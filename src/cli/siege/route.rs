@@ -82,10 +82,11 @@ impl Options {
     fn answer_before_and_after(&self, map: &Map, plan: &Plan) -> Result<Answer> {
         let question = self.question(map)?;
         let before = self.answer(&question, map, plan)?;
-        if plan.steps.is_empty() {
+        if !plan.has_play() {
             return Ok(before);
         }
         let timeline = Timeline::play_uncancelled(map, plan);
+        timeline.check_finished()?;
         let after = self.answer(&question, timeline.map(), plan)?;
         let mut lines = vec!["Before the plan".to_owned()];
         lines.extend(before.lines);

@@ -10,7 +10,9 @@ use crate::error::Result;
 use crate::exchange::siege_log;
 use crate::grid::Coord;
 use crate::map::Map;
-use crate::siege::{Aftermath, CauseLink, Event, EventKind, Impact, Plan, Roll, Timeline, cause_chain};
+use crate::siege::{
+    Aftermath, CauseLink, Event, EventKind, Impact, Plan, Roll, TimedEvent, Timeline, TurnRecord, cause_chain,
+};
 
 /// Prints a run. With a column in `why`, the text gives only the causes of that column's damage.
 pub(super) fn show(timeline: &Timeline, plan: &Plan, why: Option<Coord>, as_json: bool) -> Result<()> {
@@ -32,7 +34,7 @@ fn write_causes(timeline: &Timeline, at: Coord, out: &mut dyn Write) -> io::Resu
         return writeln!(out, "Nothing damages {at} in this run");
     }
     for link in links {
-        writeln!(out, "{:<10} {} (step {})", link.at.to_string(), link.text, link.step + 1)?;
+        writeln!(out, "{:<10} {} ({})", link.at.to_string(), link.text, link.when())?;
         let calculation = link.calculation();
         if !calculation.is_empty() {
             writeln!(out, "{:<10} {calculation}", "")?;
@@ -84,10 +86,51 @@ fn summary_json(timeline: &Timeline, plan: &Plan, why: Option<Coord>) -> Value {
         });
         summary["aftermath"][key] = findings.collect();
     }
+    if let Some(record) = timeline.turns() {
+        add_turns_json(&mut summary, record);
+    }
     if let Some(at) = why {
         summary["why"] = cause_chain(timeline, at).map(|link| link_json(&link)).collect();
     }
     summary
+}
+
+fn add_turns_json(summary: &mut Value, record: &TurnRecord) {
+    let ending = &record.summary.ending;
+    summary["turns"] = json!(record.summary.last_turn);
+    summary["outcome"] = json!(ending.id());
+    summary["winners"] = json!(ending.winners());
+    summary["stocks"] = json!(record.stocks.last());
+    let lanes = record.lanes.iter().map(|lane| {
+        let spans = lane.spans.iter().map(|span| {
+            json!({"from": span.first_turn, "to": span.last_turn, "activity": span.activity.name()})
+        });
+        let orders = lane.results.iter().map(|result| {
+            result.map(|result| json!({"done": result.is_done, "turn": result.moment.turn}))
+        });
+        let lane_json = json!({"name": lane.name, "orders": Value::from_iter(orders), "spans": Value::from_iter(spans), "lost": lane.lost_on});
+        (lane.id.as_str(), lane_json)
+    });
+    summary["actors"] = lanes.collect();
+}
+
+/// Adds what only an event of a timed plan has to its `record`.
+fn add_timing_json(record: &mut Value, event: &Event, turn: u32) {
+    record["turn"] = json!(turn);
+    record["at"] = json!(event.place());
+    record["unit"] = json!(event.actor().map(|actor| &actor.id));
+    record["step"] = json!(event.actor().map(|_| event.step + 1));
+    if let EventKind::Hurt { object, .. } | EventKind::Lost { object } = &event.kind {
+        record["object"] = json!(if object.id.is_none() { &object.kind } else { &object.id });
+    }
+    match event.timed() {
+        Some(TimedEvent::Fight { defender, chance, rounds, is_won, .. }) => {
+            record["fight"] =
+                json!({"defender": defender.id, "chance": chance, "rounds": rounds, "won": is_won});
+        }
+        Some(TimedEvent::Triggered { id, .. }) => record["trigger"] = json!(id),
+        Some(_) | None => {}
+    }
 }
 
 fn roll_json(roll: Roll) -> Value {
@@ -96,7 +139,7 @@ fn roll_json(roll: Roll) -> Value {
 
 fn link_json(link: &CauseLink) -> Value {
     let rolls: Vec<_> = link.rolls.iter().map(|(_, roll)| roll_json(*roll)).collect();
-    json!({
+    let mut record = json!({
         "at": link.at,
         "step": link.step + 1,
         "beat": link.beat,
@@ -104,7 +147,11 @@ fn link_json(link: &CauseLink) -> Value {
         "text": link.text,
         "terms": link.terms,
         "rolls": rolls,
-    })
+    });
+    if let Some(turn) = link.turn {
+        record["turn"] = json!(turn);
+    }
+    record
 }
 
 /// Adds a factor of a chance to `record`, unless it is 1.
@@ -150,10 +197,11 @@ fn event_json(event: &Event, map: &Map) -> Value {
             "hit_chances": change.hit_chances,
         });
     }
-    if let EventKind::Done(action) = &event.kind
-        && !action.route.is_empty()
-    {
-        record["route"] = action.route.iter().map(|spot| spot_json(map, *spot)).collect();
+    if !event.route().is_empty() {
+        record["route"] = event.route().iter().map(|spot| spot_json(map, *spot)).collect();
+    }
+    if let Some(turn) = event.turn() {
+        add_timing_json(&mut record, event, turn);
     }
     record
 }

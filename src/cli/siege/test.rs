@@ -80,7 +80,12 @@ impl Suite {
                 replay: replay_command(&path, &map, &plan, verdict.is_about_odds),
                 verdict,
             };
-            Ok(verdicts(&map, &plan, &Progress::default())?.into_iter().map(case).collect())
+            let verdicts = verdicts(&map, &plan, &Progress::default());
+            Ok(verdicts
+                .map_err(|error| cli::locate_run_error(error, &path, &map))?
+                .into_iter()
+                .map(case)
+                .collect())
         });
         Self { plan: path, cases, time: start.elapsed() }
     }

@@ -64,7 +64,8 @@ pub(crate) fn cut_through_targets(map: &Map, plan: &Plan) -> [Point; 2] {
     /// More targets than this say nothing more about where the step aims.
     const MAX_TARGETS: usize = 256;
     let grid = map.grid();
-    let targets = plan.steps.first().and_then(|step| step.at.hexes(map).ok()).unwrap_or_default();
+    let steps = plan.as_steps(map);
+    let targets = steps.first().and_then(|step| step.at.hexes(map).ok()).unwrap_or_default();
     let rows = || targets.iter().take(MAX_TARGETS).map(|at| at.row);
     // The cut keeps the southern of two middle rows.
     let middle_row =
