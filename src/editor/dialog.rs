@@ -10,6 +10,7 @@ use super::find_form::FindForm;
 use super::tab_id::TabId;
 use super::tabs::import_export_setup::ImportExportSetup;
 use super::tabs::scripts::ScriptForm;
+use super::workspaces::siege::clause_place::ClausePlace;
 use crate::error::{Error, Result};
 use crate::file::Replacement;
 use crate::grid::{Coord, Grid, GridError, Layout, Wrap};
@@ -39,6 +40,8 @@ pub(crate) enum Dialog {
     Notes,
     /// The step of the plan that has this index.
     PlanStep(usize),
+    /// The form of an objective, a trigger, an order or a milestone.
+    Clause(ClausePlace),
     NewMap(NewMap),
     Players(Vec<Player>),
     ChooseFile {

@@ -23,8 +23,9 @@ pub(crate) struct Example {
     pub summary: &'static str,
 }
 
-pub(crate) const EXAMPLES: [Example; 6] = [
+pub(crate) const EXAMPLES: [Example; 7] = [
     Example { name: "Ironhold", layer: "surface", summary: "A sound hold with one flaw" },
+    Example { name: "Karak Vorn", layer: "surface", summary: "Two armies, thirty turns" },
     Example { name: "Deepdelve", layer: "surface", summary: "One hall bears a whole quarter" },
     Example { name: "Border Dispute", layer: "surface", summary: "Two realms over one cavern" },
     Example { name: "Four Crowns", layer: "surface", summary: "A fair map for four players" },

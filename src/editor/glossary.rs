@@ -53,11 +53,13 @@ pub(crate) const GLOSSARY: &[Term] = &[
         "The owner of a column’s highest undermined floor. The keeper’s techs protect the whole column.",
     ),
     term(&["load-bearing"], "A column whose fall brings down many others."),
+    term(&["milestone", "milestones"], "A condition whose first turn the odds of a timed plan count."),
     term(&["network", "networks"], "Hollow hexes of one layer that are joined to each other."),
     term(
         &["noise field", "noise fields"],
         "A named value for every hex, such as height or warmth, which a recipe’s passes can read.",
     ),
+    term(&["objective", "objectives"], "A condition in a map’s scenario by which a side wins or loses."),
     term(
         &["partial collapse"],
         "The second of three stages of damage. One hollow floor of the column turns to rubble.",
@@ -79,6 +81,14 @@ pub(crate) const GLOSSARY: &[Term] = &[
     term(&["splash"], "The harm that a shot may do to the columns round its target."),
     term(&["sump", "sumps"], "Where an underground river leaves its layer, and falls to the next."),
     term(&["sunk"], "The surface above a floor that has turned to void."),
+    term(
+        &["timed plan", "timed plans"],
+        "A plan in which each unit and city has its own orders, and all act at once, turn by turn.",
+    ),
+    term(
+        &["trigger", "triggers"],
+        "A rule in a map’s scenario: when its condition holds, its effects take place.",
+    ),
     term(&["undermined"], "A floor that is hollow or rubble. Only a column with such a floor can be harmed."),
     term(&["void"], "What is left of a floor after a full collapse. Nothing can be built there again."),
 ];

@@ -89,6 +89,8 @@ panels! {
     Plan => panel("Plan", "What happens, step by step?").keys(&["Shift+F1"]).in_siege().min_size(230.0, 150.0);
     Techs => panel("Techs", "Give players techs for this siege only.").in_siege();
     Events => panel("Events", "Every shot, roll and fall of this run.").in_siege().min_size(300.0, 0.0);
+    Turns => panel("Turns", "Who does what on each turn of a timed plan?").in_siege().min_size(420.0, 0.0).starts_closed();
+    Playtest => panel("Playtest", "Who wins, how often, and when?").keys(&["Shift+F8"]).in_siege().min_size(440.0, 0.0).starts_closed();
     Aftermath => panel("Aftermath", "What is lost, cut off and opened?").keys(&["Shift+F2"]).in_siege().min_size(520.0, 0.0);
     Odds => panel("Odds", "What usually happens?").keys(&["Shift+F3"]).in_siege().min_size(400.0, 0.0);
     Compare => panel("Compare", "What does this change do?").keys(&["Shift+F4"]).in_siege().min_size(440.0, 0.0);
@@ -96,6 +98,7 @@ panels! {
     WaysIn => panel("Ways in", "How can a city be entered?").keys(&["Shift+F6"]).in_siege().min_size(440.0, 0.0);
     Tests => panel("Tests", "Does it still hold?").keys(&["Shift+F7"]).in_siege().min_size(760.0, 0.0);
     Problems => panel("Problems", "What is wrong with the map, each with a fix.").keys(&["F2"]).min_size(640.0, 0.0);
+    Scenario => panel("Scenario", "The map’s briefing, objectives and triggers.").min_size(240.0, 0.0);
     Objects => panel("Objects", "Every city, unit, connection, label and region.").keys(&["F3"]).min_size(880.0, 0.0);
     Stamps => panel("Stamps", "Pieces of map to put down, built in and your own.").keys(&["F4"]);
     Section => panel("Section", "All layers along a line, seen from the side.").keys(&["F5"]).min_size(200.0, 80.0);

@@ -122,6 +122,7 @@ impl Editor {
     pub fn is_aiming(&self) -> bool {
         self.tab().workspace == Workspace::Siege
             && self.tab().siege.preview.aims
+            && !self.tab().document.plan().is_timed()
             && (self.shows(Panel::Plan) || self.page().is_none())
     }
 

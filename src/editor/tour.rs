@@ -4,13 +4,15 @@ use super::tab_id::TabId;
 use super::tabs::tab::Tab;
 use super::workspaces::Workspace;
 use crate::grid::Coord;
-use crate::map::Map;
+use crate::map::{Class, Map};
 use crate::survey::is_sunk;
 
 /// The ids of regions in the tutorial's map.
 const ROCK: &str = "clear_rock";
 const CAVE: &str = "cave";
 const TARGET: &str = "target";
+/// The tutorial's map starts with so many units.
+const FIRST_UNITS: usize = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum TourStage {
@@ -20,6 +22,13 @@ pub(crate) enum TourStage {
     Fire,
     Ask,
     End,
+    /// The second part, on objects, playing in turns and generating, begins here.
+    PlaceUnit,
+    PlayInTurns,
+    GiveOrder,
+    Watch,
+    Generate,
+    SecondEnd,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +50,22 @@ fn region<'a>(map: &'a Map, id: &str) -> &'a [Coord] {
 
 impl TourStage {
     /// The stages in the order that the user goes through them.
-    pub const ALL: [Self; 6] = [Self::Descend, Self::Carve, Self::Besiege, Self::Fire, Self::Ask, Self::End];
+    pub const ALL: [Self; 12] = [
+        Self::Descend,
+        Self::Carve,
+        Self::Besiege,
+        Self::Fire,
+        Self::Ask,
+        Self::End,
+        Self::PlaceUnit,
+        Self::PlayInTurns,
+        Self::GiveOrder,
+        Self::Watch,
+        Self::Generate,
+        Self::SecondEnd,
+    ];
+    /// Each of the tour's two parts has so many stages.
+    pub const IN_PART: usize = 6;
 
     /// The stage's place in [`TourStage::ALL`].
     pub fn index(self) -> usize {
@@ -67,6 +91,25 @@ impl TourStage {
             Self::End => {
                 ["That is Doline", "Paint on the left and the collapse follows. Try the Techs, or the Odds."]
             }
+            Self::PlaceUnit => {
+                ["Place a gun", "Open Paint. Choose Cannon in the palette, and click on the surface."]
+            }
+            Self::PlayInTurns => {
+                ["Play in turns", "Open Siege again, and choose Turns in the Plan, on the left."]
+            }
+            Self::GiveOrder => {
+                ["Give an order", "In the preview, click your gun, and then a hatched hex over the cave."]
+            }
+            Self::Watch => {
+                ["Watch", "Press Play, under the map. The chart shows the gun march, and then fire."]
+            }
+            Self::Generate => {
+                ["Generate", "Open Generate, at the top. Your map stays as it is until you apply a world."]
+            }
+            Self::SecondEnd => [
+                "Now it is yours",
+                "The dice roll another world. For two armies and a scenario, open Karak Vorn from Help.",
+            ],
         }
     }
 
@@ -75,7 +118,18 @@ impl TourStage {
         match self {
             Self::Carve if !in_preview => region(map, ROCK),
             Self::Fire if in_preview => region(map, TARGET),
-            Self::Descend | Self::Carve | Self::Besiege | Self::Fire | Self::Ask | Self::End => &[],
+            Self::Descend
+            | Self::Carve
+            | Self::Besiege
+            | Self::Fire
+            | Self::Ask
+            | Self::End
+            | Self::PlaceUnit
+            | Self::PlayInTurns
+            | Self::GiveOrder
+            | Self::Watch
+            | Self::Generate
+            | Self::SecondEnd => &[],
         }
     }
 
@@ -96,7 +150,16 @@ impl TourStage {
                 let is_target = tab.document.plan().steps.iter().any(|step| step.hexes(map).contains(&at));
                 timeline.map().grid().contains(at) && is_sunk(timeline.map(), at) && !is_target
             }),
-            Self::End => false,
+            Self::PlaceUnit => {
+                map.objects.iter().filter(|object| object.class == Class::Unit).count() > FIRST_UNITS
+            }
+            Self::PlayInTurns => tab.document.plan().is_timed(),
+            Self::GiveOrder => !tab.document.plan().orders.is_empty(),
+            Self::Watch => {
+                timeline.past_events().iter().any(|event| event.turn().is_some() && event.roll().is_some())
+            }
+            Self::Generate => tab.workspace == Workspace::Generate,
+            Self::End | Self::SecondEnd => false,
         }
     }
 }

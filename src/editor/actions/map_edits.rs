@@ -4,8 +4,7 @@ use super::undo_steps;
 use crate::editor::Editor;
 use crate::grid::SymmetryArea;
 use crate::id::Id;
-use crate::map::{Map, Metadata, Player, Properties, Reshape};
-use crate::siege::Target;
+use crate::map::{Metadata, Names, Player, Properties, Reshape};
 use crate::text::counted;
 
 pub(crate) fn set_properties(editor: &mut Editor, edited: Metadata, of_layer: Properties) {
@@ -79,9 +78,10 @@ pub(crate) fn reshape(editor: &mut Editor, reshape: Reshape) {
         return;
     }
     let tab = editor.tab_mut();
-    let mut losses = tab.document.map().losses(reshape);
+    let old = tab.document.map();
+    let mut losses = old.losses(reshape);
     let mut plan = tab.document.plan().clone();
-    losses.extend(plan.retarget(map.rules(), |target| move_target(target, reshape, &map)));
+    losses.extend(plan.retarget(&Names::of(old), &|target| old.move_target(target, reshape, map.grid())));
     // The symmetry stays centred on what was drawn with it.
     if map.grid() != tab.document.map().grid() {
         let area = tab.symmetry_area();
@@ -97,17 +97,5 @@ pub(crate) fn reshape(editor: &mut Editor, reshape: Reshape) {
         losses.truncate(MAX_NAMED_LOSSES);
         let more = if unnamed > 0 { format!(" and {unnamed} more") } else { String::new() };
         editor.warn(format!("Cut off: {}{more}. Undo brings it all back", losses.join("; ")));
-    }
-}
-
-/// Moves a target of the plan onto the reshaped map. Returns false if it has been cut off.
-fn move_target(target: &mut Target, reshape: Reshape, reshaped: &Map) -> bool {
-    match target {
-        Target::Hex(at) => {
-            let Some(moved) = reshape.coord(*at, reshaped.grid()) else { return false };
-            *at = moved;
-            true
-        }
-        Target::Region(_) => target.hexes(reshaped).is_ok(),
     }
 }

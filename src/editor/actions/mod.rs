@@ -5,6 +5,7 @@
 
 pub(crate) mod autosave;
 pub(crate) mod chosen_files;
+pub(crate) mod clause_edits;
 pub(crate) mod clipboard;
 pub(crate) mod closing;
 pub(crate) mod exporting;
@@ -12,6 +13,7 @@ pub(crate) mod field_picking;
 pub(crate) mod file_dialogs;
 pub(crate) mod finding;
 pub(crate) mod generator_locks;
+pub(crate) mod giving_orders;
 pub(crate) mod importing;
 pub(crate) mod map_edits;
 pub(crate) mod mods;

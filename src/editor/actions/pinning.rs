@@ -53,9 +53,14 @@ pub(crate) fn pin_odds(editor: &mut Editor) {
     let Some(odds) = editor.tab().siege.lab.odds.current().map(|comparison| comparison.after.clone()) else {
         return;
     };
-    pin(editor, "Pin the odds", siege::pin_odds(&odds), |old| {
-        let Expectation::Mean { of, over, under } = old else { return false };
-        !Bounds(*over, *under).hold(odds.histogram(*of).mean.mean())
+    let map = editor.tab().document.map().clone();
+    pin(editor, "Pin the odds", siege::pin_odds(&map, &odds), |old| {
+        if let Expectation::Mean { of, over, under } = old {
+            return !Bounds(*over, *under).hold(odds.histogram(*of).mean.mean());
+        }
+        let Expectation::ChanceToWin { player, over, under } = old else { return false };
+        let chance = map.player(player).map(|player| odds.timed.chance_to_win(player.side()));
+        !chance.is_some_and(|chance| Bounds(*over, *under).hold(chance.mean()))
     });
 }
 

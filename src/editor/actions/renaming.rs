@@ -6,7 +6,7 @@ use super::undo_steps;
 use crate::editor::Editor;
 use crate::editor::workspaces::paint::chosen_item::ChosenItem;
 use crate::id::Id;
-use crate::map::Object;
+use crate::map::{Names, Object};
 use crate::rules::FieldKind;
 
 pub(crate) fn rename_chosen(editor: &mut Editor, new: &Id) {
@@ -43,7 +43,7 @@ fn rename_region(editor: &mut Editor, old: &Id, new: &Id) {
         region.id = new.clone();
     }
     map.follow_rename(FieldKind::Region, old, new);
-    plan.rename_region(map.rules(), old, new);
+    plan.rename_region(&Names::without_index(&map), old, new);
     if undo_steps::apply(editor, &format!("Change the id of {old}"), map, plan) {
         editor.tools.follow_region_rename(old, new);
         editor.tab_mut().set_chosen(Some(ChosenItem::Region(new.clone())));

@@ -1,11 +1,12 @@
 //! What the user does in the Siege workspace: firing, replaying a run, using another plan and taking advice.
 
-use super::{navigation, undo_steps};
+use super::{clause_edits, giving_orders, navigation, undo_steps};
 use crate::editor::Editor;
 use crate::editor::document::plan_file::SavedPlan;
 use crate::editor::file_name::file_name;
 use crate::editor::jobs::JobKind;
 use crate::editor::panel::Panel;
+use crate::editor::tools::common::operation::HeldKeys;
 use crate::editor::workspaces::Workspace;
 use crate::editor::workspaces::siege::taking_advice::{self, AppliedAdvice};
 use crate::grid::Coord;
@@ -13,7 +14,17 @@ use crate::id::PlayerId;
 use crate::map::LayerIndex;
 use crate::siege::{Countermeasure, Plan, Rolls};
 
-pub(crate) fn click_preview(editor: &mut Editor, at: Coord) {
+pub(crate) fn click_preview(editor: &mut Editor, at: Coord, held: HeldKeys) {
+    let tab = editor.tab();
+    if tab.siege.pick.is_some() {
+        return clause_edits::pick_at(editor, &tab.previewed_layer().clone(), at, true);
+    }
+    let is_timed = tab.document.plan().is_timed();
+    editor.notice = None;
+    if is_timed && editor.tab().workspace == Workspace::Siege && giving_orders::click(editor, at, held.shift)
+    {
+        return;
+    }
     let is_aiming = editor.is_aiming();
     let tab = editor.tab_mut();
     tab.focus = Some(at);
@@ -26,7 +37,6 @@ pub(crate) fn click_preview(editor: &mut Editor, at: Coord) {
     if tab.document.plan().steps.len() == steps_before {
         navigation::raise_panel(editor, Panel::Inspector);
     }
-    editor.notice = None;
 }
 
 /// Outlines some hexes, and brings the first into view, on `layer` if one is given.
@@ -51,6 +61,9 @@ pub(crate) fn use_plan(editor: &mut Editor, plan: Plan, file: Option<SavedPlan>)
     tab.enter(Workspace::Siege);
     tab.document.open_plan(plan, file);
     tab.siege.preview.play_from(0);
+    if tab.document.plan().is_timed() {
+        giving_orders::show_turns(editor);
+    }
 }
 
 /// Plays one of the runs that the odds have counted.

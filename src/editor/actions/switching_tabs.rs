@@ -2,7 +2,7 @@
 //!
 //! Each tab has its own symmetry, which the tools hold while that tab is in front.
 
-use super::autosave;
+use super::{autosave, giving_orders};
 use crate::editor::Editor;
 use crate::editor::document::Document;
 use crate::editor::tab_id::TabId;
@@ -39,8 +39,11 @@ pub(crate) fn open_tab(editor: &mut Editor, document: Document, replaced: Option
     let description = document.plan().description.clone();
     let tab = editor.tabs.open(document, replaced);
     tab.view.symmetry = editor.tools.settings.symmetry;
-    if !tab.document.plan().steps.is_empty() && !tab.document.is_modified() {
+    if tab.document.plan().has_play() && !tab.document.is_modified() {
         tab.play_opened_plan();
+        if tab.document.plan().is_timed() {
+            giving_orders::show_turns(editor);
+        }
     }
     editor.tools.forget_anchor();
     editor.notice = None;

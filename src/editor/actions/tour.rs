@@ -1,10 +1,12 @@
 //! Starting the tour, and moving it on as the user does what it says.
 
-use super::opening;
+use super::{navigation, opening};
 use crate::editor::Editor;
 use crate::editor::examples::Example;
 use crate::editor::tools::toolbox::Toolbox;
 use crate::editor::tour::{Tour, TourStage};
+use crate::id::Id;
+use crate::rules::SURFACE;
 use crate::siege::Plan;
 
 pub(crate) fn begin_tour(editor: &mut Editor) {
@@ -33,5 +35,15 @@ pub(crate) fn advance_tour(editor: &mut Editor) {
                 .fit_points(TourStage::Fire.hexes(map, true).iter().map(|at| map.grid().centre(*at)), MARGIN);
         }
         editor.jobs.wake()();
+    }
+}
+
+/// Goes on without waiting for the user to do what the stage says.
+pub(crate) fn skip_stage(editor: &mut Editor) {
+    editor.tour = editor.tour.and_then(Tour::next);
+    if editor.tour() == Some(TourStage::PlaceUnit) {
+        let surface = Id::new(SURFACE);
+        navigation::select_layer(editor, &surface);
+        editor.tab_mut().camera.fit();
     }
 }

@@ -4,9 +4,12 @@ use super::command_info::{CommandInfo, command};
 use super::object_commands::means_objects;
 use super::{menu_groups as group, select_menu};
 use crate::editor::Editor;
-use crate::editor::actions::{clipboard, field_picking, object_edits, selected_objects};
+use crate::editor::actions::{
+    clause_edits, clipboard, field_picking, giving_orders, object_edits, selected_objects,
+};
 use crate::editor::tools::Tool;
 use crate::editor::tools::common::operation::{ObjectAction, OperationKind};
+use crate::editor::workspaces::Workspace;
 use crate::grid::{HexTransform, Layout};
 
 /// Key bindings store the names of these variants.
@@ -87,10 +90,20 @@ pub(super) fn paste(editor: &mut Editor) {
     clipboard::paste(editor);
 }
 
-/// Goes back one thing at a time: the gesture, the stamp, the selected objects, and then the selection.
+fn is_commanding(editor: &Editor) -> bool {
+    editor.tab().workspace == Workspace::Siege && editor.tab().siege.commanding.chosen.is_some()
+}
+
+/// Goes back one thing at a time: a pick, the unit that is given orders, the gesture, the stamp, the selected objects, and then the selection.
 pub(super) fn cancel(editor: &mut Editor) {
     if editor.tab().paint.pick.is_some() {
         return field_picking::cancel(editor);
+    }
+    if editor.tab().siege.pick.is_some() {
+        return clause_edits::end_pick(editor);
+    }
+    if is_commanding(editor) && !editor.tools.is_busy() {
+        return giving_orders::choose(editor, None);
     }
     let tab = editor.tabs.current_mut();
     if editor.tools.is_busy() {
@@ -150,7 +163,11 @@ pub(super) fn no_gesture(editor: &Editor) -> Option<&'static str> {
 pub(super) fn nothing_to_cancel(editor: &Editor) -> Option<&'static str> {
     let holds_something =
         editor.tools.is_busy() || editor.tools.tool() == Tool::Stamp || editor.tab().has_chosen();
-    if holds_something || editor.tab().paint.pick.is_some() {
+    if holds_something
+        || editor.tab().paint.pick.is_some()
+        || editor.tab().siege.pick.is_some()
+        || is_commanding(editor)
+    {
         None
     } else {
         select_menu::nothing_selected(editor)

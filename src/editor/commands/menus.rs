@@ -57,7 +57,7 @@ pub(crate) fn menus() -> &'static [Menu] {
 }
 
 /// What the pointer and the keyboard can do beside commands, for the list of keys.
-pub(crate) const GESTURES: [(&str, &str); 14] = [
+pub(crate) const GESTURES: [(&str, &str); 17] = [
     ("Pan", "Space+drag, middle drag, or a trackpad's scroll"),
     ("Orbit the 3D view", "Alt+drag, or a drag beside the map"),
     ("Zoom about the pointer", "Wheel, Ctrl+scroll, or pinch"),
@@ -65,6 +65,9 @@ pub(crate) const GESTURES: [(&str, &str); 14] = [
     ("Open the menu of a hex", "Shift+right click, or the Menu key; with Select objects, a right click"),
     ("Add to or toggle the selected objects", "Shift or Ctrl, with a click or a drag"),
     ("Ask why a column of the siege preview fell", "Point at it; a right click holds the answer"),
+    ("Choose a unit in a timed plan", "Click it in the preview; a right click chooses one of any side"),
+    ("Give the chosen unit an order", "Click its goal or its target"),
+    ("Queue an order after the others", "Shift+click"),
     ("Go from control to control", "Tab, Shift+Tab; Enter presses"),
     ("Use a tool without a pointer", "Tab to the map; arrows move, Enter presses"),
     ("Move a panel", "Drag its tab, or use the menu beside the tabs"),
@@ -103,7 +106,12 @@ impl Command {
             TourStage::Descend => Some(Self::Layer(shortcut_to(Realm::Underground)?.layer.as_str())),
             TourStage::Besiege => Some(Self::Workspace(Workspace::Siege)),
             TourStage::End => Some(Self::Page(LabPage::Odds)),
-            TourStage::Carve | TourStage::Fire | TourStage::Ask => None,
+            TourStage::PlaceUnit => Some(Self::Workspace(Workspace::Paint)),
+            TourStage::PlayInTurns => Some(Self::TimedPlan),
+            TourStage::Watch => Some(Self::Play),
+            TourStage::Generate => Some(Self::Workspace(Workspace::Generate)),
+            TourStage::SecondEnd => Some(Self::NewSeed),
+            TourStage::Carve | TourStage::Fire | TourStage::Ask | TourStage::GiveOrder => None,
         }
     }
 }

@@ -28,8 +28,8 @@ use view_3d_menu::ViewPreset;
 
 use super::Editor;
 use super::actions::{
-    closing, exporting, file_dialogs, finding, generator_locks, importing, map_edits, packing, pinning,
-    reloading, restoring, saving, scripts, tour, undo_steps,
+    clause_edits, closing, exporting, file_dialogs, finding, generator_locks, giving_orders, importing,
+    map_edits, packing, pinning, reloading, restoring, saving, scripts, tour, undo_steps,
 };
 use super::dialog::{Dialog, NewMap, TextPrompt};
 use super::files::file_dialog_kind::FileDialogKind;
@@ -346,7 +346,11 @@ commands! {
         .help("Take it out of the map, with all that stands on it.")
         .disabled_if(map_menu::on_surface);
     Players => command(group::WHOLE_MAP, "Players…", map_menu::edit_players)
-        .help("Add players, and give them colours, factions and techs.");
+        .help("Add players, and give them colours, factions, techs, teams and stocks.");
+    AddObjective => command(group::WHOLE_MAP, "Add an objective…", clause_edits::add_objective)
+        .help("Say when a side wins or loses.");
+    AddTrigger => command(group::WHOLE_MAP, "Add a trigger…", clause_edits::add_trigger)
+        .help("Make something happen when a condition holds: units arrive, a roof falls, a message is shown.");
     Reshape => command(group::WHOLE_MAP, "Resize, shift or wrap…", map_menu::reshape)
         .help("Add or crop at any side, shift all, or join opposite edges.");
     Properties => command(group::WHOLE_MAP, "Name and properties…", map_menu::edit_properties)
@@ -398,8 +402,19 @@ commands! {
         .help("Throw new dice for the siege, the world or the tool.")
         .disabled_if(preview_menu::no_dice)
         .gesture(GestureRule::Continues);
+    PreviousTurn => command(group::PLAYBACK, "Back one turn", preview_menu::previous_turn).keys(&["Shift+PageUp"])
+        .help("Go to the end of the turn before.")
+        .disabled_if(|editor| preview_menu::cannot_go_back(editor).or(preview_menu::not_timed(editor)))
+        .repeats();
+    NextTurn => command(group::PLAYBACK, "On one turn", preview_menu::next_turn).keys(&["Shift+PageDown"])
+        .help("Go to the end of this turn, or of the next.")
+        .disabled_if(|editor| preview_menu::cannot_go_on(editor).or(preview_menu::not_timed(editor)))
+        .repeats();
+    TimedPlan => command(group::PREVIEW_USES, "Play in turns", |editor| giving_orders::set_timed(editor, !editor.tab().document.plan().is_timed()))
+        .help("Start a timed plan, in which each unit has its own orders and all act at once.")
+        .on_if(|editor| editor.tab().document.plan().is_timed());
     ClearPlan => command(group::PREVIEW_USES, "Clear the plan", preview_menu::clear_plan)
-        .help("Remove every step, and the expectations about them.")
+        .help("Remove every step or order, and the expectations about them.")
         .disabled_if(preview_menu::plan_is_empty);
     Apply => command(group::PREVIEW_USES, "Apply to map", preview_menu::apply).keys(&["Ctrl+Enter"])
         .help("Make the map what the preview shows, in one undo step.")
@@ -439,6 +454,9 @@ commands! {
     WorstRun => command(group::LAB_USES, "Replay the worst run", lab_menu::replay_worst_run)
         .help("Play the run of the odds in which the most columns fell.")
         .disabled_if(lab_menu::no_odds);
+    AddMilestone => command(group::LAB_USES, "Add a milestone…", clause_edits::add_milestone)
+        .help("Have the odds say by which turn a condition holds, and whether it comes before another.")
+        .disabled_if(preview_menu::not_timed);
     KeepBaseline => command(group::LAB_USES, "Keep this as A", lab_menu::keep_baseline)
         .help("Remember the siege as it is, to compare your next change with.")
         .disabled_if(preview_menu::plan_is_empty);

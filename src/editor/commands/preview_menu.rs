@@ -3,7 +3,7 @@
 use std::hash::{BuildHasher, RandomState};
 
 use crate::editor::Editor;
-use crate::editor::actions::{file_dialogs, undo_steps};
+use crate::editor::actions::{file_dialogs, giving_orders, undo_steps};
 use crate::editor::files::file_dialog_kind::FileDialogKind;
 use crate::editor::files::file_write::AfterSaving;
 use crate::editor::jobs::JobKind;
@@ -24,6 +24,20 @@ pub(super) fn step_back(editor: &mut Editor) {
 pub(super) fn step_forward(editor: &mut Editor) {
     let playback = playback(editor);
     playback.step_to(playback.timeline().beat() + 1);
+}
+
+pub(super) fn next_turn(editor: &mut Editor) {
+    let timeline = editor.tab().siege.timeline();
+    let has_ended = timeline.beat() == timeline.last_beat_of_turn(timeline.turn());
+    giving_orders::go_to_turn(editor, timeline.turn() + u32::from(has_ended));
+}
+
+pub(super) fn previous_turn(editor: &mut Editor) {
+    giving_orders::go_to_turn(editor, editor.tab().siege.timeline().turn().saturating_sub(1));
+}
+
+pub(super) fn not_timed(editor: &Editor) -> Option<&'static str> {
+    (!editor.tab().document.plan().is_timed()).then_some("This is for a timed plan")
 }
 
 pub(super) fn play_slower(editor: &mut Editor) {
@@ -120,13 +134,7 @@ pub(super) fn shows_part_alone(editor: &Editor) -> bool {
 }
 
 pub(super) fn plan_is_empty(editor: &Editor) -> Option<&'static str> {
-    editor
-        .tab()
-        .document
-        .plan()
-        .steps
-        .is_empty()
-        .then_some("The plan is empty: click the siege preview to fire")
+    (!editor.tab().document.plan().has_play()).then_some("The plan is empty: click the siege preview to fire")
 }
 
 pub(super) fn cannot_play(editor: &Editor) -> Option<&'static str> {

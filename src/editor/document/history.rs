@@ -72,7 +72,10 @@ impl HistoryEntry {
     }
 
     fn bytes(&self) -> usize {
-        let bytes_of = |plan: &Plan| size_of_val(plan.steps.as_slice());
+        let bytes_of = |plan: &Plan| {
+            size_of_val(plan.steps.as_slice())
+                + plan.orders.values().map(|orders| size_of_val(orders.as_slice())).sum::<usize>()
+        };
         let objects = self.selected_objects.as_ref().map_or(0, |objects| objects.before.len());
         self.edit.bytes()
             + bytes_of(&self.plan.before)

@@ -172,7 +172,7 @@ impl Document {
 
     /// Whether the map, the plan or a mod has changes that closing the document would lose.
     pub fn is_modified(&self) -> bool {
-        let has_plan = !self.plan.steps.is_empty() || !self.plan.expect.is_empty();
+        let has_plan = self.plan.holds_work();
         let is_plan_kept_nowhere = self.path.is_none() && has_plan && self.plan != self.given_plan;
         let has_unsaved_mod = !self.unsaved_mods().0.is_empty();
         self.is_map_modified()

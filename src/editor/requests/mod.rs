@@ -20,6 +20,7 @@ pub(crate) mod ruleset;
 pub(crate) mod script;
 pub(crate) mod siege;
 pub(crate) mod tool;
+pub(crate) mod turns;
 pub(crate) mod view;
 
 use dialog::DialogRequest;
@@ -34,6 +35,7 @@ use ruleset::RulesetRequest;
 use script::ScriptRequest;
 use siege::SiegeRequest;
 use tool::ToolRequest;
+use turns::TurnsRequest;
 use view::ViewRequest;
 
 use super::Editor;
@@ -88,6 +90,7 @@ requests! {
     Objects(ObjectRequest),
     Plan(PlanEdit),
     Siege(SiegeRequest),
+    Turns(TurnsRequest),
     Generate(GenerateRequest),
     Ruleset(RulesetRequest),
     Script(ScriptRequest),

@@ -3,6 +3,7 @@
 use super::Timing;
 use crate::editor::Editor;
 use crate::editor::actions::siege_lab;
+use crate::editor::tools::common::operation::HeldKeys;
 use crate::editor::workspaces::siege::lab::AdviceTarget;
 use crate::editor::workspaces::siege::route_query::RouteQuery;
 use crate::editor::workspaces::siege::taking_advice::AppliedAdvice;
@@ -12,8 +13,9 @@ use crate::map::LayerIndex;
 use crate::siege::{AttackVector, Countermeasure, Plan, Step};
 
 pub(crate) enum SiegeRequest {
-    /// Adds the next step at a hex if the preview is aiming, and otherwise asks why the hex fell.
-    ClickPreview(Coord),
+    /// Adds the next step at a hex if the preview is aiming, or chooses a unit or gives an order in a timed plan.
+    /// Otherwise it asks why the hex fell.
+    ClickPreview(Coord, HeldKeys),
     /// Sets the step that a click adds, and whether a click adds one at all.
     SetNextStep {
         step: Step,
@@ -58,7 +60,7 @@ pub(crate) enum SiegeRequest {
 impl SiegeRequest {
     pub(super) fn timing(&self, _: &Editor) -> Timing {
         match self {
-            Self::ClickPreview(_)
+            Self::ClickPreview(..)
             | Self::Replay(_)
             | Self::UsePlan(_)
             | Self::PointOut { layer: Some(_), .. }
@@ -83,7 +85,7 @@ impl SiegeRequest {
     pub(super) fn run(self, editor: &mut Editor) {
         let tab = editor.tabs.current_mut();
         match self {
-            Self::ClickPreview(at) => siege_lab::click_preview(editor, at),
+            Self::ClickPreview(at, held) => siege_lab::click_preview(editor, at, held),
             Self::SetNextStep { step, aims } => {
                 tab.siege.preview.next = step;
                 tab.siege.preview.aims = aims;

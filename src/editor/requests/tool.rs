@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Timing;
 use crate::editor::Editor;
+use crate::editor::actions::clause_edits;
 use crate::editor::actions::{clipboard, field_picking, region_painting};
 use crate::editor::tools::ToolOptions;
 use crate::editor::tools::common::entry_inks::entry_of_ink;
@@ -40,6 +41,14 @@ impl ToolRequest {
         }
         let tab = editor.tabs.current_mut();
         match self {
+            Self::Pointer(event) if tab.siege.pick.is_some() => {
+                if let PointerEvent::Press(hex, _) = event
+                    && let Some(at) = tab.document.map().grid().coord(hex)
+                {
+                    let layer = tab.layer_id().clone();
+                    clause_edits::pick_at(editor, &layer, at, false);
+                }
+            }
             Self::Pointer(event) if tab.paint.pick.is_some() => field_picking::point(editor, event),
             Self::Pointer(event) => {
                 if let PointerEvent::Press(hex, _) | PointerEvent::Pick(hex) = event {

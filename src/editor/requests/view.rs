@@ -2,6 +2,7 @@
 
 use super::Timing;
 use crate::editor::Editor;
+use crate::editor::actions::tour;
 use crate::editor::actions::{finding, navigation, switching_tabs, undo_steps};
 use crate::editor::jobs::JobKind;
 use crate::editor::layout::model::LayoutEdit;
@@ -10,7 +11,6 @@ use crate::editor::tab_id::TabId;
 use crate::editor::tabs::camera::Camera;
 use crate::editor::tabs::traced_picture::TracingPlace;
 use crate::editor::tabs::view_3d::PaneContent;
-use crate::editor::tour::Tour;
 use crate::editor::workspaces::paint::chosen_item::ChosenItem;
 use crate::editor::workspaces::paint::object_table::ObjectQuery;
 use crate::grid::Coord;
@@ -141,7 +141,7 @@ impl ViewRequest {
             Self::Tell(text) => editor.tell(text),
             Self::ClearNotice => editor.notice = None,
             Self::StopJobs(kind) => editor.jobs.stop(kind, tab.id),
-            Self::NextTourStage => editor.tour = editor.tour.and_then(Tour::next),
+            Self::NextTourStage => tour::skip_stage(editor),
             Self::EndTour => editor.tour = None,
         }
     }

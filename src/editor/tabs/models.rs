@@ -54,7 +54,7 @@ impl Tab {
     pub fn toggle_cut(&mut self) {
         const HALF_LENGTH: f32 = 60.0;
         self.cutaway_mut().cuts ^= true;
-        let follows_siege = self.workspace == Workspace::Siege && !self.document.plan().steps.is_empty();
+        let follows_siege = self.workspace == Workspace::Siege && !self.steps().is_empty();
         if self.cutaway().cuts && self.view.section.is_none() && !follows_siege {
             let grid = self.document.map().grid();
             let middle = grid.nearest(grid.layout().hex_at(self.camera.centre));

@@ -3,6 +3,7 @@
 //! Only the document has an undo history. The rest of a tab may therefore name a layer, a player or an object that an
 //! undo has taken away, and each accessor checks for that.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
 use super::camera::Camera;
@@ -24,9 +25,9 @@ use crate::editor::workspaces::siege::lab_page::LabPage;
 use crate::file::Fingerprint;
 use crate::grid::{Coord, Hex, SymmetryArea};
 use crate::id::{Id, PlayerId};
-use crate::map::Reshape;
+use crate::map::{Names, Reshape};
 use crate::rules::SURFACE;
-use crate::siege::PlanProblem;
+use crate::siege::{PlanProblem, Step};
 use crate::survey::SearchResults;
 use crate::survey::{Heatmap, Overlay};
 
@@ -144,6 +145,19 @@ impl Tab {
         Some(Arc::clone(&changes.heatmap))
     }
 
+    /// The names of what a clause can refer to. They may be a moment old.
+    pub fn names(&self) -> Cow<'_, Names> {
+        self.siege.names.value().map_or_else(
+            || Cow::Owned(Names::without_index(self.document.map())),
+            |(_, names)| Cow::Borrowed(names),
+        )
+    }
+
+    /// The plan's steps, or those of its orders that are also steps.
+    pub fn steps(&self) -> &[Step] {
+        self.siege.strikes.value().map_or(&self.document.plan().steps, |(_, steps)| steps)
+    }
+
     /// The parts of the plan that name what the map lacks, unless the plan has changed since they were found.
     pub fn current_plan_problems(&self) -> &[PlanProblem] {
         match self.siege.plan_problems.latest() {
@@ -180,7 +194,7 @@ impl Tab {
         const HALF_LENGTH: i32 = 40;
         let grid = self.document.map().grid();
         let first_target = || {
-            let step = self.document.plan().steps.first()?;
+            let step = self.steps().first()?;
             step.at.hexes(self.document.map()).ok()?.first().copied()
         };
         let middle = Coord::new(grid.width() / 2, grid.height() / 2);

@@ -12,7 +12,7 @@ impl Tab {
     /// Whether the plan holds anything, and has no file.
     pub fn has_scratch_plan(&self) -> bool {
         let plan = self.document.plan();
-        self.document.plan_file.is_none() && !(plan.steps.is_empty() && plan.expect.is_empty())
+        self.document.plan_file.is_none() && plan.holds_work()
     }
 
     pub fn has_unsaved_recipe(&self) -> bool {

@@ -47,11 +47,16 @@ impl Tab {
         /// The margin round the targets, in hex radii.
         const MARGIN: f32 = 13.0;
         let map = self.document.map();
+        let plan = self.document.plan();
         self.layer = map.layer(map.floors().next().unwrap_or_default()).id().clone();
         self.workspace = Workspace::Siege;
         self.siege.preview.play_from(0);
-        let targets =
-            self.document.plan().steps.iter().flat_map(|step| step.at.hexes(map).unwrap_or_default());
+        if plan.is_timed() {
+            // The armies are all over the map, and most are on its surface.
+            self.layer = map.layer(map.surface()).id().clone();
+            return self.camera.fit();
+        }
+        let targets = plan.steps.iter().flat_map(|step| step.at.hexes(map).unwrap_or_default());
         self.camera.fit_points(targets.map(|at| map.grid().centre(*at)), MARGIN);
     }
 }

@@ -11,7 +11,7 @@ use crate::editor::actions::{opening, reloading, switching_tabs, undo_steps};
 use crate::editor::requests::Request;
 use crate::editor::{
     ChosenItem, Command, DialogRequest, Document, Editor, Example, FileDialogKind, FileRequest,
-    GenerateRequest, Generator, Ink, JobKind, MapEdit, ObjectChange, ObjectRequest, PointerEvent,
+    GenerateRequest, Generator, HeldKeys, Ink, JobKind, MapEdit, ObjectChange, ObjectRequest, PointerEvent,
     SiegeRequest, Tab, TabId, TextPrompt, ToolRequest, ViewRequest,
 };
 use crate::grid::{Coord, Grid};
@@ -134,7 +134,7 @@ impl Editor {
     }
 
     pub fn click_preview(&mut self, at: Coord) {
-        self.request(SiegeRequest::ClickPreview(at));
+        self.request(SiegeRequest::ClickPreview(at, HeldKeys::default()));
     }
 
     pub fn reload_recipe(&mut self) {

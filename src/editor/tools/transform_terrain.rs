@@ -10,8 +10,9 @@ use super::common::settings::Settings;
 use super::common::tool_info::{ToolInfo, ToolKind};
 use crate::editor::layer_shortcuts::shortcut_to;
 use crate::grid::Coord;
-use crate::map::{LayerIndex, Map, Paint, Plane};
+use crate::map::{LayerIndex, Map};
 use crate::rules::{Job as TerrainJob, Realm};
+use crate::survey::terrain_change;
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct TransformTool {
@@ -86,20 +87,12 @@ impl TransformTool {
     /// `base`, so that a stroke transforms each hex only once.
     fn transform(&self, map: &mut Map, base: &Map, layer: LayerIndex, at: Coord) {
         let rules = base.rules();
-        let hex = base.hex(layer, at);
-        let Some(old) = hex.terrain.map(|terrain| &rules.terrains[terrain]) else { return };
+        let Some(old) = base.hex(layer, at).terrain.map(|terrain| &rules.terrains[terrain]) else { return };
         let work = old.work(self.job).unwrap_or(&old.transform);
         let Some(new) = rules.terrains.find(work.into.as_str()) else { return };
-        // Land becomes sea only beside enough sea, and sea becomes land only beside enough land.
-        let alike_neighbours =
-            base.grid().neighbours(at).filter(|next| base.hex(layer, *next).water == new.water);
-        if alike_neighbours.count() < work.neighbours.into() {
-            return;
+        for paint in terrain_change(base, (layer, at), work, new).unwrap_or_default() {
+            map.paint(layer, [at], &paint);
         }
-        for extra in rules.extras.iter().filter(|extra| hex.has_extra(&extra.id) && !new.can_take(extra)) {
-            map.paint(layer, [at], &Paint::Remove(Plane::Extras, extra.id.clone()));
-        }
-        map.paint(layer, [at], &Paint::Put(Plane::Terrain, new.id.clone()));
     }
 }
 

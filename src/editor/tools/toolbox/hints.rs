@@ -11,6 +11,9 @@ impl Toolbox {
         if let Some(pick) = &tab.paint.pick {
             return pick.hint();
         }
+        if let Some(pick) = &tab.siege.pick {
+            return pick.hint();
+        }
         let tool = self.tool.info();
         if let Some(gesture) = &self.gesture {
             return gesture_hint(gesture, tool).into();

@@ -21,6 +21,7 @@ use crate::editor::panel::Panel;
 use crate::id::Id;
 use crate::map::LayerIndex;
 use crate::script;
+use crate::siege::scenario_problems;
 use crate::survey::{self, NetworkNumbers, Problem, StartReport};
 
 #[derive(Default)]
@@ -55,7 +56,8 @@ impl PaintWorkspace {
         let map = document.map();
         let checks = jobs.with_kind(JobKind::MapCheck);
         self.problems.refresh(map, &allowed_mods.to_vec(), &checks, |map, allowed_mods, progress| {
-            script::all_problems(map, |applied| allowed_mods.contains(&applied.path), progress)
+            let of_scenario = scenario_problems(map, progress)?;
+            script::all_problems(map, of_scenario, |applied| allowed_mods.contains(&applied.path), progress)
         });
 
         let query = shown.contains(&Panel::Objects).then(|| (map, self.object_query.clone()));

@@ -102,11 +102,12 @@ impl Lab {
         self.verdicts.refresh_or_clear(tested, jobs, siege::verdicts);
     }
 
-    /// The Odds page and the Compare page share the odds.
+    /// The Odds, Playtest and Compare pages share the odds.
     fn refresh_odds(&mut self, shown: &[Panel], document: &Document, jobs: &JobStarter<'_>) {
         let plan = document.plan();
         let baseline = self.baseline.as_ref().filter(|_| shown.contains(&Panel::Compare));
-        if baseline.is_some() || (shown.contains(&Panel::Odds) && !plan.steps.is_empty()) {
+        let is_playtesting = shown.contains(&Panel::Playtest) && plan.is_timed();
+        if baseline.is_some() || is_playtesting || (shown.contains(&Panel::Odds) && plan.has_play()) {
             self.odds.refresh(baseline, document.shown(), plan, jobs);
         } else {
             self.odds.clear();

@@ -13,11 +13,20 @@ pub(crate) enum LabPage {
     Risk,
     WaysIn,
     Tests,
+    Playtest,
 }
 
 impl LabPage {
-    pub const ALL: [Self; 7] =
-        [Self::Plan, Self::Aftermath, Self::Odds, Self::Compare, Self::Risk, Self::WaysIn, Self::Tests];
+    pub const ALL: [Self; 8] = [
+        Self::Plan,
+        Self::Aftermath,
+        Self::Odds,
+        Self::Compare,
+        Self::Risk,
+        Self::WaysIn,
+        Self::Tests,
+        Self::Playtest,
+    ];
 
     pub fn panel(self) -> Panel {
         match self {
@@ -28,6 +37,7 @@ impl LabPage {
             Self::Risk => Panel::Risk,
             Self::WaysIn => Panel::WaysIn,
             Self::Tests => Panel::Tests,
+            Self::Playtest => Panel::Playtest,
         }
     }
 

@@ -1,5 +1,7 @@
 //! The Siege workspace: the preview that plays the plan, and the lab that studies it. Both work on copies of the map.
 
+pub(crate) mod clause_place;
+pub(crate) mod commanding;
 pub(crate) mod lab;
 pub(crate) mod lab_page;
 pub(crate) mod playback;
@@ -10,6 +12,8 @@ pub(crate) mod risk_survey;
 pub(crate) mod route_query;
 pub(crate) mod taking_advice;
 
+use clause_place::ClausePick;
+use commanding::Commanding;
 use lab::Lab;
 use playback::Playback;
 use preview::SiegePreview;
@@ -18,12 +22,18 @@ use route_query::RouteResult;
 use crate::editor::document::Document;
 use crate::editor::jobs::{Derived, JobKind, JobStarter};
 use crate::editor::panel::Panel;
-use crate::map::Map;
-use crate::siege::{Plan, PlanProblem, Timeline, WayIn};
+use crate::map::{Map, Names};
+use crate::siege::{Plan, PlanProblem, Step, Timeline, WayIn};
 
 pub(crate) struct SiegeWorkspace {
     pub preview: SiegePreview,
     pub lab: Lab,
+    pub commanding: Commanding,
+    pub pick: Option<ClausePick>,
+    /// The index of the map's units, which is made only while a timed plan or a scenario may need it.
+    pub names: Derived<Names, ()>,
+    /// The plan's shots and collapses as steps, whose targets are marked on the map.
+    pub strikes: Derived<Vec<Step>, Plan>,
     /// The lab's baseline, which plays along with the preview.
     pub baseline_playback: Option<Playback>,
     /// The parts of the plan that name something which the map lacks.
@@ -35,6 +45,10 @@ impl SiegeWorkspace {
         Self {
             preview: SiegePreview::new(map),
             lab: Lab::new(),
+            commanding: Commanding::default(),
+            pick: None,
+            names: Derived::default(),
+            strikes: Derived::default(),
             baseline_playback: None,
             plan_problems: Derived::default(),
         }
@@ -50,6 +64,14 @@ impl SiegeWorkspace {
             .refresh(document.map(), document.plan(), jobs, |map, plan, _| Ok(plan.problems(map)));
         self.lab.refresh(shown, shows_risk, document, self.preview.timeline(), &jobs.with_kind(JobKind::Lab));
         self.refresh_baseline_playback();
+        let map = document.map();
+        let plan = document.plan();
+        let needs_names =
+            plan.is_timed() || shown.contains(&Panel::Scenario) || !map.metadata().scenario.is_empty();
+        self.names.refresh_or_clear(needs_names.then_some((map, ())), jobs, |map, (), _| Ok(Names::of(map)));
+        let timed = plan.is_timed().then(|| (map, plan.clone()));
+        self.strikes.refresh_or_clear(timed, jobs, |map, plan, _| Ok(plan.as_steps(map).into_owned()));
+        self.commanding.refresh(&self.preview, plan, jobs);
     }
 
     fn refresh_baseline_playback(&mut self) {

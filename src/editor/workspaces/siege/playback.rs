@@ -196,7 +196,7 @@ impl Playback {
     }
 
     /// Pauses at a beat, with nothing in motion.
-    fn rest_after(&mut self, beat: usize) {
+    pub fn rest_after(&mut self, beat: usize) {
         if beat >= self.timeline().last_beat() {
             self.scrub(self.motion().duration());
         } else if beat == 0 {

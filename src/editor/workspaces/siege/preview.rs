@@ -136,7 +136,16 @@ impl SiegePreview {
         let (map, plan) = self.source.clone();
         let at_end = (has_other_dice || self.timeline().beat() == self.timeline().last_beat())
             && self.awaited_step.is_none();
-        let beat = if at_end { usize::MAX } else { self.timeline().beat() };
+        // Orders are given from the start, so a timed plan that stands there stays, and a new one begins there.
+        let stays_at_start =
+            plan.is_timed() && (self.timeline().beat() == 0 || self.timeline().turns().is_none());
+        let beat = if stays_at_start {
+            0
+        } else if at_end {
+            usize::MAX
+        } else {
+            self.timeline().beat()
+        };
         self.job = Some(
             jobs.start(move |progress| Timeline::play_to(&map, &plan, beat, progress).map(TimedRun::of)),
         );

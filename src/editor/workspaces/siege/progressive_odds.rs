@@ -34,6 +34,8 @@ pub(crate) struct ProgressiveOdds {
     runs: u64,
     job: Option<Job<CountedOdds>>,
     is_stopped: bool,
+    /// Why the runs of this source cannot be counted.
+    error: Option<String>,
 }
 
 impl ProgressiveOdds {
@@ -44,6 +46,10 @@ impl ProgressiveOdds {
     /// The odds, once some runs of the siege as it is now are counted.
     pub fn current(&self) -> Option<&OddsComparison> {
         self.latest().filter(|_| self.runs > 0)
+    }
+
+    pub fn error(&self) -> Option<&str> {
+        self.error.as_deref()
     }
 
     pub fn shots(&self) -> &[ShotsNeeded] {
@@ -102,6 +108,11 @@ impl ProgressiveOdds {
         if let Some(result) = self.job.as_ref().and_then(Job::poll) {
             self.job = None;
             self.is_stopped = result.is_err();
+            self.error = result
+                .as_ref()
+                .err()
+                .filter(|error| !error.is_cancelled())
+                .map(|error| format!("A run is stopped: {error}"));
             self.latest = result.ok();
             self.runs = self.latest().map_or(0, |odds| odds.after.runs());
         }

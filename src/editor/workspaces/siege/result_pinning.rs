@@ -4,7 +4,7 @@
 
 use crate::editor::jobs::{Job, JobStarter};
 use crate::error::Result;
-use crate::map::Map;
+use crate::map::{Condition, Map};
 use crate::progress::Progress;
 use crate::siege::{self, Expectation, Plan};
 
@@ -43,6 +43,8 @@ fn is_pin_of_a_result(expectation: &Expectation) -> bool {
             | Expectation::Lives { .. }
             | Expectation::Dies { .. }
             | Expectation::UnitAt { .. }
+            | Expectation::By { that: Condition::Done { .. } | Condition::Refused { .. }, .. }
+            | Expectation::Wins { .. }
     )
 }
 
