@@ -132,6 +132,11 @@ impl Dialogs {
                 let status = buttons::close(ui, "Done");
                 if is_removed { DialogStatus::Done } else { status }
             }
+            Dialog::Clause(place) => {
+                let is_over = super::dock::turns::edit_clause(ui, editor, place);
+                let status = buttons::close(ui, "Done");
+                if is_over { DialogStatus::Done } else { status }
+            }
             Dialog::ChooseFile { purpose, folder, name } => {
                 self.chooser.show(ui, editor, *purpose, folder, name)
             }
@@ -157,5 +162,6 @@ fn closes_on_outside_click(dialog: &Dialog) -> bool {
             | Dialog::CommandSearch { .. }
             | Dialog::Find(_)
             | Dialog::PlanStep(_)
+            | Dialog::Clause(_)
     )
 }

@@ -1,14 +1,14 @@
-//! The dialog that edits the map's players, with their colours, factions and techs. Nothing changes before OK.
+//! The dialog that edits the map's players, with their colours, factions, teams, stocks and techs. Nothing changes before OK.
 
-use egui::{Label, RichText, ScrollArea, TextEdit, Ui};
+use egui::{DragValue, Label, RichText, ScrollArea, TextEdit, Ui};
 use lucide_icons::Icon;
 
 use super::{DialogStatus, buttons};
 use crate::colour::Colour;
 use crate::editor::{EditorContext, MapEdit, PickTarget};
 use crate::id::Id;
-use crate::map::{Holder, Map, Player};
-use crate::rules::Rules;
+use crate::map::{Controller, Holder, Map, Player};
+use crate::rules::{Commodity, Rules, Stock};
 use crate::ui::properties::edit_properties;
 use crate::ui::widgets::{choice, icon, icon_button};
 
@@ -38,6 +38,8 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, players: &mut Vec<Pla
                         removed = Some(index);
                     }
                 });
+                ui.horizontal(|ui| side_controls(ui, player));
+                ui.horizontal(|ui| stock_controls(ui, map.rules(), &mut player.stock));
                 ui.horizontal_wrapped(|ui| tech_checkboxes(ui, map.rules(), player));
                 let target = PickTarget::Player(player.id.clone());
                 edit_properties(ui, editor, (Holder::Player, &mut player.properties), target);
@@ -86,6 +88,41 @@ fn faction_choice(ui: &mut Ui, rules: &Rules, faction: &mut Id) {
         choices.push((faction.clone(), faction.title()));
     }
     choice(ui, ["Faction", "Only a dwarf player’s cities reach below ground"], faction, choices);
+}
+
+fn side_controls(ui: &mut Ui, player: &mut Player) {
+    let controllers = [(Controller::Human, "Human"), (Controller::Computer, "Computer")];
+    choice(
+        ui,
+        ["Played by", "This is for the game. In a timed plan every unit follows its orders"],
+        &mut player.controller,
+        controllers,
+    );
+    let mut team = if player.team.is_none() { String::new() } else { player.team.to_string() };
+    let field = ui.add(TextEdit::singleline(&mut team).hint_text("No team").desired_width(120.0));
+    if field
+        .accessible_name("Team")
+        .on_hover_text("Players of one team are allies, and win or lose together")
+        .changed()
+    {
+        player.team = Id::new(&team.replace(' ', "_"));
+    }
+}
+
+fn stock_controls(ui: &mut Ui, rules: &Rules, own: &mut Option<Stock>) {
+    let usual = rules.timed.starting_stock;
+    let mut stock = own.unwrap_or(usual);
+    for commodity in Commodity::ALL {
+        let field = DragValue::new(stock.amount_mut(commodity)).suffix(format!(" {}", commodity.name()));
+        if ui
+            .add(field)
+            .accessible_name(Id::new(commodity.name()).title())
+            .on_hover_text("What the player starts a timed plan with")
+            .changed()
+        {
+            *own = (stock != usual).then_some(stock);
+        }
+    }
 }
 
 fn tech_checkboxes(ui: &mut Ui, rules: &Rules, player: &mut Player) {

@@ -21,11 +21,11 @@ use crate::ui::render::upload_picture;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{WHOLE_PICTURE, command_button, explain, heading, icon, offer};
 
-const PICTURE_SIZE: Vec2 = vec2(212.0, 140.0);
+const PICTURE_SIZE: Vec2 = vec2(192.0, 140.0);
 /// Pictures are drawn twice as large as they are shown, for screens with small pixels.
 const PICTURE_PIXELS: [usize; 2] = [2 * PICTURE_SIZE.x as usize, 2 * PICTURE_SIZE.y as usize];
-const CARD_SIZE: Vec2 = vec2(224.0, 194.0);
-const CARDS_PER_ROW: usize = 3;
+const CARD_SIZE: Vec2 = vec2(204.0, 194.0);
+const CARDS_PER_ROW: usize = 4;
 const START_COLUMN_WIDTH: f32 = 210.0;
 const LOGO_SIDE: usize = 96;
 const MAX_RECENT_FILES: usize = 6;
