@@ -1,6 +1,6 @@
 //! The panels that start in the dock at the bottom, and those of the Siege workspace. `docking` decides where they are.
 //!
-//! Each panel is one file here or in `siege_lab`. It reads the editor and sends requests. It keeps only what belongs to
+//! Each panel is one file here, in `siege_lab` or in `turns`. It reads the editor and sends requests. It keeps only what belongs to
 //! the window, such as textures and the filter of a list.
 
 pub(super) mod console;
@@ -8,10 +8,13 @@ pub(super) mod cross_section;
 pub(super) mod generator_controls;
 pub(super) mod map_changes;
 pub(super) mod object_table;
+mod page_widgets;
+mod place_controls;
 pub(super) mod problem_list;
 pub(super) mod siege_lab;
 pub(super) mod stamp_library;
 pub(super) mod start_fairness;
+pub(super) mod turns;
 pub(super) mod undo_history;
 
 use egui::{Align, Color32, Layout, Ui};

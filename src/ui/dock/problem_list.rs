@@ -114,8 +114,15 @@ fn plan_problem_row(row: &mut TableRow<'_, '_>, editor: EditorContext<'_>, probl
         PlanPart::Step(index) => {
             (format!("Plan, step {}", index + 1), plan.steps[*index].describe(), "Remove the step")
         }
+        PlanPart::Queue(id) => ("Plan, orders".into(), format!("The orders of {id}"), "Remove the orders"),
+        PlanPart::Order(id, index) => (
+            format!("Plan, {id}"),
+            editor.tab().names().describe(&plan.orders[id][*index]),
+            "Remove the order",
+        ),
+        PlanPart::Milestone(name) => ("Plan, odds".into(), name.clone(), "Remove the milestone"),
         PlanPart::Expectation(index) => {
-            let description = plan.expect[*index].describe(document.map().rules());
+            let description = plan.expect[*index].describe(&editor.tab().names());
             ("Plan, tests".into(), description, "Remove the expectation")
         }
         PlanPart::Techs(player) => {

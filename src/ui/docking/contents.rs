@@ -6,7 +6,7 @@ use crate::editor::{EditorContext, Panel, Workspace};
 use crate::ui::dock::siege_lab::{self, EventLog, OddsPage, PlanSteps, TechCheckboxes};
 use crate::ui::dock::{
     console, cross_section, generator_controls, map_changes, object_table, problem_list, stamp_library,
-    start_fairness, undo_history,
+    start_fairness, turns, undo_history,
 };
 use crate::ui::panels::{self, LayerList, Minimap, Palette, RulesetPanel, recipe};
 use crate::ui::render::ArtCache;
@@ -71,6 +71,9 @@ impl PanelContents {
             Panel::Plan => siege_lab::plan_page(ui, editor, &mut self.steps),
             Panel::Techs => self.techs.show(ui, editor),
             Panel::Events => self.events.show(ui, editor),
+            Panel::Turns => turns::chart(ui, editor),
+            Panel::Playtest => turns::playtest_page(ui, editor),
+            Panel::Scenario => turns::scenario_panel(ui, editor),
             Panel::Aftermath => siege_lab::aftermath_page(ui, editor),
             Panel::Odds => self.odds.show(ui, editor),
             Panel::Compare => siege_lab::comparison_page(ui, editor, &mut self.techs),

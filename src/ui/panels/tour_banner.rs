@@ -19,9 +19,14 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, stage: TourStage) {
 }
 
 fn buttons(ui: &mut Ui, editor: EditorContext<'_>, stage: TourStage) {
-    if stage == TourStage::End {
+    if matches!(stage, TourStage::End | TourStage::SecondEnd) {
         if ui.add(primary(ui, "Finish")).on_hover_text("Help has the tour, and more examples").clicked() {
             editor.send(ViewRequest::EndTour);
+        }
+        if stage == TourStage::End
+            && button(ui, "Part two", "Place a unit, give it orders in turns, and generate a world")
+        {
+            editor.send(ViewRequest::NextTourStage);
         }
     } else if button(ui, "Skip the tour", "Help has it, whenever you like") {
         editor.send(ViewRequest::EndTour);
@@ -32,8 +37,7 @@ fn buttons(ui: &mut Ui, editor: EditorContext<'_>, stage: TourStage) {
 
 fn instructions(ui: &mut Ui, stage: TourStage) {
     let [title, text] = stage.words();
-    let earlier_stages = TourStage::ALL.iter().take_while(|other| **other != stage).count();
-    ui.label(format!("{} of {}", earlier_stages + 1, TourStage::ALL.len()));
+    ui.label(format!("{} of {}", stage.index() % TourStage::IN_PART + 1, TourStage::IN_PART));
     ui.label(RichText::new(title).size(17.0).strong());
     ui.add(Label::new(RichText::new(text).size(15.0).strong()).truncate());
 }

@@ -94,7 +94,15 @@ impl View for MapView {
             }
             let viewport = &phase.viewport(cell, editor.tab().model(PaneContent::Map, map, layer));
             self.draw_cell(ui, editor, art, index, viewport, phase);
-            if editor.tab().paint.pick.is_some() {
+            if let Some(pick) = &editor.tab().siege.pick {
+                viewport.plate(
+                    &ui.painter_at(cell),
+                    cell.center_top(),
+                    Align2::CENTER_TOP,
+                    pick.hint(),
+                    ON_MAP.focus,
+                );
+            } else if editor.tab().paint.pick.is_some() {
                 let hover =
                     self.pointer.filter(|(pointed_layer, _)| *pointed_layer == layer).map(|(_, hex)| hex);
                 field_marks::pick(&ui.painter_at(cell), editor.tab(), viewport, hover);

@@ -5,10 +5,12 @@ use egui::{Align2, Rect, Stroke, Ui};
 
 use super::bars::{self, BAR_HEIGHT};
 use super::layer_grid;
-use super::marks::{generator_marks, lab_marks, motion_marks, region_marks, shared_marks, siege_marks};
+use super::marks::{
+    generator_marks, lab_marks, motion_marks, order_marks, region_marks, shared_marks, siege_marks,
+};
 use super::view::{DrawPhase, HoveredHex, InputPhase, View};
 use crate::editor::{
-    EditorContext, Generator, PaneContent, PointerEvent, SiegeRequest, ViewRequest, Workspace,
+    EditorContext, Generator, PaneContent, PointerEvent, SiegeRequest, TurnsRequest, ViewRequest, Workspace,
 };
 use crate::id::Id;
 use crate::ui::render::{ArtCache, Canvas, LayerDrawing, legend};
@@ -50,10 +52,17 @@ impl View for PreviewView {
                     editor.send(ViewRequest::SelectLayer(other_layer.unwrap_or(layer).clone()));
                 }
                 let at = input.grid.coord(hex);
-                if matches!(event, PointerEvent::Pick(_)) {
+                if let PointerEvent::Press(_, held) = event {
+                    if let Some(at) = at {
+                        editor.send(SiegeRequest::ClickPreview(at, held));
+                    }
+                } else {
                     editor.send(ViewRequest::SetFocus(at));
-                } else if let Some(at) = at {
-                    editor.send(SiegeRequest::ClickPreview(at));
+                    if let Some(at) =
+                        at.filter(|_| tab.workspace() == Workspace::Siege && tab.document.plan().is_timed())
+                    {
+                        editor.send(TurnsRequest::ChooseAt(at));
+                    }
                 }
             }
             pointer = pointer.or(canvas_input.hover);
@@ -149,6 +158,7 @@ impl PreviewView {
             let hover = phase.hover.filter(|hover| hover.in_preview).map(|hover| hover.at);
             siege_marks::playback(&painter, editor, viewport, layer, hover);
             motion_marks::draw(&painter, editor, art, viewport, &tab.siege.preview.playback, layer);
+            order_marks::draw(&painter, editor, viewport, layer, hover);
             siege_marks::caption_and_aim(&painter, editor, viewport, layer, hover);
             lab_marks::open_page(&painter, editor, viewport, layer, true);
         }

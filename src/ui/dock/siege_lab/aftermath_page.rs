@@ -2,9 +2,9 @@
 
 use egui::{Label, Ui};
 
-use super::page_widgets::{list_row, scrolling_list};
 use crate::editor::{EditorContext, SiegeRequest};
 use crate::rules::Effort;
+use crate::ui::dock::page_widgets::{list_row, scrolling_list};
 use crate::ui::dock::value_or_status;
 use crate::ui::terms::explained;
 use crate::ui::widgets::heading;
@@ -19,7 +19,7 @@ const EMPTY_SECTION_TEXTS: [&str; 4] = [
 
 pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
-    if tab.document.plan().steps.is_empty() {
+    if !tab.document.plan().has_play() {
         ui.weak("Make a plan first. What it destroys, cuts off and opens will be listed here.");
         return;
     }

@@ -1,4 +1,4 @@
-//! The Attack section of the Plan page: the step that a click on the preview adds, and how the dice are thrown.
+//! The Attack section of the Plan page: the step or the order that a click on the preview adds, and how the dice are thrown.
 
 use egui::{ComboBox, Grid, Ui};
 use lucide_icons::Icon;
@@ -8,12 +8,17 @@ use crate::editor::{Command, EditorContext, PlanEdit, SiegeRequest};
 use crate::id::Id;
 use crate::rules::Rules;
 use crate::siege::{Rolls, Step, StepInput, Verb};
+use crate::ui::dock::turns::order_rows;
 use crate::ui::widgets::{choice, command_icon, seed_field};
 
 pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     ui.spacing_mut().combo_width = 156.0;
     Grid::new("attack").spacing([6.0, 4.0]).show(ui, |ui| {
-        next_step_rows(ui, editor);
+        if editor.tab().document.plan().is_timed() {
+            order_rows(ui, editor);
+        } else {
+            next_step_rows(ui, editor);
+        }
         ui.label("Dice");
         ui.horizontal(|ui| dice_controls(ui, editor));
     });

@@ -5,10 +5,11 @@ use egui::{Grid, ScrollArea, Ui};
 use lucide_icons::Icon;
 
 use super::loss_histogram;
-use super::odds_page::{loss_title, run_count_controls};
-use super::page_widgets::{first_section, labelled_command_button, small_label};
+use super::odds_page::loss_title;
 use crate::editor::{Command, EditorContext, SiegeRequest};
 use crate::siege::{Loss, OddsComparison, Timeline};
+use crate::ui::dock::page_widgets::run_count_controls;
+use crate::ui::dock::page_widgets::{first_section, labelled_command_button, small_label};
 use crate::ui::dock::value_or_status;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{heading, icon_button, title_line};

@@ -6,12 +6,13 @@ use egui::{Color32, Label, RichText, TextEdit, Ui};
 use egui_extras::Column;
 use lucide_icons::Icon;
 
-use super::page_widgets::small_label;
 use crate::editor::{Command, EditorContext, SiegeRequest, ViewRequest};
 use crate::exchange::siege_log;
-use crate::siege::{Event, EventKind, Timeline};
+use crate::id::PlayerId;
+use crate::siege::{Event, EventKind, TimedEvent, Timeline};
 use crate::text::counted;
 use crate::ui::dock::clickable_table;
+use crate::ui::dock::page_widgets::small_label;
 use crate::ui::terms::explained;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{choice, command_icon, icon_button, title_line};
@@ -26,15 +27,19 @@ enum EventCategory {
     Losses,
     Rolls,
     Work,
+    Fights,
+    Story,
 }
 
 impl EventCategory {
-    const CHOICES: [(Self, &str); 5] = [
+    const CHOICES: [(Self, &str); 7] = [
         (Self::All, "All"),
         (Self::Damage, "Damage"),
         (Self::Losses, "Losses"),
         (Self::Rolls, "Rolls"),
         (Self::Work, "Work"),
+        (Self::Fights, "Fights"),
+        (Self::Story, "Story"),
     ];
 
     fn includes(self, event: &Event) -> bool {
@@ -42,6 +47,10 @@ impl EventCategory {
             Self::All => true,
             Self::Damage => event.is_damage() || matches!(event.kind, EventKind::Breach(_)),
             Self::Losses => matches!(event.kind, EventKind::Lost { .. } | EventKind::Hurt { .. }),
+            Self::Fights => matches!(event.timed(), Some(TimedEvent::Fight { .. })),
+            Self::Story => event
+                .timed()
+                .is_some_and(|event| !matches!(event, TimedEvent::Moved { .. } | TimedEvent::Fight { .. })),
             Self::Rolls => event.roll().is_some(),
             Self::Work => matches!(
                 event.kind,
@@ -55,6 +64,7 @@ impl EventCategory {
 struct EventFilter {
     category: EventCategory,
     search: String,
+    viewer: Option<PlayerId>,
 }
 
 /// The events of one run that pass one filter.
@@ -72,8 +82,14 @@ impl FilteredLog {
             filter.category.includes(event)
                 && (search.is_empty() || event.line(timeline.start()).to_lowercase().contains(&search))
         };
-        let indices =
-            timeline.log().iter().copied().filter(|index| passes(&timeline.events()[*index])).collect();
+        let indices = timeline
+            .log()
+            .iter()
+            .copied()
+            .filter(|index| {
+                timeline.is_known_to(filter.viewer.as_ref(), *index) && passes(&timeline.events()[*index])
+            })
+            .collect();
         Self { timeline: timeline.clone(), filter: filter.clone(), indices }
     }
 }
@@ -101,6 +117,7 @@ impl EventLog {
             copy.clicked()
         });
         let timeline = editor.tab().siege.timeline();
+        self.filter.viewer = editor.tab().viewer().cloned();
         self.filtered.take_if(|log| !log.timeline.is_same_run(timeline) || log.filter != self.filter);
         let log = self.filtered.get_or_insert_with(|| FilteredLog::new(timeline, &self.filter));
         if is_copy_clicked {
@@ -142,7 +159,9 @@ fn event_table(ui: &mut Ui, editor: EditorContext<'_>, indices: &[usize], scroll
     let colours = Colours::of(ui);
     // A wide table gives each event's detail a column of its own.
     let is_wide = ui.available_width() > 520.0;
+    let is_timed = timeline.turns().is_some();
     let mut table = clickable_table(ui)
+        .columns(Column::exact(48.0), usize::from(is_timed))
         .column(Column::auto().at_least(if is_wide { 64.0 } else { 48.0 }))
         .column(Column::remainder().clip(true))
         .columns(Column::exact(190.0), usize::from(is_wide));
@@ -160,7 +179,22 @@ fn event_table(ui: &mut Ui, editor: EditorContext<'_>, indices: &[usize], scroll
             let detail = event.detail(timeline.start().rules());
             let text = if is_wide || detail.is_empty() { summary } else { format!("{summary} · {detail}") };
             row.set_selected(event.beat == beat);
-            row.col(|ui| small_label(ui, event.at.to_string()));
+            if let Some(turn) = event.turn() {
+                let earlier =
+                    row.index().checked_sub(1).and_then(|earlier| timeline.events()[indices[earlier]].turn());
+                row.col(|ui| {
+                    ui.label(
+                        RichText::new(if earlier == Some(turn) {
+                            String::new()
+                        } else {
+                            format!("Turn {turn}")
+                        })
+                        .small()
+                        .strong(),
+                    );
+                });
+            }
+            row.col(|ui| small_label(ui, event.place().map(|at| at.to_string()).unwrap_or_default()));
             row.col(|ui| {
                 explained(
                     ui,
@@ -171,7 +205,9 @@ fn event_table(ui: &mut Ui, editor: EditorContext<'_>, indices: &[usize], scroll
                 row.col(|ui| small_label(ui, detail));
             }
             if row.response().clicked() {
-                editor.send(SiegeRequest::ShowEvent { beat: event.beat, at: event.at });
+                editor.send(event.place().map_or(SiegeRequest::Seek(event.beat), |at| {
+                    SiegeRequest::ShowEvent { beat: event.beat, at }
+                }));
                 // The clicked row is in view already, so the table must not scroll away from it.
                 scrolled_for.beat = event.beat;
             }
@@ -189,7 +225,11 @@ fn event_colour(event: &Event, beat: usize, colours: &Colours) -> Color32 {
         || matches!(event.kind, EventKind::Refused { .. } | EventKind::KeeperChanged(_))
     {
         colours.warning
-    } else if event.beat < beat && event.roll().is_some_and(|roll| !roll.success) {
+    } else if event.place().is_none() {
+        colours.accent
+    } else if matches!(event.timed(), Some(TimedEvent::Moved { .. }))
+        || event.beat < beat && event.roll().is_some_and(|roll| !roll.success)
+    {
         colours.weak
     } else {
         colours.text

@@ -4,12 +4,12 @@ use egui::{Align, Button, DragValue, Label, Layout, RichText, Ui};
 use egui_extras::Column;
 use lucide_icons::Icon;
 
-use super::page_widgets::labelled_command_button;
-use super::step_form;
 use crate::editor::{Command, EditorContext, PlanEdit};
 use crate::grid::Coord;
 use crate::map::Map;
 use crate::siege::Target;
+use crate::ui::dock::page_widgets::labelled_command_button;
+use crate::ui::dock::place_controls::target_controls;
 use crate::ui::dock::{clickable_table, value_or_status};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{button, command_button, icon, icon_button};
@@ -39,7 +39,7 @@ fn chance_limit_form(ui: &mut Ui, editor: EditorContext<'_>) {
     let entered = ui.data(|data| data.get_temp::<(Target, f64)>(id)).filter(|(at, _)| at.hexes(map).is_ok());
     let (mut at, mut percent) = entered.unwrap_or_else(|| (default_target(map), 5.0));
     let is_submitted = button(ui, "Expect that", "Add this limit to the plan’s expectations");
-    step_form::target_controls(ui, &mut at, map);
+    target_controls(ui, &mut at, map);
     ui.label("falls in under");
     ui.add(DragValue::new(&mut percent).range(0.01..=100.0).suffix("%").speed(0.2))
         .accessible_name("Percent of runs")

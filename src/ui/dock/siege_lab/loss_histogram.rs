@@ -1,11 +1,12 @@
 //! The histogram of what a plan's runs lose, which the Odds and Compare pages plot. A click on a bar replays a run.
 
 use egui::{Align2, Color32, RichText, Ui};
-use egui_plot::{AxisHints, Bar, BarChart, Line, LineStyle, Plot, Text, VLine};
+use egui_plot::{Bar, BarChart, Line, LineStyle, Text, VLine};
 
 use crate::editor::{EditorContext, SiegeRequest};
 use crate::siege::{Histogram, HistogramBar};
 use crate::text::percent;
+use crate::ui::dock::page_widgets::share_plot;
 use crate::ui::theme::Colours;
 
 /// Each bar has at least this much room, in points. Where there is less, one bar stands for several sizes of loss.
@@ -26,7 +27,7 @@ pub(super) fn show(
         series.iter().map(|(histogram, colour)| (histogram.bars(sizes_per_bar), *colour)).collect();
     let Some((front_bars, _)) = charts.first() else { return };
     let colours = Colours::of(ui);
-    let shown = empty_plot(largest_loss, colours.line).show(ui, |plot| {
+    let shown = share_plot(4.0_f64.max(1.05 * largest_loss as f64), colours.line).show(ui, |plot| {
         let pointer = plot.pointer_coordinate().filter(|_| plot.response().hovered());
         let hovered = pointer.and_then(|pointer| {
             front_bars.iter().min_by_key(|bar| ((centre(bar) - pointer.x).abs() * 16.0) as u64)
@@ -73,33 +74,4 @@ pub(super) fn show(
 /// Returns the middle of the sizes of loss that `bar` stands for.
 fn centre(bar: &HistogramBar) -> f64 {
     (bar.sizes.start + bar.sizes.end - 1) as f64 / 2.0
-}
-
-/// Sets up a plot that cannot be moved, with whole sizes of loss along it and the share of the runs up its side.
-fn empty_plot<'a>(largest_loss: usize, grid_colour: Color32) -> Plot<'a> {
-    let size_label =
-        |size: f64| if size < 0.0 || size.fract() != 0.0 { String::new() } else { size.to_string() };
-    let size_axis =
-        AxisHints::new_x().formatter(move |mark, _| size_label(mark.value)).label_spacing(22.0..=24.0);
-    let share_axis = AxisHints::new_y()
-        .formatter(|mark, _| if mark.value < 0.0 { String::new() } else { percent(mark.value) })
-        .min_thickness(34.0)
-        .label_spacing(11.0..=13.0);
-    Plot::new("histogram")
-        .allow_zoom(false)
-        .allow_drag(false)
-        .allow_scroll(false)
-        .allow_boxed_zoom(false)
-        .allow_axis_zoom_drag(false)
-        .show_crosshair(false)
-        .show_x(false)
-        .show_y(false)
-        .show_background(false)
-        .show_grid([false, true])
-        .grid_color(grid_colour)
-        .include_y(0.0)
-        .include_x(4.0_f64.max(1.05 * largest_loss as f64))
-        .min_size(egui::Vec2::splat(20.0))
-        .custom_y_axes(vec![share_axis])
-        .custom_x_axes(vec![size_axis])
 }

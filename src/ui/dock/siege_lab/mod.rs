@@ -10,7 +10,6 @@ mod event_log;
 mod expectations_page;
 mod loss_histogram;
 mod odds_page;
-mod page_widgets;
 mod plan_steps;
 mod risk_page;
 mod step_dialog;
@@ -30,8 +29,8 @@ pub(in crate::ui) use step_dialog::edit_step;
 pub(in crate::ui) use tech_checkboxes::TechCheckboxes;
 pub(in crate::ui) use ways_in_page::show as ways_in_page;
 
+use super::page_widgets::{first_section, fits_side_by_side};
 use crate::editor::{EditorContext, Panel};
-use page_widgets::{first_section, fits_side_by_side};
 
 const ATTACK_WIDTH: f32 = 226.0;
 const TECHS_WIDTH: f32 = 190.0;

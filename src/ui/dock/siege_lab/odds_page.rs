@@ -1,28 +1,31 @@
 //! The Odds page: the mean and the percentiles of each kind of loss over many runs, and a histogram of one of them.
 
-use std::collections::BTreeSet;
-
 use egui::{Grid, Label, ScrollArea, Ui};
-use lucide_icons::Icon;
 
 use super::loss_histogram;
-use super::page_widgets::{first_section, labelled_command_button, progress_bar, small_label};
-use crate::editor::{Command, EditorContext, PlanEdit, SiegeRequest};
+use crate::editor::{Command, EditorContext};
 use crate::id::Id;
 use crate::siege::{Histogram, Loss};
+use crate::ui::dock::page_widgets::{
+    first_section, labelled_command_button, run_count_controls, small_label,
+};
+use crate::ui::dock::turns::MilestoneOdds;
 use crate::ui::theme::Colours;
-use crate::ui::widgets::{choice, icon_button, title_line};
+use crate::ui::widgets::title_line;
 
 #[derive(Default)]
 pub(in crate::ui) struct OddsPage {
     /// The kind of loss that the histogram shows.
     plotted: Loss,
+    /// A timed plan shows its milestones, unless the user has asked for the histogram.
+    shows_losses: bool,
+    milestones: MilestoneOdds,
 }
 
 impl OddsPage {
     pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>) {
         let tab = editor.tab();
-        if tab.document.plan().steps.is_empty() {
+        if !tab.document.plan().has_play() {
             ui.weak(
                 "Make a plan first. It will be run thousands of times, for each hex's chance of falling.",
             );
@@ -33,6 +36,17 @@ impl OddsPage {
             let scroll = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
             scroll.show(ui, |ui| self.loss_table(ui, editor));
         });
+        if let Some(turns) = tab.document.plan().turns {
+            ui.horizontal(|ui| {
+                ui.selectable_value(&mut self.shows_losses, false, "By which turn?")
+                    .on_hover_text("When things happen, and what comes first");
+                ui.selectable_value(&mut self.shows_losses, true, "How much is lost?")
+                    .on_hover_text("The histogram of one kind of loss");
+            });
+            if let Some(comparison) = tab.siege.lab.odds.latest().filter(|_| !self.shows_losses) {
+                return self.milestones.show(ui, editor, &comparison.after.timed, turns);
+            }
+        }
         title_line(ui, &format!("{} lost in a run", self.plotted.plural()), |ui| {
             labelled_command_button(ui, editor, Command::PinOdds);
             labelled_command_button(ui, editor, Command::WorstRun);
@@ -45,7 +59,7 @@ impl OddsPage {
     fn loss_table(&mut self, ui: &mut Ui, editor: EditorContext<'_>) {
         let odds = &editor.tab().siege.lab.odds;
         let Some(comparison) = odds.latest() else {
-            ui.weak("Working…");
+            ui.weak(odds.error().unwrap_or("Working…"));
             return;
         };
         Grid::new("odds").spacing([18.0, 0.0]).min_col_width(24.0).min_row_height(20.0).show(ui, |ui| {
@@ -75,20 +89,4 @@ impl OddsPage {
 
 pub(super) fn loss_title(loss: Loss) -> String {
     Id::new(loss.plural()).title()
-}
-
-/// Adds the choice of how many runs to count. While they are being counted, it adds a stop button and a progress bar.
-pub(super) fn run_count_controls(ui: &mut Ui, editor: EditorContext<'_>) {
-    let tab = editor.tab();
-    let mut runs = tab.document.plan().runs;
-    let counts = BTreeSet::from([1000, 10_000, 100_000, 1_000_000, runs]);
-    let choices = counts.into_iter().map(|count| (count, format!("{count} runs")));
-    if choice(ui, ["Runs", "More runs give sharper odds"], &mut runs, choices) {
-        editor.send(PlanEdit::SetRuns(runs));
-    }
-    let progress = tab.siege.lab.odds.progress();
-    if progress.is_some() && icon_button(ui, Icon::X, "Stop counting").clicked() {
-        editor.send(SiegeRequest::StopOdds);
-    }
-    progress_bar(ui, progress);
 }

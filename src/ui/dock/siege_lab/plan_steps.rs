@@ -1,15 +1,20 @@
-//! The Steps section of the Plan page: the plan's steps, its description, and a menu of the map's other plans.
+//! The Steps section of the Plan page: the plan's kind, its steps or orders, its description, and a menu of the map's other plans.
 
 use std::path::PathBuf;
 
-use egui::{Align, Frame, Layout, Panel, Popup, RichText, ScrollArea, TextEdit, TextStyle, Ui};
+use egui::{
+    Align, Button, DragValue, Frame, Layout, Panel, Popup, RichText, ScrollArea, TextEdit, TextStyle, Ui,
+};
 use lucide_icons::Icon;
 
-use super::page_widgets::{list_row, scrolling_list};
-use crate::editor::{Command, Dialog, DialogRequest, EditorContext, FileRequest, PlanEdit, SiegeRequest};
-use crate::siege::{PlanFile, PlanPart};
+use crate::editor::{
+    Command, Dialog, DialogRequest, EditorContext, FileRequest, PlanEdit, SiegeRequest, TurnsRequest,
+};
+use crate::siege::{MAX_TURNS, PlanFile, PlanPart};
+use crate::ui::dock::page_widgets::{list_row, scrolling_list};
+use crate::ui::dock::turns::queue_list;
 use crate::ui::theme::Colours;
-use crate::ui::widgets::{command_icon, icon_button, title_line};
+use crate::ui::widgets::{command_control, command_icon, explain, icon_button};
 
 #[derive(Default)]
 pub(in crate::ui) struct PlanSteps {
@@ -19,15 +24,26 @@ pub(in crate::ui) struct PlanSteps {
 
 impl PlanSteps {
     pub fn show(&mut self, ui: &mut Ui, editor: EditorContext<'_>) {
-        title_line(ui, "Steps", |ui| {
-            command_icon(ui, editor, Command::ClearPlan, Icon::Trash2);
-            command_icon(ui, editor, Command::SavePlan, Icon::Save);
-            let button = icon_button(ui, Icon::FolderOpen, "Plans of this map");
-            let menu = Popup::menu(&button).show(|ui| self.plans_menu(ui, editor));
-            if menu.is_none() {
-                self.plan_files = None;
-            }
+        ui.horizontal(|ui| {
+            ui.spacing_mut().item_spacing.x = 2.0;
+            kind_switch(ui, editor);
+            ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+                command_icon(ui, editor, Command::ClearPlan, Icon::Trash2);
+                command_icon(ui, editor, Command::SavePlan, Icon::Save);
+                let button = icon_button(ui, Icon::FolderOpen, "Plans of this map");
+                let menu = Popup::menu(&button).show(|ui| self.plans_menu(ui, editor));
+                if menu.is_none() {
+                    self.plan_files = None;
+                }
+            });
         });
+        let plan = editor.tab().document.plan();
+        if plan.is_timed() {
+            if !plan.orders.is_empty() && editor.tab().siege.commanding.chosen.is_none() {
+                description_field(ui, editor);
+            }
+            return queue_list(ui, editor);
+        }
         let step_count = editor.tab().document.plan().steps.len();
         if step_count == 0 {
             ui.weak("Each click on the preview adds a step here.");
@@ -68,6 +84,31 @@ impl PlanSteps {
             if response.clicked() {
                 editor.send(FileRequest::Open(path.clone()));
             }
+        }
+    }
+}
+
+/// Adds the choice between a plan of steps and a timed one, and the turns of a timed one.
+fn kind_switch(ui: &mut Ui, editor: EditorContext<'_>) {
+    let turns = editor.tab().document.plan().turns;
+    let steps = ui.add(Button::selectable(turns.is_none(), "Steps"));
+    if explain(steps, ["Play in steps", "Suppose that this happens, and then this"], None, String::new)
+        .clicked()
+    {
+        editor.send(TurnsRequest::SetTimed(false));
+    }
+    if command_control(ui, editor, Command::TimedPlan, Button::selectable(turns.is_some(), "Turns")).clicked()
+    {
+        editor.send(TurnsRequest::SetTimed(true));
+    }
+    if let Some(mut turns) = turns {
+        let field = ui.add(DragValue::new(&mut turns).range(1..=MAX_TURNS).speed(0.2));
+        if field
+            .accessible_name("Most turns")
+            .on_hover_text("The plan runs for at most so many turns")
+            .changed()
+        {
+            editor.send(TurnsRequest::SetTurns(turns));
         }
     }
 }

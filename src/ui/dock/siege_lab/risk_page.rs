@@ -3,11 +3,11 @@
 use egui::{Align, Button, Label, Layout, ScrollArea, Ui};
 use lucide_icons::Icon;
 
-use super::page_widgets::{first_section, list_row, progress_bar, scrolling_list};
 use crate::editor::{AdviceTarget, Command, EditorContext, SiegeRequest};
 use crate::grid::Coord;
 use crate::id::PlayerId;
 use crate::siege::{Advice, Weakness};
+use crate::ui::dock::page_widgets::{first_section, list_row, progress_bar, scrolling_list};
 use crate::ui::dock::value_or_status;
 use crate::ui::terms::explained;
 use crate::ui::widgets::{command_button, icon_button, offer, title_line};

@@ -5,8 +5,9 @@ use egui::{DragValue, Ui};
 use crate::id::Id;
 use crate::map::{Class, Map};
 use crate::rules::Weapon;
-use crate::siege::{MAX_BARRAGE_RADIUS, MAX_SHOTS, Step, StepInput, Target};
+use crate::siege::{MAX_BARRAGE_RADIUS, MAX_SHOTS, Step, StepInput};
 use crate::text::{counted, percent};
+use crate::ui::dock::place_controls::target_controls;
 use crate::ui::widgets::choice;
 
 /// A list of more units than this is of no use, and the user can click a unit instead.
@@ -92,23 +93,6 @@ pub(super) fn input_rows(ui: &mut Ui, step: &mut Step, map: &Map) {
                 }
                 choice(ui, ["Player", "Who does it"], &mut step.actor, players);
             }),
-        }
-    }
-}
-
-/// Adds a choice between one hex and each region, and for a hex its column and row.
-pub(super) fn target_controls(ui: &mut Ui, target: &mut Target, map: &Map) {
-    let first_hex = target.hexes(map).ok().and_then(|hexes| hexes.first().copied()).unwrap_or_default();
-    let regions =
-        map.metadata().regions.iter().map(|region| (Target::Region(region.id.clone()), region.title()));
-    let targets = [(Target::Hex(first_hex), "A hex".into())].into_iter().chain(regions);
-    choice(ui, ["Target", "One hex, or all of a region"], target, targets);
-    if let Target::Hex(at) = target {
-        for (value, side, name) in
-            [(&mut at.column, map.grid().width(), "Column"), (&mut at.row, map.grid().height(), "Row")]
-        {
-            let field = DragValue::new(value).range(0..=side - 1).clamp_existing_to_range(false).speed(0.1);
-            ui.add(field).accessible_name(name).on_hover_text(name);
         }
     }
 }

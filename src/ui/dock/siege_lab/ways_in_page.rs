@@ -3,13 +3,15 @@
 use egui::{DragValue, Grid, Label, RichText, Sense, StrokeKind, Ui};
 use egui_extras::Column;
 
-use super::page_widgets::{first_section, labelled_command_button, list_row, scrolling_list, small_label};
 use super::step_form::unit_choices;
 use crate::editor::{Command, EditorContext, RouteQuery, RouteResult, SiegeRequest, ViewRequest};
 use crate::id::Id;
 use crate::map::{Class, LayerIndex, Map};
 use crate::siege::{MAX_TURNS, WayIn};
 use crate::text::counted;
+use crate::ui::dock::page_widgets::{
+    first_section, labelled_command_button, list_row, scrolling_list, small_label,
+};
 use crate::ui::dock::{clickable_table, value_or_status};
 use crate::ui::theme::{Colours, ON_MAP};
 use crate::ui::widgets::{choice, title_line};

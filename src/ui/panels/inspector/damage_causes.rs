@@ -37,10 +37,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, at: Coord) {
             None => format!("{} {}", link.at, link.text),
         };
         let response = ui.add(Button::new(RichText::new(text).color(colours.strong)).frame(false).wrap());
-        if response
-            .on_hover_text(format!("Step {}. Click to wind the preview to it", link.step + 1))
-            .clicked()
-        {
+        if response.on_hover_text(format!("Click to wind the preview to it, in {}", link.when())).clicked() {
             editor.send(SiegeRequest::ShowEvent { beat: link.beat, at: link.at });
         }
         for ChanceTerm { name, value, has_effect } in &link.terms {

@@ -37,7 +37,12 @@ pub(in crate::ui::views) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     speed_control(ui, editor, playback, disabled_reason);
     scrubber(ui, editor, playback, disabled_reason);
     if last > 0 {
-        ui.weak(format!("{beat} of {last}"));
+        let timeline = playback.timeline();
+        ui.weak(if timeline.turns().is_some() {
+            format!("Turn {}", timeline.turn())
+        } else {
+            format!("{beat} of {last}")
+        });
         ui.add_space(4.0);
         // Losses that are too long for one line take two, in smaller type.
         let losses = RichText::new(playback.timeline().losses().to_string());

@@ -9,6 +9,7 @@ pub(super) mod generator_marks;
 pub(super) mod lab_marks;
 pub(super) mod motion_marks;
 pub(super) mod object_marks;
+pub(super) mod order_marks;
 pub(super) mod region_marks;
 pub(super) mod shared_marks;
 pub(super) mod siege_marks;

@@ -5,8 +5,11 @@ use egui::{Align2, Color32, Painter, Stroke, Vec2, vec2};
 use super::lab_marks::{self, MAX_MARKS};
 use crate::editor::{EditorContext, LabPage, Tab};
 use crate::grid::Coord;
+use crate::id::PlayerId;
 use crate::map::{Class, LayerIndex, Map};
-use crate::siege::{Event, EventKind, FallCause, Impact, Step, StepInput, Target, Timeline, hit_chance};
+use crate::siege::{
+    Event, EventKind, FallCause, Impact, Step, StepInput, Target, TimedEvent, Timeline, hit_chance,
+};
 use crate::survey::is_sunk;
 use crate::text::{counted, percent};
 use crate::ui::render::{CORNER_CONTROLS, Viewport};
@@ -16,7 +19,9 @@ use crate::ui::theme::ON_MAP;
 pub(super) fn targets(painter: &Painter, tab: &Tab, shown: &Map, viewport: &Viewport) {
     let map = tab.document.map();
     let size = (0.55 * viewport.camera.radius).max(5.0);
-    let attacks = tab.document.plan().steps.iter().filter(|step| step.verb.is_structural());
+    // One player does not know where another means to fire.
+    let is_secret = tab.viewer().is_some() && tab.document.plan().is_timed();
+    let attacks = tab.steps().iter().filter(|step| step.verb.is_structural() && !is_secret);
     for barrage in attacks.clone().filter(|step| step.radius > 0).take(20) {
         viewport.outline(painter, barrage.hexes(map).iter().copied(), Stroke::new(1.2, ON_MAP.cursor));
     }
@@ -63,6 +68,7 @@ impl Damage {
             | EventKind::Refused { .. }
             | EventKind::Done(_)
             | EventKind::KeeperChanged(_)
+            | EventKind::Timed(_)
             | EventKind::Sunk { .. }
             | EventKind::FloorChanged { .. }
             | EventKind::Painted { .. }
@@ -108,22 +114,20 @@ pub(in crate::ui::views) fn playback(
     faded.set_opacity(preview.playback.marks_opacity());
     lab_marks::cascade_arrows(painter, &preview.playback, viewport);
     lab_marks::chain_of_causes(painter, timeline, viewport, hover.or(tab.focus));
-    for event in timeline.past_events().iter().rev().take(MAX_MARKS) {
-        if let EventKind::Done(action) = &event.kind {
-            let colour = if event.beat == timeline.beat() {
-                ON_MAP.cursor
-            } else {
-                ON_MAP.cursor.gamma_multiply(0.55)
-            };
-            lab_marks::route(painter, viewport, layer, &action.route, colour);
+    for (index, event) in timeline.past_events().iter().enumerate().rev().take(MAX_MARKS) {
+        if event.beat == timeline.beat() && timeline.is_known_to(tab.viewer(), index) {
+            lab_marks::route(painter, viewport, layer, event.route(), ON_MAP.cursor);
+        } else if event.turn().is_none() {
+            lab_marks::route(painter, viewport, layer, event.route(), ON_MAP.cursor.gamma_multiply(0.55));
         }
     }
     let actor = next
         .filter(|next| next.verb.takes(StepInput::Unit))
         .and_then(|next| timeline.map().require_object(Class::Unit, &next.actor).ok());
     viewport.outline(painter, actor.map(|unit| unit.at), Stroke::new(2.5, ON_MAP.held));
-    let in_view =
-        timeline.current_events().iter().filter(|event| event.is_logged() && viewport.sees(event.at));
+    let in_view = timeline
+        .known_current_events(tab.viewer())
+        .filter(|event| event.is_logged() && viewport.sees(event.at));
     for event in in_view.take(MAX_MARKS) {
         if preview.playback.is_stepped() {
             flash_damage(painter, viewport, event, preview.playback.phase());
@@ -146,10 +150,17 @@ pub(in crate::ui::views) fn caption_and_aim(
     let next = editor.is_aiming().then_some(&preview.next);
     // When layers are side by side, only the previewed one has the caption.
     if timeline.map().layer_index(tab.previewed_layer()).is_none_or(|previewed| previewed == layer) {
-        let caption = if tab.document.plan().steps.is_empty() {
+        let caption = if tab.document.plan().is_timed() && timeline.beat() == 0 {
+            let hint = if tab.siege.commanding.actor().is_some() {
+                "Click a goal or a target · Shift queues · Esc lets go"
+            } else {
+                "Click a unit to give it orders"
+            };
+            Some((hint.into(), ON_MAP.text))
+        } else if !tab.document.plan().has_play() {
             next.map(|next| (next.verb.help(timeline.map().rules()), ON_MAP.text))
-        } else if matches!(editor.page(), None | Some(LabPage::Plan)) {
-            describe_beat(timeline, layer)
+        } else if matches!(editor.page(), None | Some(LabPage::Plan | LabPage::Playtest)) {
+            describe_beat(timeline, tab.viewer(), layer)
         } else {
             None
         };
@@ -239,15 +250,29 @@ fn mark_event(painter: &Painter, viewport: &Viewport, event: &Event, phase: f32)
 }
 
 /// Describes the present beat in one line, and gives the colour for it.
-fn describe_beat(timeline: &Timeline, layer: LayerIndex) -> Option<(String, Color32)> {
-    let present = timeline.current_events();
-    let count = |test: fn(&EventKind) -> bool| present.iter().filter(|event| test(&event.kind)).count();
+fn describe_beat(
+    timeline: &Timeline,
+    viewer: Option<&PlayerId>,
+    layer: LayerIndex,
+) -> Option<(String, Color32)> {
+    let present = timeline.known_current_events(viewer);
+    let first = present.clone().find(|event| event.is_logged());
+    let is_news = |event: &&Event| {
+        matches!(
+            event.timed(),
+            Some(TimedEvent::Message { .. } | TimedEvent::Ends { .. } | TimedEvent::Stopped(_))
+        )
+    };
+    if let Some(news) = present.clone().find(is_news) {
+        return Some((news.describe(timeline.start()), ON_MAP.focus));
+    }
+    let count = |test: fn(&EventKind) -> bool| present.clone().filter(|event| test(&event.kind)).count();
     let breaches = match count(|kind| matches!(kind, EventKind::Breach(_))) {
         0 => String::new(),
         _ if layer == timeline.map().surface() => ", and the surface is breached".into(),
         breaches => format!(", with {} above", counted(breaches, "breach", "breaches")),
     };
-    if let EventKind::CascadeTest { wave, .. } = present.first()?.kind {
+    if let EventKind::CascadeTest { wave, .. } = first?.kind {
         let falls = count(|kind| matches!(kind, EventKind::Fall { cause: FallCause::Cascade { .. } }));
         if falls == 0 {
             return Some((format!("Cascade, wave {wave}: everything holds"), ON_MAP.held));
@@ -256,10 +281,10 @@ fn describe_beat(timeline: &Timeline, layer: LayerIndex) -> Option<(String, Colo
         return Some((format!("Cascade, wave {wave}: {falls}{breaches}"), ON_MAP.fall));
     }
     let event = present
-        .iter()
+        .clone()
         .find(|event| Damage::of(event).is_some())
-        .or(present.iter().rfind(|event| event.effort(timeline.start().rules()).is_some()))
-        .or(present.first())?;
+        .or(present.clone().rfind(|event| event.effort(timeline.start().rules()).is_some()))
+        .or(first)?;
     Some((
         event.describe(timeline.start()) + &breaches,
         Damage::of(event).map_or(ON_MAP.text, Damage::colour),

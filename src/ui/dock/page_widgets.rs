@@ -1,9 +1,16 @@
-//! The sections, lists and small controls that the siege lab's pages share.
+//! The sections, lists and small controls that the pages of the siege lab and of timed plans share.
 
-use egui::{Atom, Button, Frame, Margin, Panel, ProgressBar, Response, RichText, ScrollArea, Ui, WidgetText};
+use std::collections::BTreeSet;
 
-use crate::editor::{Command, EditorContext};
-use crate::ui::widgets::command_button;
+use egui::{
+    Atom, Button, Color32, Frame, Margin, Panel, ProgressBar, Response, RichText, ScrollArea, Ui, WidgetText,
+};
+use egui_plot::{AxisHints, Plot};
+use lucide_icons::Icon;
+
+use crate::editor::{Command, EditorContext, PlanEdit, SiegeRequest};
+use crate::text::percent;
+use crate::ui::widgets::{choice, command_button, icon_button};
 
 const LIST_ROW_HEIGHT: f32 = 22.0;
 
@@ -63,4 +70,49 @@ pub(super) fn scrolling_list(ui: &mut Ui, id: &str, count: usize, mut show_row: 
             show_row(ui, row);
         }
     });
+}
+
+/// Adds the choice of how many runs to count. While they are being counted, it adds a stop button and a progress bar.
+pub(super) fn run_count_controls(ui: &mut Ui, editor: EditorContext<'_>) {
+    let tab = editor.tab();
+    let mut runs = tab.document.plan().runs;
+    let counts = BTreeSet::from([1000, 10_000, 100_000, 1_000_000, runs]);
+    let choices = counts.into_iter().map(|count| (count, format!("{count} runs")));
+    if choice(ui, ["Runs", "More runs give sharper odds"], &mut runs, choices) {
+        editor.send(PlanEdit::SetRuns(runs));
+    }
+    let progress = tab.siege.lab.odds.progress();
+    if progress.is_some() && icon_button(ui, Icon::X, "Stop counting").clicked() {
+        editor.send(SiegeRequest::StopOdds);
+    }
+    progress_bar(ui, progress);
+}
+
+/// Sets up a plot that cannot be moved, with whole numbers up to `largest` along it and the share of the runs up its side.
+pub(super) fn share_plot<'a>(largest: f64, grid_colour: Color32) -> Plot<'a> {
+    let size_label =
+        |size: f64| if size < 0.0 || size.fract() != 0.0 { String::new() } else { size.to_string() };
+    let size_axis =
+        AxisHints::new_x().formatter(move |mark, _| size_label(mark.value)).label_spacing(22.0..=24.0);
+    let share_axis = AxisHints::new_y()
+        .formatter(|mark, _| if mark.value < 0.0 { String::new() } else { percent(mark.value) })
+        .min_thickness(34.0)
+        .label_spacing(11.0..=13.0);
+    Plot::new("histogram")
+        .allow_zoom(false)
+        .allow_drag(false)
+        .allow_scroll(false)
+        .allow_boxed_zoom(false)
+        .allow_axis_zoom_drag(false)
+        .show_crosshair(false)
+        .show_x(false)
+        .show_y(false)
+        .show_background(false)
+        .show_grid([false, true])
+        .grid_color(grid_colour)
+        .include_y(0.0)
+        .include_x(largest)
+        .min_size(egui::Vec2::splat(20.0))
+        .custom_y_axes(vec![share_axis])
+        .custom_x_axes(vec![size_axis])
 }
