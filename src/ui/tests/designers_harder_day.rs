@@ -69,3 +69,103 @@ fn a_designer_makes_the_siege_of_karak_vorn_and_exports_typed_data() {
     assert_eq!(danger["legend"][symbol.to_string()], json!(4));
     assert_eq!(document["mods"], json!(["karak.mod.ron"]));
 }
+
+impl User {
+    /// Gives the Host's chance of winning in the playtest, and the chance that the rules give for the gun's shots.
+    fn playtest_of_one_gun(&mut self, turns: u32) -> [f64; 2] {
+        let events = self.tab().siege.timeline().events();
+        let first_shot = events.iter().find(|event| event.roll().is_some()).unwrap().turn().unwrap();
+        let shots = (turns + 1 - first_shot) as i32;
+        // Under hills one shot in four hits. The king outlives one hit, unless it is the bombard's one critical in four.
+        let survival = 0.75_f64.powi(shots) + f64::from(shots) * 0.25 * 0.75 * 0.75_f64.powi(shots - 1);
+        let odds = &self.tab().siege.lab.odds.current().unwrap().after.timed;
+        [odds.chance_to_win(&"host".into()).mean(), 1.0 - survival]
+    }
+}
+
+#[test]
+fn a_designer_writes_a_scenario_gives_orders_and_balances_it_by_moving_a_gun() {
+    const TURNS: u32 = 18;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("karak.map.ron");
+    let (armies, _) = include_str!("../../../maps/karak-vorn.map.ron").split_once("    briefing:").unwrap();
+    std::fs::write(&path, format!("{armies})")).unwrap();
+    let (mut user, faults) = (User::new(), &mut std::collections::BTreeSet::new());
+    user.click("Open…")
+        .choose_file(&path)
+        .click("Siege")
+        .click("Play in turns")
+        .set("Most turns", TURNS.into());
+
+    // Writes a briefing and two objectives.
+    user.click("Scenario").0.get_by_role_and_label(Role::MultilineTextInput, "Briefing").focus();
+    user.wait().go_on_typing("Keep the king alive.", Key::Escape);
+    user.click("Add an objective…").click("Condition").click("All of").click("Add a condition");
+    user.click("Condition")
+        .click("A unit lives")
+        .click("Unit")
+        .click_in_list("King Vorn")
+        .audit(faults)
+        .click("Done");
+    user.click("Add an objective…").click("Player").click("the Host").click("Condition").click("A unit dies");
+    user.click("Unit").click_in_list("King Vorn").click("Done");
+
+    // Help arrives on turn 12, or when the gate is lost. The places are picked on the map.
+    user.click("Add a trigger…")
+        .set("At least", 12.0)
+        .click("Condition")
+        .click("Any of")
+        .click("Add a condition");
+    user.click("Condition").click("A player is at a place").click("Player").click("the Host");
+    user.click("Pick a hex on the map").dab((18, 10)).click_in_list("Effect").click_in_list("Units arrive");
+    user.audit(faults).click_in_list("Pick a hex on the map").dab((11, 4)).click("Done");
+    let scenario = &user.map().metadata().scenario;
+    let names = user.tab().names();
+    assert_eq!(scenario.briefing, "Keep the king alive.");
+    assert_eq!(
+        scenario.objectives.iter().map(|objective| names.describe_objective(objective)).collect::<Vec<_>>(),
+        [
+            "A win for Dwarves when turn 18 has come and King Vorn lives",
+            "A win for the Host when King Vorn dies"
+        ]
+    );
+    let trigger = names.describe_trigger(&scenario.triggers[0]);
+    assert!(
+        ["turn 12", "the Host is at (18, 10)", "(11, 4)"].iter().all(|words| trigger.contains(words)),
+        "{trigger}"
+    );
+
+    // Gives the bombard its target, and playtests.
+    user.click("Turns").drag(PREVIEW, (7, 8), (7, 8)).drag(PREVIEW, (17, 7), (17, 7)).audit(faults);
+    assert!(user.reads("Fire at (17, 7) until it falls") && user.reads("Turns of Old Thunder"));
+    let [near, expected] = user.click("Playtest").audit(faults).playtest_of_one_gun(TURNS);
+    assert!((near - expected).abs() < 0.04, "{near} against {expected}");
+
+    // Moves the gun back, and the playtest follows.
+    user.press(Key::Escape).press(Key::O).dab((7, 8)).drag(MAP, (7, 8), (2, 6));
+    let [far, expected] = user.playtest_of_one_gun(TURNS);
+    assert!((far - expected).abs() < 0.06 && far < near - 0.1, "{far} against {expected}, from {near}");
+    user.click("Watch: A win for Dwarves").press(Key::End);
+    assert_eq!(user.tab().siege.timeline().turn(), TURNS);
+
+    // Changes the order after turn 3. The first three turns stay as they were.
+    let first_turns = |user: &User| {
+        let timeline = user.tab().siege.timeline();
+        let events = timeline.events().iter().filter(|event| event.turn().is_some_and(|turn| turn <= 3));
+        events.map(|event| event.describe(timeline.start())).collect::<Vec<_>>()
+    };
+    let before = first_turns(&user);
+    user.press(Key::Home).drag(PREVIEW, (2, 6), (2, 6));
+    for _ in 0..3 {
+        user.chord(Modifiers::SHIFT, Key::PageDown);
+    }
+    user.drag(PREVIEW, (3, 3), (3, 3));
+    let orders = &user.tab().document.plan().orders[&"old_thunder".into()];
+    let orders: Vec<_> = orders.iter().map(|order| user.tab().names().describe(order)).collect();
+    assert_eq!(orders, ["Fire at (17, 7) until it falls", "From turn 4:", "March to (3, 3) on Surface"]);
+    assert_eq!(first_turns(&user), before);
+
+    user.click("Odds").audit(faults).chord(Modifiers::COMMAND, Key::S);
+    assert!(std::fs::read_to_string(path).unwrap().contains("Keep the king alive."));
+    assert!(faults.is_empty(), "{faults:#?}");
+}

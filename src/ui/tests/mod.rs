@@ -161,6 +161,13 @@ impl User {
         self.wait()
     }
 
+    /// Of several controls with this label, the one that is drawn last, even if it is scrolled out of view.
+    fn click_in_list(&mut self, label: &str) -> &mut Self {
+        let is_control = |node: &egui_kittest::Node<'_>| node.accesskit_node().role() != Role::Label;
+        self.0.get_all_by_label(label).rfind(is_control).unwrap().click_accesskit();
+        self.wait()
+    }
+
     fn type_in(&mut self, field: &str, text: &str) -> &mut Self {
         self.0.get_by_role_and_label(Role::TextInput, field).focus();
         self.wait().chord(Modifiers::COMMAND, Key::A).0.event(Event::Text(text.into()));

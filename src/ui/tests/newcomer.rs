@@ -19,6 +19,14 @@ fn the_tour_leads_from_the_welcome_to_a_collapse_of_the_users_own_cave() {
     assert!(user.tab().siege.timeline().map().hex(L1, Coord::new(11, 6)).void, "the new hall stands");
     assert!(user.drag(PREVIEW, (11, 6), (11, 6)).reads("is pulled down by"));
     assert_eq!(user.editor().tour(), Some(TourStage::End));
+
+    assert!(user.click("Part two").click("Paint").click("Layer Surface").reads("Place a gun"));
+    assert!(
+        user.choose_ink("cannon").dab((2, 6)).click("Siege").click("Play in turns").reads("Give an order")
+    );
+    user.drag(PREVIEW, (2, 6), (2, 6)).drag(PREVIEW, (9, 6), (9, 6));
+    assert_eq!(user.editor().tour(), Some(TourStage::Watch));
+    assert!(user.press(Key::End).click("Generate").reads("Now it is yours"));
     assert_eq!(user.click("Finish").editor().tour(), None);
     assert!(user.command("take the tour").click("Next").reads("2 of 6"));
     assert_eq!(user.click("Skip the tour").editor().tour(), None);
@@ -29,10 +37,10 @@ fn each_example_opens_on_a_siege_and_offers_its_other_plans() {
     let mut user = User::new();
     for example in EXAMPLES {
         let about = example.map(&Rules::built_in()).unwrap().metadata().clone();
-        assert!(!about.description.is_empty() && user.reads(&about.name));
         assert!(
-            example.plans().iter().all(|(_, plan)| !plan.description.is_empty() && !plan.steps.is_empty())
+            !about.description.is_empty() && about.name.ends_with(example.name) && user.reads(example.name)
         );
+        assert!(example.plans().iter().all(|(_, plan)| !plan.description.is_empty() && plan.has_play()));
     }
     assert!(user.click("First Cave").tab().siege.timeline().losses().fallen > 1);
     user.click("Plans of this map").click("first-cave-pillars.siege.ron");

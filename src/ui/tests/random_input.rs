@@ -8,7 +8,7 @@ use egui_kittest::kittest::by;
 
 use super::*;
 use crate::dice::Dice;
-use crate::editor::{Command, Dialog, Document, EXAMPLES, TabId};
+use crate::editor::{Command, Dialog, Document, EXAMPLES, Example, TabId};
 use crate::file::{parse_map, write_map};
 use crate::grid::{Grid, Layout, Wrap};
 use crate::siege::Plan;
@@ -76,7 +76,9 @@ impl Monkey {
             Wrap::None,
         ));
         let editor = &mut user.press(Key::Escape).0.state_mut().editor;
-        editor.open_example(EXAMPLES[0], EXAMPLES[0].plans().remove(0).1);
+        let is_timed = |example: &&Example| example.plans()[0].1.is_timed();
+        let example = if round % 3 == 1 { *EXAMPLES.iter().find(is_timed).unwrap() } else { EXAMPLES[0] };
+        editor.open_example(example, Plan { runs: 50, ..example.plans().remove(0).1 });
         editor.add_tab(Document::new(Map::new(grid.unwrap(), &rules), Plan::default()));
         editor.select_tab(dice.with(2).below(2));
         if round % 2 == 1 {

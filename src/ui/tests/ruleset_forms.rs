@@ -44,7 +44,7 @@ fn a_designer_makes_a_unit_three_fields_and_a_plane_and_saves_them_as_a_mod() {
     user.chord(Modifiers::COMMAND, Key::S).choose_file(&folder.path().join("karak.map.ron"));
 
     let expected = r#"(
-    format: 4,
+    format: 7,
     units: [
         (
             id: "organ_gun",
@@ -53,6 +53,7 @@ fn a_designer_makes_a_unit_three_fields_and_a_plane_and_saves_them_as_a_mod() {
             moves: 2,
             weight: Light,
             discovers: true,
+            attack: 0,
         ),
     ],
     fields: [
