@@ -1,4 +1,4 @@
-//! `doline convert`: writes a map in another format, or makes a map from a picture.
+//! `doline convert`: writes a map or a plan in another format, or makes a map from a picture.
 
 use std::path::PathBuf;
 
@@ -10,6 +10,7 @@ use crate::grid::{Grid, Layout, Wrap};
 use crate::id::Id;
 use crate::map::Map;
 use crate::rules::SURFACE;
+use crate::siege::PlanFile;
 
 fn parse_level(text: &str) -> Result<f32, &'static str> {
     text.parse().ok().filter(|level| (0.0..=1.0).contains(level)).ok_or("give a number from 0 to 1")
@@ -78,7 +79,23 @@ impl Options {
         Ok(map)
     }
 
+    /// The plan's map and mods stay where they are, and the new file has the paths from its own folder to them.
+    fn convert_plan(&self) -> Result<()> {
+        exchange::check_extension(&self.output, "plan", &PlanFile::EXTENSIONS)?;
+        let file = PlanFile::read(&self.input)?;
+        let map = file.map.clone();
+        let mut outputs = Outputs::for_command();
+        let lost_comments = file.for_editor()?.write(&self.output, &map, &mut outputs)?;
+        outputs.commit()?;
+        super::report_notes(&self.output, lost_comments.as_slice());
+        Ok(())
+    }
+
     pub(super) fn run(self, opener: &Opener) -> Result<()> {
+        let needs_a_map = self.relief.is_some() || self.save_mapping.is_some();
+        if PlanFile::has_name_of_one(&self.input) && !needs_a_map {
+            return self.convert_plan();
+        }
         let mut outputs = Outputs::for_command();
         let options = ExportOptions { engine_names: self.engine_names, defaults: self.defaults };
         exchange::reserve(&self.output, &mut outputs)?;

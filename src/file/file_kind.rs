@@ -18,8 +18,9 @@ pub(crate) enum FileKind {
 }
 
 /// The extensions that settle a file's kind. A plain `.ron` or `.json` does not.
-const EXTENSIONS: [(&str, FileKind); 17] = [
+const EXTENSIONS: [(&str, FileKind); 18] = [
     (".siege.ron", FileKind::Plan),
+    (".siege.json", FileKind::Plan),
     (".recipe.ron", FileKind::Recipe),
     (".mod.ron", FileKind::Mod),
     (".mapping.ron", FileKind::Mapping),

@@ -1,4 +1,4 @@
-//! Reading and writing a plan's `.siege.ron` file.
+//! Reading and writing a plan's `.siege.ron` file, and the same as `.siege.json`.
 //!
 //! Each format only added to the one before it, so a plan is written in the oldest format that can hold it. A file
 //! names its map and its mods by paths relative to its own folder.
@@ -41,7 +41,7 @@ fn mix_of_kinds(plan: &Plan) -> Option<(&'static str, PlanError)> {
 
 /// Reads a plan's text. Gives the plan, and the path of its map as the text has it.
 fn parse_with_map_path(text: &str) -> Result<(Plan, String)> {
-    let source = Source::new(text, Syntax::Ron).with_limits(&[Mod::MAX_NAMED]);
+    let source = Source::new(text, Syntax::of(text)).with_limits(&[Mod::MAX_NAMED]);
     if source.has_word_field("width") {
         return Err(source.error_at(&[], PlanError::IsAMap));
     }
@@ -97,8 +97,13 @@ impl Plan {
         let map_path = pathdiff::diff_paths(&map, folder_of(path)).unwrap_or(map);
         let mods = self.mods.iter().map(|named| relative_path(path, named)).collect();
         let stored = Self { mods, ..self.clone() };
-        let Restored { text, loss } =
-            self.comments.restore(stored.text_without_comments(&stored_path(&map_path))?);
+        let ron = stored.text_without_comments(&stored_path(&map_path))?;
+        let Restored { text, loss } = if has_extension(path, PlanFile::JSON_EXTENSION) {
+            let text = text::ron_to_json(&ron).map_err(|error| error.in_file(path))?;
+            Restored { text, loss: self.comments.loss_in("JSON") }
+        } else {
+            self.comments.restore(ron)
+        };
         outputs.add(path, FileKind::Plan, |out| out.write_all(text.as_bytes()))?;
         Ok(loss)
     }
@@ -202,6 +207,20 @@ pub(crate) struct PlanFile {
 
 impl PlanFile {
     pub const EXTENSION: &str = ".siege.ron";
+    pub const JSON_EXTENSION: &str = ".siege.json";
+    pub const EXTENSIONS: [&str; 2] = [Self::EXTENSION, Self::JSON_EXTENSION];
+
+    /// Whether a file's name is that of a plan, in RON or in JSON.
+    pub fn has_name_of_one(path: &Path) -> bool {
+        Self::EXTENSIONS.iter().any(|extension| has_extension(path, extension))
+    }
+
+    /// A file's name without the extension of a plan, if it has one.
+    pub fn stem(name: &str) -> &str {
+        let extension =
+            Self::EXTENSIONS.into_iter().find(|extension| has_extension(name.as_ref(), extension));
+        &name[..name.floor_char_boundary(name.len().saturating_sub(extension.map_or(0, str::len)))]
+    }
 
     /// Reads a plan's file, or the plan of a pack.
     pub fn read(path: &Path) -> Result<Self> {
@@ -235,7 +254,7 @@ impl PlanFile {
 
     /// Whether `path` is that of a plan, or of a pack that holds one.
     pub fn is_at(path: &Path) -> bool {
-        PackPart::Plan.file_at(path).is_ok_and(|file| has_extension(&file, Self::EXTENSION))
+        PackPart::Plan.file_at(path).is_ok_and(|file| Self::has_name_of_one(&file))
     }
 
     pub fn mods(&self) -> &[PathBuf] {
@@ -245,9 +264,7 @@ impl PlanFile {
     /// Lists the plans in `folder`, sorted by name.
     pub fn all_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
         let paths = std::fs::read_dir(folder)?.filter_map(|entry| Some(entry.ok()?.path()));
-        let is_plan = |path: &PathBuf| {
-            path.to_string_lossy().to_lowercase().ends_with(Self::EXTENSION) && !path.is_dir()
-        };
+        let is_plan = |path: &PathBuf| Self::has_name_of_one(path) && !path.is_dir();
         let mut plans: Vec<_> = paths.filter(is_plan).collect();
         plans.sort();
         Ok(plans)
@@ -264,7 +281,7 @@ impl PlanFile {
     }
 
     fn error_at(&self, keys: &[text::Key<'_>], cause: PlanError) -> Error {
-        Source::new(&self.text, Syntax::Ron).error_at(keys, cause).in_file(&self.path)
+        Source::new(&self.text, Syntax::of(&self.text)).error_at(keys, cause).in_file(&self.path)
     }
 
     /// Gives an error at an objective or a trigger of the plan's map. It has a line if the map is in Doline's own format.
@@ -289,7 +306,7 @@ impl PlanFile {
         let triggers = &map.metadata().scenario.triggers;
         match triggers.iter().position(|trigger| Some(&trigger.id) == error.trigger()) {
             Some(index) => self.error_in_map(ScenarioPart::Trigger(index), error.clone()),
-            None => Source::new(&self.text, Syntax::Ron)
+            None => Source::new(&self.text, Syntax::of(&self.text))
                 .error_at(&[Field("turns")], error.clone())
                 .in_file(&self.path),
         }

@@ -11,6 +11,7 @@ pub(crate) mod pack;
 mod pack_manifest;
 mod read_file;
 mod ron_editing;
+mod ron_to_json;
 mod scanner;
 mod unique_keys;
 mod wording;
@@ -30,6 +31,7 @@ pub(crate) use read_file::{
     unpack,
 };
 pub(crate) use ron_editing::RonText;
+pub(crate) use ron_to_json::ron_to_json;
 pub(crate) use scanner::{Key, Limit, LimitExceeded, MAX_NESTING};
 pub(crate) use unique_keys::unique_keys;
 pub(crate) use wording::{UnknownName, counted, percent, spaced, thousands, turns};

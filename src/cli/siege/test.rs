@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::exchange::Opener;
 use crate::exchange::junit::{self, TestCase, TestResult};
 use crate::exchange::siege_report::replay_command;
-use crate::file::{FileKind, Outputs, has_extension};
+use crate::file::{FileKind, Outputs};
 use crate::progress::Progress;
 use crate::siege::{PlanFile, Verdict, verdicts};
 use crate::text::counted;
@@ -62,11 +62,7 @@ fn class_name(plan: &Path) -> String {
     let mut names = Vec::new();
     for component in plan.components() {
         if let Component::Normal(name) = component {
-            let mut name = name.to_string_lossy().into_owned();
-            if has_extension(Path::new(&name), PlanFile::EXTENSION) {
-                name.truncate(name.floor_char_boundary(name.len().saturating_sub(PlanFile::EXTENSION.len())));
-            }
-            names.push(name.replace('.', "_"));
+            names.push(PlanFile::stem(&name.to_string_lossy()).replace('.', "_"));
         }
     }
     names.join(".")

@@ -59,8 +59,7 @@ pub(crate) fn save_map(editor: &mut Editor, id: TabId, path: PathBuf, after: Aft
 /// the map `cave` becomes `copy-pillars.siege.ron`. The result is never the plan of another map.
 fn plan_path_beside(new_map: &Path, old: &SavedPlan) -> PathBuf {
     let old_name = file_name(&old.path);
-    let old_stem =
-        &old_name[..old_name.floor_char_boundary(old_name.len().saturating_sub(PlanFile::EXTENSION.len()))];
+    let old_stem = PlanFile::stem(&old_name);
     let suffix =
         old_stem.strip_prefix(&exchange::stem(&old.map)).map_or(format!("-{old_stem}"), str::to_owned);
     let stem = exchange::stem(new_map) + &suffix;
