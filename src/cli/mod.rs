@@ -15,6 +15,7 @@ mod options_3d;
 mod pack;
 mod render;
 mod resize;
+mod ruleset;
 mod run;
 mod setup;
 mod siege;
@@ -59,7 +60,7 @@ pub(crate) enum Command {
     Find(find::Options),
     /// List the problems of maps, mods, recipes, plans, stamps, packs and folders; exit 1 if any has an error
     Check(check::Options),
-    /// Write a map in the format that OUT's extension names
+    /// Write a map or a plan in the format that OUT's extension names
     Convert(convert::Options),
     /// Add or crop rows and columns, shift a map, or change its wrap
     Resize(resize::Options),
@@ -81,6 +82,8 @@ pub(crate) enum Command {
     Route(siege::route::Options),
     /// Hold plans to their expectations; exit 1 if any fails
     Test(siege::test::Options),
+    /// Print the ruleset, with its mods applied
+    Rules(ruleset::Options),
     /// Put a mod, a map, a plan or a recipe into one file, with all that it needs
     Pack(pack::Pack),
     /// Write the files of a pack into a folder
@@ -130,6 +133,7 @@ impl Command {
             Self::Advise(options) => options.run(opener),
             Self::Route(options) => options.run(opener),
             Self::Test(options) => return options.run(opener),
+            Self::Rules(options) => options.run(opener),
             Self::Pack(options) => options.run(opener),
             Self::Unpack(options) => options.run(),
             Self::Examples(options) => options.run(),

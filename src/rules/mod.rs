@@ -33,6 +33,7 @@ mod number_ranges;
 mod paths;
 mod picture_import;
 mod pictures;
+mod resolved;
 mod roof_strength;
 mod rule_lists;
 #[cfg(test)]
@@ -173,6 +174,14 @@ impl Rules {
     /// Loads other mods, with the same drafts as this ruleset.
     pub fn load_others(&self, mods: &[PathBuf]) -> Result<Arc<Self>> {
         Self::load_noting_files(mods, &self.drafts, &mut |_| {})
+    }
+
+    /// This ruleset with one more mod, which is compiled in and names no file. `path` is what it is called.
+    pub fn with_mod_text(&self, text: &str, path: &Path) -> Result<Arc<Self>> {
+        let mut rules = self.clone();
+        let applied = rules.apply_mod(text, path, &mut |_| {}).map_err(|error| error.in_file(path))?;
+        rules.mods.push(applied);
+        Ok(Arc::new(rules))
     }
 
     /// Loads mods after a draft has changed. If it `keeps_pictures`, those that this ruleset has are not read again.

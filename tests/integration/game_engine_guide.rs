@@ -1,4 +1,4 @@
-//! The programs in docs/engines.md, and the JSON schema. `.ci/run` builds the Rust program as a crate of its own.
+//! The programs in docs/engines.md, and the JSON schemas. `.ci/run` builds the Rust program as a crate of its own.
 
 use crate::support::{Folder, available, have_program, project};
 
@@ -40,4 +40,12 @@ fn exported_json_fits_the_schema_and_a_stray_field_does_not() {
         sed 's/\"kind\"/\"sort\"/' a.json | valid"
     ));
     assert_eq!(verdicts, "True\nTrue\nTrue\nTrue\nFalse\n");
+
+    std::fs::copy(project("assets/rules.schema.json"), folder.path("schema")).unwrap();
+    let verdicts = folder.shell(&format!(
+        "valid() {{ {PYTHON} -c \"{program}\"; }}
+        $DOLINE rules --json --mod format-4-fields.mod.ron --mod format-4-planes.mod.ron --mod format-7.mod.ron >a.json
+        valid <a.json; sed 's/\"hit_chance\":0.25/\"hit_chance\":null/' a.json | valid"
+    ));
+    assert_eq!(verdicts, "True\nFalse\n");
 }

@@ -34,6 +34,7 @@ mod pictures;
 mod real_window;
 mod regions_and_resizing;
 mod released_files;
+mod rules_and_plans_as_json;
 #[cfg(feature = "scripts")]
 mod scripts;
 mod sheets;

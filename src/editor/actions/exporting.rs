@@ -1,4 +1,4 @@
-//! Exporting a map, a picture, or a siege's log or report, in the background.
+//! Exporting a map, its rules, a picture, or a siege's log or report, in the background.
 
 use std::path::{Path, PathBuf};
 
@@ -16,6 +16,7 @@ use crate::editor::tabs::tab::Tab;
 use crate::exchange::picture::{Picture3d, Poster, siege_animation};
 use crate::exchange::siege_report::{self, PlanSource};
 use crate::exchange::{Notes, has_extension, siege_log};
+use crate::file::FileKind;
 use crate::rules::{ModDrafts, full_path};
 use crate::siege::Timeline;
 
@@ -111,6 +112,15 @@ pub(crate) fn remember_export(editor: &mut Editor, id: TabId) {
             .preferences
             .change(|preferences| preferences.remember_export(path, export, &tab.document.known_files));
     }
+}
+
+pub(crate) fn export_rules(editor: &mut Editor, id: TabId, path: PathBuf) {
+    let Some(Tab { document, .. }) = editor.tabs.get(id) else { return };
+    let rules = document.map().rules().clone();
+    writing::start_writing(editor, id, FileWrite::Rules(path.clone()), move |_, outputs| {
+        outputs.add(&path, FileKind::Other, |out| rules.write_json(out))?;
+        Ok(FileOutcome::Written(format!("Exported {}", path.display())))
+    });
 }
 
 pub(crate) fn export_log(editor: &mut Editor, id: TabId, path: PathBuf) {

@@ -35,6 +35,10 @@ pub(super) fn save_as(editor: &mut Editor) {
     );
 }
 
+pub(super) fn export_rules(editor: &mut Editor) {
+    file_dialogs::ask_for_file(editor, FileDialogKind::Rules { tab: editor.tab().id });
+}
+
 pub(super) fn export_animation(editor: &mut Editor) {
     file_dialogs::ask_for_file(editor, FileDialogKind::Animation { tab: editor.tab().id });
 }

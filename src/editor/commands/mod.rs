@@ -104,6 +104,8 @@ commands! {
         .help("Say again what each tile of this Tiled map stands for.")
         .disabled_if(file_menu::no_foreign_tiles);
     Export(extension: &'static str) for file_menu::export_extensions() => file_menu::export(extension);
+    ExportRules => command(group::EXPORT, "Export the rules as JSON…", file_menu::export_rules)
+        .help("Write the map’s ruleset, with its mods applied, for a game to read.");
     ExportPicture => command(group::EXPORT, "Export a picture…", exporting::set_up_picture)
         .help("Draw one layer, or all, with labels and a legend if you like.");
     ExportFilm => command(group::EXPORT, "Export the siege as a GIF…", file_menu::export_animation)

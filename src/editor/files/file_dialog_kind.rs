@@ -59,6 +59,9 @@ pub(crate) enum FileDialogKind {
     Report {
         tab: TabId,
     },
+    Rules {
+        tab: TabId,
+    },
     /// The map is packed, or else only the mod at this index in its ruleset.
     Pack {
         tab: TabId,
@@ -89,6 +92,7 @@ impl FileDialogKind {
             Self::Picture { .. } => "Export a picture",
             Self::Log { .. } => "Export the siege’s log",
             Self::Report { .. } => "Export a siege report",
+            Self::Rules { .. } => "Export the rules",
             Self::Pack { only_mod: None, .. } => "Pack the map",
             Self::Pack { only_mod: Some(_), .. } => "Pack the mod",
         }
@@ -110,7 +114,7 @@ impl FileDialogKind {
                 .unwrap_or_default()
                 .into(),
             Self::Animation { .. } => vec![siege_animation::EXTENSION],
-            Self::SavePlan { .. } => vec![PlanFile::EXTENSION],
+            Self::SavePlan { .. } => PlanFile::EXTENSIONS.into(),
             Self::Recipe => vec![Recipe::EXTENSION, pack::EXTENSION],
             Self::SaveRecipe { .. } => vec![Recipe::EXTENSION],
             Self::Mod => vec![Mod::EXTENSION, pack::EXTENSION],
@@ -121,6 +125,7 @@ impl FileDialogKind {
             Self::Picture { .. } => vec![".png"],
             Self::Log { .. } => siege_log::EXTENSIONS.into(),
             Self::Report { .. } => vec![siege_report::EXTENSION],
+            Self::Rules { .. } => vec![".rules.json", ".json"],
             Self::Trace | Self::Relief => Relief::EXTENSIONS.into(),
         }
     }

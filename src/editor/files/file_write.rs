@@ -20,6 +20,7 @@ pub(crate) enum FileWrite {
     Export(Export),
     Log(PathBuf),
     Report(PathBuf),
+    Rules(PathBuf),
     Mapping(PathBuf),
     Pack { path: PathBuf, only_mod: Option<PathBuf> },
 }
@@ -33,6 +34,7 @@ impl FileWrite {
             | Self::Plan(path)
             | Self::Log(path)
             | Self::Report(path)
+            | Self::Rules(path)
             | Self::Mapping(path) => path,
             Self::Export(export) => &export.path,
         }
@@ -49,6 +51,7 @@ impl FileWrite {
             | Self::Plan(_)
             | Self::Recipe { .. }
             | Self::Log(_)
+            | Self::Rules(_)
             | Self::Mapping(_)
             | Self::Pack { .. } => false,
         }

@@ -107,6 +107,19 @@ fn a_plan_for_a_map_without_a_file_is_unsaved_work() {
 }
 
 #[test]
+fn a_plan_and_the_rules_are_written_as_json_and_the_plan_opens_again() {
+    let project = Project::new();
+    let mut editor = project.open("first-cave.siege.ron");
+    editor.run(Command::SavePlan);
+    editor.choose_file(&project.path("attack.siege.json"));
+    assert!(project.text("attack.siege.json").contains("\"map\": \"first-cave.map.ron\""));
+    assert_eq!(project.open("attack.siege.json").tab().document.plan(), editor.tab().document.plan());
+    editor.run(Command::ExportRules);
+    editor.choose_file(&project.path("game"));
+    assert!(project.text("game.rules.json").contains("\"cascade_chance\": 0.25"));
+}
+
+#[test]
 fn saving_a_plan_saves_its_map_and_a_report_of_an_unsaved_map_says_so() {
     let project = Project::new();
     let mut editor = project.open("first-cave.siege.ron");
