@@ -5,6 +5,7 @@
 
 mod check;
 mod check_documents;
+mod conformance;
 mod convert;
 mod diff;
 mod find;
@@ -84,6 +85,8 @@ pub(crate) enum Command {
     Test(siege::test::Options),
     /// Print the ruleset, with its mods applied
     Rules(ruleset::Options),
+    /// Write the cases that test a game's own hits and cascades, or check its log; exit 1 if that differs
+    Conformance(conformance::Options),
     /// Put a mod, a map, a plan or a recipe into one file, with all that it needs
     Pack(pack::Pack),
     /// Write the files of a pack into a folder
@@ -134,6 +137,7 @@ impl Command {
             Self::Route(options) => options.run(opener),
             Self::Test(options) => return options.run(opener),
             Self::Rules(options) => options.run(opener),
+            Self::Conformance(options) => return options.run(opener),
             Self::Pack(options) => options.run(opener),
             Self::Unpack(options) => options.run(),
             Self::Examples(options) => options.run(),

@@ -4,6 +4,7 @@
 //! file's name. A writer never touches the disk: it adds its files to an [`Outputs`], which the caller commits. What a
 //! reader or a writer had to change or leave out is returned as [`Notes`], and is never an error.
 
+pub(crate) mod conformance;
 mod csv;
 mod csv_properties;
 pub(crate) mod examples;

@@ -44,8 +44,9 @@ impl Rolls {
 }
 
 /// What a roll is for. The rolls of timed plans, in `turns::choices`, have numbers from 16 up.
-#[derive(Clone, Copy)]
-enum RollKind {
+#[derive(Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum RollKind {
     Hit,
     Critical,
     Cascade,
@@ -53,7 +54,7 @@ enum RollKind {
 
 impl RollKind {
     /// This number is part of a roll's key, and so never changes.
-    fn key(self) -> u64 {
+    pub fn key(self) -> u64 {
         match self {
             Self::Hit => 1,
             Self::Critical => 2,

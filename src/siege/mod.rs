@@ -47,7 +47,7 @@ pub(crate) use analysis::*;
 pub(crate) use attack_vector::AttackVector;
 pub(crate) use attacker::attacking_player;
 pub(crate) use chance::{ChanceTerm, Impact};
-pub(crate) use engine::Rolls;
+pub(crate) use engine::{RollKind, Rolls};
 pub(crate) use event::{Event, EventKind, FallCause, Roll};
 pub(crate) use expectation::{Bounds, Expectation, Loss};
 pub(crate) use motion::{Crack, Daylight, Motion, MotionFrame, Particle, ParticleKind, Position, Slab};
