@@ -6,6 +6,7 @@ mod architecture;
 mod basic_commands;
 mod check_command;
 mod collapse_cases;
+mod conformance;
 mod custom_planes;
 mod freeciv;
 mod game_engine_guide;
