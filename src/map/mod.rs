@@ -16,6 +16,7 @@ mod difference;
 mod edge_continuation;
 mod edit;
 mod hex_content;
+mod known_ids;
 mod label_look;
 mod layer;
 mod layer_index;

@@ -63,41 +63,6 @@ pub(super) fn value_of<'a>(map: &'a Map, hex: &'a HexKind, plane: Plane) -> &'a 
     }
 }
 
-/// The ids that the ruleset, or the map's list of players, offers for a plane.
-pub(super) fn known_ids(map: &Map, plane: Plane) -> Vec<&str> {
-    let rules = map.rules();
-    match plane {
-        Plane::State => rules.states.ids().map(Id::as_str).collect(),
-        Plane::Terrain => rules.terrains.ids().map(Id::as_str).collect(),
-        Plane::Biome => rules.biomes.ids().map(Id::as_str).collect(),
-        Plane::Resource => rules.resources.ids().map(Id::as_str).collect(),
-        Plane::Extras => rules.extras.ids().map(Id::as_str).collect(),
-        Plane::Owner | Plane::Discovered => {
-            map.metadata().players.iter().map(|player| player.id.as_str()).collect()
-        }
-        Plane::Origin => vec!["natural", "excavated"],
-    }
-}
-
-/// Refuses an id that is not known. One that the map already holds is accepted, so that a script can copy hexes
-/// whose mod is missing.
-pub(super) fn check_id(map: &Map, plane: Plane, id: &str) -> Result<()> {
-    if id == "none" || plane.entry(map.rules(), id).is_some() {
-        return Ok(());
-    }
-    let known = known_ids(map, plane);
-    let is_held = || map.kinds().iter().any(|hex| hex.content[plane].members().any(|member| member == id));
-    if known.contains(&id) || is_held() {
-        return Ok(());
-    }
-    let what = match plane {
-        Plane::Owner | Plane::Discovered => "player",
-        Plane::Extras => "extra",
-        Plane::State | Plane::Terrain | Plane::Biome | Plane::Resource | Plane::Origin => plane.id(),
-    };
-    Err(unknown(what, id, known))
-}
-
 /// What setting one value on one plane does.
 pub(super) struct Assignment {
     plane: Plane,
@@ -120,7 +85,7 @@ impl Assignment {
         }
         for word in text.members() {
             let id = word.strip_prefix(['+', '-']).unwrap_or(word);
-            check_id(map, plane, id)?;
+            map.check_plane_id(plane, id).map_err(ScriptError::Unknown)?;
             let paint = if word.starts_with('-') { Paint::Remove } else { Paint::Put };
             paints.push(paint(plane, Id::new(id)));
         }

@@ -14,7 +14,7 @@ use crate::map::{Cell, DeclaredPlane, HexKind, LayerIndex, Map, NATURAL_ORIGIN, 
 use crate::script::ScriptError;
 use crate::script::luau::arguments::{self, Colon, optional};
 use crate::script::luau::host::Host;
-use crate::script::luau::planes::{Assignment, Readable, check_id, known_ids, value_of};
+use crate::script::luau::planes::{Assignment, Readable, value_of};
 
 /// The steps and the memory that it takes to parse a value, or to work out what it makes of one kind of hex.
 const CACHE_MISS_STEPS: usize = 50;
@@ -112,7 +112,7 @@ fn get(
 fn kinds_holding(map: &Map, plane: Plane, wanted: Option<&str>) -> Result<Vec<bool>> {
     let mut ids = Vec::new();
     for id in wanted.unwrap_or_default().split_whitespace().map(Id::new) {
-        check_id(map, plane, id.as_str())?;
+        map.check_plane_id(plane, id.as_str()).map_err(ScriptError::Unknown)?;
         // A map stores the origin of a natural hollow as none.
         ids.push(if plane == Plane::Origin && id == NATURAL_ORIGIN { Id::NONE } else { id });
     }
@@ -167,7 +167,7 @@ pub(super) fn install(lua: &Lua, host: &Rc<Host>, map: &Table) -> Result<()> {
     host.define(lua, map, "ids", |lua, host, (_, plane): (Colon, Value)| {
         let map = host.map();
         let ids = match Readable::read(&plane, &map)? {
-            Readable::Plane(plane) => known_ids(&map, plane),
+            Readable::Plane(plane) => map.plane_ids(plane),
             Readable::Custom(id) => {
                 let members = DeclaredPlane::find(map.rules(), &id).map_or(&[][..], DeclaredPlane::members);
                 members.iter().map(Id::as_str).collect()

@@ -160,22 +160,11 @@ fn object_of(host: &Host, table: &Value) -> Result<(Object, Options)> {
     Ok((with_fields(host, object, &fields)?, fields))
 }
 
-fn check_kind(map: &Map, class: Class, kind: &Id) -> Result<()> {
-    let rules = map.rules();
-    let checked = match class {
-        Class::Building => rules.buildings.require("building", kind.as_str()).map(drop),
-        Class::Connection => rules.connections.require("connection", kind.as_str()).map(drop),
-        Class::Unit => rules.units.require("unit", kind.as_str()).map(drop),
-        Class::Start | Class::City | Class::Label | Class::Intended | Class::Conflict => Ok(()),
-    };
-    Ok(checked.map_err(ScriptError::from)?)
-}
-
 /// Refuses what is wrong with `new`, unless it was already so with `old`.
 fn check(host: &Host, new: &Object, old: Option<&Object>) -> Result<()> {
     let map = host.map();
     if old.is_none_or(|old| (old.class, &old.kind) != (new.class, &new.kind)) {
-        check_kind(&map, new.class, &new.kind)?;
+        new.class.check_kind(map.rules(), &new.kind).map_err(ScriptError::from)?;
     }
     if !new.owner.is_none() && old.is_none_or(|old| old.owner != new.owner) {
         map.require_player(&new.owner).map_err(ScriptError::from)?;
