@@ -1,5 +1,6 @@
 //! Doline is an editor for stacked hex maps: a surface, the caverns beneath it, and the sieges that bring them
-//! down. A game reads its maps with [`Map`], and `docs/architecture.md` shows how the rest is laid out.
+//! down. A game reads the [`Rules`], opens or makes a [`Map`], generates one from a [`Recipe`], and plays a [`Plan`].
+//! `docs/engines.md` has a program that does each, and `docs/architecture.md` shows how the rest is laid out.
 
 // Much of the core is used only by the editor, and so is dead code in a build without the window.
 #![cfg_attr(not(feature = "window"), allow(dead_code, unused_imports))]
@@ -37,9 +38,12 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-pub use api::{Hex, Map, Object, OpenError, Value};
+pub use api::{
+    Error, Estimate, Event, Hex, Map, NewObject, Object, Odds, OpenError, Plan, Recipe, Roll, Route, Rules,
+    Run, Step, Value,
+};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 
 /// Runs Doline on the process's arguments: a command, or else the editor.
 ///
@@ -87,10 +91,10 @@ fn run(arguments: cli::Arguments) -> Result<cli::ExitStatus> {
     let opener = exchange::Opener { rules, mapping: arguments.mapping };
     match (arguments.command, arguments.file) {
         (Some(command), None) => command.run(&opener),
-        (Some(_), Some(file)) => Err(Error::new(UsageError::FileBeforeCommand).in_file(&file)),
+        (Some(_), Some(file)) => Err(error::Error::new(UsageError::FileBeforeCommand).in_file(&file)),
         #[cfg(feature = "window")]
         (None, file) => ui::run(opener, file.as_deref()).map(|()| cli::ExitStatus::Success),
         #[cfg(not(feature = "window"))]
-        (None, _) => Err(Error::new(UsageError::NoWindow)),
+        (None, _) => Err(error::Error::new(UsageError::NoWindow)),
     }
 }

@@ -52,6 +52,7 @@ pub(crate) use event::{Event, EventKind, FallCause, Roll};
 pub(crate) use expectation::{Bounds, Expectation, Loss};
 pub(crate) use motion::{Crack, Daylight, Motion, MotionFrame, Particle, ParticleKind, Position, Slab};
 pub(crate) use plan::{MAX_MILESTONES, MAX_QUEUES, MAX_RUNS, Plan};
+pub(crate) use plan_error::PlanError;
 pub(crate) use plan_file::PlanFile;
 pub(crate) use plan_problems::{PlanPart, PlanProblem};
 pub(crate) use scenario_problems::scenario_problems;

@@ -36,6 +36,7 @@ mod real_window;
 mod regions_and_resizing;
 mod released_files;
 mod rules_and_plans_as_json;
+mod rust_api;
 #[cfg(feature = "scripts")]
 mod scripts;
 mod sheets;

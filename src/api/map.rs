@@ -1,21 +1,15 @@
-//! The public API: what a game needs to load a map.
-//!
-//! Everything here is promised to stay, so it is small and read-only, and it exposes none of the crate's inner types.
+//! Opening a map, and reading its hexes, objects and properties.
 
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use crate::exchange::Opener;
+use super::error::OpenError;
+use crate::exchange::{OpenedMap, Opener};
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{self, CustomPlane, CustomPlanes, HexKind, Holder, LayerIndex, Plane};
 use crate::rules::Rules;
 use crate::value;
-
-/// Why a map could not be opened. It prints as the file, the place and the cause.
-#[derive(Debug, thiserror::Error)]
-#[error(transparent)]
-pub struct OpenError(crate::error::Error);
 
 /// A map, with the ruleset and the mods that it names. A hex is `(column, row)`, from `(0, 0)` at the top left.
 ///
@@ -29,7 +23,7 @@ pub struct OpenError(crate::error::Error);
 /// ```
 #[derive(Clone, Debug)]
 pub struct Map {
-    map: map::Map,
+    pub(super) map: map::Map,
     notes: Vec<String>,
     /// The text of each value of a property that is not a text itself, so that it can be lent.
     texts: BTreeMap<value::Value, String>,
@@ -44,13 +38,17 @@ impl Map {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, OpenError> {
         let opened =
             Rules::load(&[]).and_then(|rules| Opener::new(&rules).open(path.as_ref())).map_err(OpenError)?;
+        Self::of_opened(opened)
+    }
+
+    pub(super) fn of_opened(opened: OpenedMap) -> Result<Self, OpenError> {
         match opened.mod_error {
             Some(error) => Err(OpenError(error)),
-            None => Ok(Self::new(opened.map, opened.notes)),
+            None => Ok(Self::of(opened.map, opened.notes)),
         }
     }
 
-    fn new(map: map::Map, notes: Vec<String>) -> Self {
+    pub(super) fn of(map: map::Map, notes: Vec<String>) -> Self {
         let defaults = map.rules().fields.iter().filter_map(|field| field.default.as_ref());
         let values = map.records().flat_map(|(_, properties)| properties.values()).chain(defaults);
         let texts =
@@ -58,11 +56,18 @@ impl Map {
         Self { map, notes, texts }
     }
 
+    /// What a siege has made of this map. It keeps the texts of this map's values, for the objects that were lost.
+    pub(super) fn changed_to(&self, map: map::Map) -> Self {
+        let mut changed = Self::of(map, Vec::new());
+        changed.texts.extend(self.texts.clone());
+        changed
+    }
+
     fn text_of<'a>(&'a self, value: &'a value::Value) -> Option<&'a str> {
         value.as_str().or_else(|| self.texts.get(value).map(String::as_str))
     }
 
-    /// Notes on what the reader changed or had to leave out.
+    /// Notes on what the reader changed or had to leave out, or on what the generator could not place.
     pub fn notes(&self) -> impl Iterator<Item = &str> {
         self.notes.iter().map(String::as_str)
     }
@@ -237,7 +242,7 @@ impl<'a> Hex<'a> {
 
 /// Something that stands on a hex.
 #[derive(Clone, Copy, Debug)]
-pub struct Object<'a>(&'a map::Object, &'a Map);
+pub struct Object<'a>(pub(super) &'a map::Object, pub(super) &'a Map);
 
 impl<'a> Object<'a> {
     /// The list of a map file that holds the object: `starts`, `cities`, `buildings`, `connections`, `units` or
@@ -297,7 +302,7 @@ impl<'a> Object<'a> {
     }
 }
 
-/// The value of a property. Each method gives `None`, or nothing, for a value of another type.
+/// The value of a property, or of a part of the rules. Each method gives `None`, or nothing, for a value of another type.
 ///
 /// ```
 /// let map = doline::Map::open("tests/frozen/format-4-fields.map.ron")?;
@@ -308,7 +313,7 @@ impl<'a> Object<'a> {
 /// # Ok::<(), doline::OpenError>(())
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Value<'a>(&'a value::Value);
+pub struct Value<'a>(pub(super) &'a value::Value);
 
 impl<'a> Value<'a> {
     /// A string, which may be a colour as `#rrggbb`, a member of an enum, or the id that a reference leads to.
