@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use crate::error::{Error, Result};
-use crate::exchange::pack::{self, PackSource};
+use crate::exchange::pack::{self, PackSource, Ticket};
 use crate::exchange::{self, Opener, mods};
 use crate::file::{FileKind, Outputs};
 use crate::generate::FoundRecipe;
@@ -74,7 +74,12 @@ impl Pack {
             FileKind::Plan => {
                 let name = exchange::stem(&PlanFile::read(input)?.map);
                 let (map, plan) = super::open_plan(input, opener)?;
-                write(PackSource::Map { map: &map, plan: Some(&plan), name: &name })
+                match pack::bookmark_of(&self.input, &map)?.as_ref() {
+                    None => write(PackSource::Map { map: &map, plan: Some(&plan), name: &name }),
+                    bookmark => {
+                        write(PackSource::Ticket(Ticket { map: &map, plan: &plan, name: &name, bookmark }))
+                    }
+                }
             }
             FileKind::Map | FileKind::Mapping | FileKind::Pack | FileKind::Other => write(PackSource::Map {
                 map: &super::open(input, opener)?,

@@ -134,6 +134,23 @@ fn closed(comment: &str) -> String {
     comment.to_owned()
 }
 
+/// A RON text without its comments, and without the lines that held nothing else.
+pub(crate) fn without_comments(text: &str) -> String {
+    let mut kept = String::new();
+    let mut copied = 0;
+    for comment in comments_in(text) {
+        kept.push_str(&text[copied..comment.start]);
+        kept.truncate(kept.trim_end_matches([' ', '\t']).len());
+        copied = comment.end;
+        if !text[copied..].starts_with('\n') {
+            kept.push(' ');
+        } else if kept.is_empty() || kept.ends_with('\n') {
+            copied += 1;
+        }
+    }
+    kept + &text[copied..]
+}
+
 impl Comments {
     pub fn of(text: &str) -> Self {
         let has_marks =
@@ -331,6 +348,13 @@ mod tests {
         let sides = sides.map(|steps| Comments::of(&plan(&steps)));
         let text = Comments::merge(sides.each_ref()).restore(plan(&["A", "B"])).text;
         assert!(text.contains("// TODO\n        B,"), "{text}");
+    }
+
+    #[test]
+    fn a_text_without_its_comments_keeps_its_strings_and_has_no_new_empty_line() {
+        let steps =
+            ["Fire(at: (1,1),  shots: Some(2))", "Fire(at: (2, 2), shots: 2)", "Collapse(at: \"a//b\")"];
+        assert_eq!(without_comments(OLD), plan(&steps).replace("format: 2", "format: 1"));
     }
 
     #[test]

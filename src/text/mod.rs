@@ -22,10 +22,10 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use serde::Deserialize;
 
-pub(crate) use comments::{Comments, Restored};
+pub(crate) use comments::{Comments, Restored, without_comments};
 pub(crate) use escape::{EscapedLines, csv_field, markup};
 pub(crate) use files_read::{files_read, note_file_read};
-pub(crate) use pack_manifest::{Manifest, PackPart};
+pub(crate) use pack_manifest::{Bookmark, Manifest, PackPart};
 pub(crate) use read_file::{
     MAX_BYTES, exists, file_size, is_file, read, read_beginning, read_bytes, read_short, short_text_of,
     unpack,

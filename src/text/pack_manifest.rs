@@ -8,9 +8,19 @@ use super::pack::{self, PackError};
 use super::{Key, Source, Syntax, read_short, ron_line};
 use crate::error::{Error, Result};
 
-const FORMAT: u32 = 1;
+/// This is the newest format of pack. Format 2 added `beat` and `layer`.
+const FORMAT: u32 = 2;
 
-/// Each field is the name of a file in the pack. A pack with a plan has that plan's map too.
+/// Where in its plan's run a pack opens.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Bookmark {
+    /// The preview is paused after this beat. Beat 0 is the start.
+    pub beat: usize,
+    /// The id of the layer in view. Without one, the plan opens on its usual layer.
+    pub layer: Option<String>,
+}
+
+/// The names of the pack's main files, and its bookmark. A pack with a plan has that plan's map too.
 #[derive(Debug, Default, Deserialize)]
 #[serde(rename = "Pack", deny_unknown_fields)]
 pub(crate) struct Manifest {
@@ -21,6 +31,8 @@ pub(crate) struct Manifest {
     #[serde(rename = "mod")]
     main_mod: Option<String>,
     recipe: Option<String>,
+    beat: Option<usize>,
+    layer: Option<String>,
 }
 
 /// One of the files that a manifest can name.
@@ -102,7 +114,20 @@ impl Manifest {
         if manifest.name_of(manifest.main_part()).is_none() {
             return Err(source.error_at(&[], PackError::EmptyManifest).in_file(&path));
         }
+        for (field, needed, is_alone) in [
+            ("beat", "plan", manifest.beat.is_some() && manifest.plan.is_none()),
+            ("layer", "beat", manifest.layer.is_some() && manifest.beat.is_none()),
+        ] {
+            if is_alone {
+                let error = PackError::LoneManifestField { field, needed };
+                return Err(source.error_at(&[Key::Field(field)], error).in_file(&path));
+            }
+        }
         Ok(manifest)
+    }
+
+    pub fn bookmark(&self) -> Option<Bookmark> {
+        Some(Bookmark { beat: self.beat?, layer: self.layer.clone() })
     }
 
     pub fn name_of(&self, part: PackPart) -> Option<&str> {
@@ -119,11 +144,18 @@ impl Manifest {
         PackPart::ALL.into_iter().find(|part| self.name_of(*part).is_some()).unwrap_or(PackPart::Map)
     }
 
-    /// The text of a manifest that names `parts`.
-    pub fn text(parts: &[(PackPart, String)]) -> Result<String> {
-        let mut text = format!("(\n    format: {FORMAT},\n");
+    /// The text of a manifest that names `parts`, in the oldest format that holds it.
+    pub fn text(parts: &[(PackPart, String)], bookmark: Option<&Bookmark>) -> Result<String> {
+        let format = if bookmark.is_some() { 2 } else { 1 };
+        let mut text = format!("(\n    format: {format},\n");
         for (part, name) in parts {
             text += &format!("    {}: {},\n", part.field(), ron_line(name)?);
+        }
+        if let Some(Bookmark { beat, layer }) = bookmark {
+            text += &format!("    beat: {beat},\n");
+            if let Some(layer) = layer {
+                text += &format!("    layer: {},\n", ron_line(layer)?);
+            }
         }
         Ok(text + ")\n")
     }

@@ -11,7 +11,7 @@ const MOD_MANIFEST: (&str, &str) = ("pack.ron", r#"(format: 1, mod: "a.mod.ron")
 const EMPTY_MOD: (&str, &str) = ("a.mod.ron", "(format: 3)");
 
 /// Each file of a pack with its text.
-fn contents(pack: &[u8]) -> Vec<(String, String)> {
+pub fn contents(pack: &[u8]) -> Vec<(String, String)> {
     let mut archive = ZipArchive::new(Cursor::new(pack)).unwrap();
     let read = |index| {
         let mut file = archive.by_index(index).unwrap();
@@ -22,7 +22,7 @@ fn contents(pack: &[u8]) -> Vec<(String, String)> {
     (0..ZipArchive::new(Cursor::new(pack)).unwrap().len()).map(read).collect()
 }
 
-fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
+pub fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
     let mut writer = ZipWriter::new(Cursor::new(Vec::new()));
     for (name, text) in files {
         writer.start_file(name, SimpleFileOptions::default()).unwrap();
@@ -32,7 +32,7 @@ fn zipped(files: &[(&str, &str)]) -> Vec<u8> {
 }
 
 /// A folder that has nothing but one file of `from`.
-fn send(from: &Folder, name: &str) -> Folder {
+pub fn send(from: &Folder, name: &str) -> Folder {
     let friend = Folder::new();
     friend.write(name, from.read(name));
     friend
@@ -151,7 +151,12 @@ fn a_faulty_pack_is_refused_and_nothing_of_it_is_unpacked() {
         (with("b")[..100].to_vec(), "cut short"),
         (zipped(&[EMPTY_MOD]), "no pack.ron"),
         (zipped(&[MOD_MANIFEST]), "pack.ron, line 1, column 18: its `mod` must name"),
-        (zipped(&[("pack.ron", "(format: 2, sound: 1)")]), "newer Doline"),
+        (zipped(&[("pack.ron", "(format: 3, sound: 1)")]), "newer Doline"),
+        (zipped(&[("pack.ron", r#"(format: 2, mod: "a.mod.ron", beat: 1)"#), EMPTY_MOD]), "needs a `plan`"),
+        (
+            zipped(&[("pack.ron", r#"(format: 2, mod: "a.mod.ron", layer: "l1")"#), EMPTY_MOD]),
+            "needs a `beat`",
+        ),
     ] {
         folder.write("a.doline", bytes);
         let message = folder.refusal("unpack a.doline -o out");

@@ -44,6 +44,8 @@ struct Folder {
 pub(super) struct Contents {
     /// The unsaved mods, which are packed in place of their files.
     pub drafts: ModDrafts,
+    /// Whether mods, recipes and stamps are packed without their comments.
+    pub drops_comments: bool,
     folders: Vec<Folder>,
     /// The full path of each file and how it is packed, by its name in the pack.
     files: BTreeMap<String, (PathBuf, Packing)>,
@@ -182,13 +184,17 @@ impl Contents {
             sizes.add(name, size.unwrap_or_default()).map_err(|error| Error::new(error).in_file(path))?;
             let contents = match packing {
                 Packing::Unchanged => bytes()?,
-                Packing::Mod(needs) => mod_text(bytes()?, &self.paths_from(name, needs))?.into_bytes(),
-                Packing::Recipe(mods) => recipe_text(path, &self.paths_from(name, mods))?.into_bytes(),
-                Packing::Stamp => self.stamp_text(name, path)?.into_bytes(),
+                Packing::Mod(needs) => self.ron_bytes(mod_text(bytes()?, &self.paths_from(name, needs))?),
+                Packing::Recipe(mods) => self.ron_bytes(recipe_text(path, &self.paths_from(name, mods))?),
+                Packing::Stamp => self.ron_bytes(self.stamp_text(name, path)?),
             };
             files.insert(name.clone(), contents);
         }
         Ok(files)
+    }
+
+    fn ron_bytes(&self, text: String) -> Vec<u8> {
+        if self.drops_comments { text::without_comments(&text).into_bytes() } else { text.into_bytes() }
     }
 
     /// A stamp is used under the rules of whatever uses it, so it names only those of its mods that the pack has anyway.

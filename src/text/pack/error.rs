@@ -34,6 +34,8 @@ pub(crate) enum PackError {
     BadManifestEntry { field: &'static str, extension: &'static str },
     #[error("it names no map, plan, mod or recipe")]
     EmptyManifest,
+    #[error("its `{field}` needs a `{needed}` too")]
+    LoneManifestField { field: &'static str, needed: &'static str },
     #[error("its pack has no such file")]
     NoSuchFile,
     #[error("this pack holds {holds}, and no {wanted}")]
