@@ -142,6 +142,11 @@ impl Plan {
         Self { description: String::new(), turns: self.turns, ..self.with_steps(Vec::new()) }
     }
 
+    /// Gives all that decides the rolls of the plan's one run.
+    pub fn dice(&self) -> (Rolls, u64, u64) {
+        (self.rolls, self.seed, self.run)
+    }
+
     pub fn with_dice_of(&self, other: &Self) -> Self {
         Self { seed: other.seed, run: other.run, rolls: other.rolls, ..self.clone() }
     }

@@ -2,7 +2,9 @@
 
 use std::path::Path;
 
-use super::{exporting, importing, mods, opening, packing, recipes, ruleset_edits, saving, scripts, writing};
+use super::{
+    exporting, importing, mods, opening, packing, recipes, ruleset_edits, saving, scripts, tickets, writing,
+};
 use crate::editor::Editor;
 use crate::editor::files::file_dialog_kind::FileDialogKind;
 use crate::editor::files::file_write::FileWrite;
@@ -37,6 +39,7 @@ pub(crate) fn use_file(editor: &mut Editor, kind: FileDialogKind, chosen: &Path,
         FileDialogKind::Rules { tab } => (tab, FileWrite::Rules(path)),
         FileDialogKind::Log { tab } => (tab, FileWrite::Log(path)),
         FileDialogKind::Report { tab } => (tab, FileWrite::Report(path)),
+        FileDialogKind::Ticket { tab } => (tab, FileWrite::Ticket(path)),
         FileDialogKind::Pack { tab, only_mod: None } => (tab, FileWrite::Pack { path, only_mod: None }),
         FileDialogKind::Pack { tab, only_mod: Some(index) } => {
             let applied = editor.tabs.get(tab).and_then(|tab| tab.document.map().rules().mods.get(index));
@@ -71,6 +74,7 @@ pub(crate) fn overwrite(editor: &mut Editor, id: TabId, write: FileWrite, files:
         FileWrite::Rules(path) => exporting::export_rules(editor, id, path),
         FileWrite::Log(path) => exporting::export_log(editor, id, path),
         FileWrite::Report(path) => exporting::export_report(editor, id, path),
+        FileWrite::Ticket(path) => tickets::save(editor, id, path),
         FileWrite::Pack { path, only_mod } => packing::pack(editor, id, path, only_mod),
         FileWrite::Mapping(_) => exporting::save_mapping(editor, id),
     }

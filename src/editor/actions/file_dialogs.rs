@@ -36,7 +36,10 @@ pub(crate) fn ask_for_file(editor: &mut Editor, kind: FileDialogKind) {
     {
         file_name(&applied.file).split('.').next().unwrap_or_default().to_owned() + pack::EXTENSION
     } else {
-        tab.document.name().replace(['/', '\\', ':'], "-") + kind.extensions()[0]
+        let is_ticket = matches!(kind, FileDialogKind::Ticket { .. });
+        let beat = tab.siege.preview.beat_in_view(&tab.document).filter(|_| is_ticket);
+        let suffix = beat.map(|beat| format!("-beat-{beat}")).unwrap_or_default();
+        tab.document.name().replace(['/', '\\', ':'], "-") + &suffix + kind.extensions()[0]
     };
     editor.dialogs.push(Dialog::ChooseFile { purpose: kind, folder, name });
 }

@@ -34,6 +34,7 @@ pub(crate) mod scripts;
 pub(crate) mod selected_objects;
 pub(crate) mod siege_lab;
 pub(crate) mod switching_tabs;
+pub(crate) mod tickets;
 pub(crate) mod tour;
 pub(crate) mod undo_steps;
 pub(crate) mod writing;

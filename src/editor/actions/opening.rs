@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{autosave, importing, mods, recipes, scripts, siege_lab, switching_tabs};
+use super::{autosave, importing, mods, recipes, scripts, siege_lab, switching_tabs, tickets};
 use crate::editor::Editor;
 use crate::editor::document::Document;
 use crate::editor::examples::Example;
@@ -56,9 +56,22 @@ pub(crate) fn open_example(editor: &mut Editor, example: Example, plan: Plan) {
     }
 }
 
+/// Shows what has been read. A ticket goes to its beat.
+pub(crate) fn show_loaded(editor: &mut Editor, mut loaded: LoadedMap) {
+    let bookmark = loaded.bookmark.take();
+    let on_disk = loaded.document.on_disk;
+    show_document(editor, loaded);
+    let Some(bookmark) = bookmark else { return };
+    tickets::go_to_bookmark(editor, bookmark);
+    let document = &editor.tab().document;
+    if document.is_modified() || document.on_disk != on_disk {
+        editor.warn("That ticket is open already, with changes that may alter its run. Close it to see it as it was sent");
+    }
+}
+
 /// A map that is open already keeps its tab. It is replaced only if its file has changed and nothing would be lost.
-pub(crate) fn show_loaded(editor: &mut Editor, loaded: LoadedMap) {
-    let LoadedMap { document, notes, foreign_tiles, recipe, pack } = loaded;
+fn show_document(editor: &mut Editor, loaded: LoadedMap) {
+    let LoadedMap { document, notes, foreign_tiles, recipe, pack, .. } = loaded;
     editor.close_welcome();
     let plan_path = document.plan_file.as_ref().map(|saved| &saved.path);
     if let Some(path) = pack.as_ref().or(plan_path).or(document.path.as_ref()) {

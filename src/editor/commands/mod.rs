@@ -29,7 +29,7 @@ use view_3d_menu::ViewPreset;
 use super::Editor;
 use super::actions::{
     clause_edits, closing, exporting, file_dialogs, finding, generator_locks, giving_orders, importing,
-    map_edits, packing, pinning, reloading, restoring, saving, scripts, tour, undo_steps,
+    map_edits, packing, pinning, reloading, restoring, saving, scripts, tickets, tour, undo_steps,
 };
 use super::dialog::{Dialog, NewMap, TextPrompt};
 use super::files::file_dialog_kind::FileDialogKind;
@@ -91,6 +91,9 @@ commands! {
     SavePlan => command(group::SAVING, "Save the siege plan as…", file_dialogs::ask_for_plan_file)
         .help("Keep the steps, dice, techs and expectations in a file beside the map.")
         .disabled_if(file_menu::no_plan_to_save);
+    SaveTicket => command(group::SAVING, "Save for a ticket…", tickets::ask_for_file)
+        .help("Put this run, with its plan, map and mods, into one file that opens at this beat.")
+        .disabled_if(preview_menu::plan_is_empty);
     Pack => command(group::SAVING, "Pack the map…", packing::ask_to_pack_map)
         .help("Put the map, its plan and its mods into one file to send.");
     PackMod => command(group::SAVING, "Pack a mod…", packing::ask_to_pack_mod)
@@ -115,7 +118,7 @@ commands! {
         .help("Write every event of this run, as text or CSV.")
         .disabled_if(preview_menu::plan_is_empty);
     ExportReport => command(group::EXPORT, "Export a siege report…", file_menu::export_report)
-        .help("Write one HTML file with pictures, odds and the log.")
+        .help("Write one HTML file with pictures, odds, the log, and a ticket that opens at this beat.")
         .disabled_if(preview_menu::plan_is_empty);
     ExportAgain => command(group::EXPORTING_AGAIN, "Export again", file_menu::export_again).keys(&["Ctrl+E"])
         .help("Repeat the last export, to the same file.")

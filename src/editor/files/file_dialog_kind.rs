@@ -62,6 +62,9 @@ pub(crate) enum FileDialogKind {
     Rules {
         tab: TabId,
     },
+    Ticket {
+        tab: TabId,
+    },
     /// The map is packed, or else only the mod at this index in its ruleset.
     Pack {
         tab: TabId,
@@ -93,6 +96,7 @@ impl FileDialogKind {
             Self::Log { .. } => "Export the siege’s log",
             Self::Report { .. } => "Export a siege report",
             Self::Rules { .. } => "Export the rules",
+            Self::Ticket { .. } => "Save for a ticket",
             Self::Pack { only_mod: None, .. } => "Pack the map",
             Self::Pack { only_mod: Some(_), .. } => "Pack the mod",
         }
@@ -118,7 +122,7 @@ impl FileDialogKind {
             Self::Recipe => vec![Recipe::EXTENSION, pack::EXTENSION],
             Self::SaveRecipe { .. } => vec![Recipe::EXTENSION],
             Self::Mod => vec![Mod::EXTENSION, pack::EXTENSION],
-            Self::Pack { .. } => vec![pack::EXTENSION],
+            Self::Ticket { .. } | Self::Pack { .. } => vec![pack::EXTENSION],
             Self::EntryPicture => vec![".png", ".svg", ".jpg", ".jpeg"],
             Self::Script => vec![Script::EXTENSION],
             Self::NamedFile { kind, .. } => kind.extensions().into(),

@@ -21,6 +21,7 @@ pub(crate) enum FileWrite {
     Log(PathBuf),
     Report(PathBuf),
     Rules(PathBuf),
+    Ticket(PathBuf),
     Mapping(PathBuf),
     Pack { path: PathBuf, only_mod: Option<PathBuf> },
 }
@@ -35,6 +36,7 @@ impl FileWrite {
             | Self::Log(path)
             | Self::Report(path)
             | Self::Rules(path)
+            | Self::Ticket(path)
             | Self::Mapping(path) => path,
             Self::Export(export) => &export.path,
         }
@@ -52,6 +54,7 @@ impl FileWrite {
             | Self::Recipe { .. }
             | Self::Log(_)
             | Self::Rules(_)
+            | Self::Ticket(_)
             | Self::Mapping(_)
             | Self::Pack { .. } => false,
         }

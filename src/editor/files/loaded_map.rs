@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::editor::document::Document;
 use crate::editor::document::plan_file::SavedPlan;
 use crate::error::Result;
+use crate::exchange::pack::bookmark_of;
 use crate::exchange::{ForeignTiles, Notes, Opener, mods};
 use crate::file::Fingerprint;
 use crate::generate::{FoundRecipe, Recipe};
@@ -13,7 +14,7 @@ use crate::grid::Grid;
 use crate::map::Map;
 use crate::rules::full_path;
 use crate::siege::{Plan, PlanFile};
-use crate::text::{Manifest, PackPart, pack};
+use crate::text::{Bookmark, Manifest, PackPart, pack};
 
 pub(crate) struct LoadedMap {
     pub document: Document,
@@ -25,6 +26,8 @@ pub(crate) struct LoadedMap {
     pub recipe: Option<Recipe>,
     /// The full path of the pack that was opened, if one was.
     pub pack: Option<PathBuf>,
+    /// Where a ticket opens.
+    pub bookmark: Option<Bookmark>,
 }
 
 impl LoadedMap {
@@ -47,13 +50,14 @@ impl LoadedMap {
             }
             PackPart::Recipe => Self::blank_for(&FoundRecipe::read(&part.file_in(path)?)?, opener)?,
         };
-        Ok(Self { pack: Some(pack), ..loaded })
+        let bookmark = bookmark_of(path, loaded.document.map())?;
+        Ok(Self { pack: Some(pack), bookmark, ..loaded })
     }
 
     fn blank(mut map: Map, mods: Vec<PathBuf>) -> Self {
         map.metadata_mut().mods = mods;
         let document = Document::new(map, Plan::default());
-        Self { document, notes: Notes::new(), foreign_tiles: None, recipe: None, pack: None }
+        Self { document, notes: Notes::new(), foreign_tiles: None, recipe: None, pack: None, bookmark: None }
     }
 
     /// A blank map that has the recipe's mods.
@@ -85,6 +89,7 @@ impl LoadedMap {
             foreign_tiles: opened.foreign_tiles,
             recipe: None,
             pack: None,
+            bookmark: None,
         })
     }
 }

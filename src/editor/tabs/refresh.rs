@@ -26,6 +26,9 @@ impl Tab {
         let overlay = self.view.overlay;
         if self.workspace == Workspace::Siege {
             self.siege.preview.refresh(&self.document, &jobs.with_kind(JobKind::Siege));
+            if self.siege.preview.reach_awaited_beat(&self.document) {
+                self.fit_targets_and_beat();
+            }
         } else {
             self.siege.preview.suspend();
         }

@@ -2,6 +2,7 @@
 
 use super::tab::Tab;
 use crate::editor::workspaces::Workspace;
+use crate::siege::Event;
 
 impl Tab {
     pub fn enter(&mut self, workspace: Workspace) {
@@ -44,8 +45,6 @@ impl Tab {
 
     /// Starts playing the plan that the document was opened with, on the top floor and with its targets in view.
     pub fn play_opened_plan(&mut self) {
-        /// The margin round the targets, in hex radii.
-        const MARGIN: f32 = 13.0;
         let map = self.document.map();
         let plan = self.document.plan();
         self.layer = map.layer(map.floors().next().unwrap_or_default()).id().clone();
@@ -56,7 +55,17 @@ impl Tab {
             self.layer = map.layer(map.surface()).id().clone();
             return self.camera.fit();
         }
-        let targets = plan.steps.iter().flat_map(|step| step.at.hexes(map).unwrap_or_default());
-        self.camera.fit_points(targets.map(|at| map.grid().centre(*at)), MARGIN);
+        self.fit_targets_and_beat();
+    }
+
+    /// Fits the view to the targets of the plan's steps, and to the events of the beat that the preview stands at.
+    pub(super) fn fit_targets_and_beat(&mut self) {
+        /// The margin round those hexes, in hex radii.
+        const MARGIN: f32 = 13.0;
+        let map = self.document.map();
+        let targets =
+            self.document.plan().steps.iter().flat_map(|step| step.at.hexes(map).unwrap_or_default());
+        let places = self.siege.preview.timeline().current_events().iter().filter_map(Event::place);
+        self.camera.fit_points(targets.copied().chain(places).map(|at| map.grid().centre(at)), MARGIN);
     }
 }

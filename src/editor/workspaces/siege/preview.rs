@@ -28,6 +28,8 @@ pub(crate) struct SiegePreview {
     was_suspended: bool,
     /// The step to start the animation from, once the timeline is up to date.
     awaited_step: Option<usize>,
+    /// The beat to pause after, once the timeline is up to date.
+    awaited_beat: Option<usize>,
 }
 
 impl SiegePreview {
@@ -47,6 +49,7 @@ impl SiegePreview {
             job: None,
             was_suspended: false,
             awaited_step: None,
+            awaited_beat: None,
         }
     }
 
@@ -109,6 +112,25 @@ impl SiegePreview {
 
     pub fn play_from(&mut self, step: usize) {
         self.awaited_step = Some(step);
+        self.awaited_beat = None;
+    }
+
+    pub fn pause_after(&mut self, beat: usize) {
+        self.awaited_beat = Some(beat);
+        self.awaited_step = None;
+    }
+
+    /// Pauses after the awaited beat if the timeline is up to date, and says whether it has done so.
+    pub fn reach_awaited_beat(&mut self, document: &Document) -> bool {
+        let Some(beat) = self.awaited_beat.filter(|_| self.is_current(document)) else { return false };
+        self.awaited_beat = None;
+        self.playback.rest_after(beat);
+        true
+    }
+
+    /// The beat that the preview shows of the document as it is now. There is none while its run has yet to be played.
+    pub fn beat_in_view(&self, document: &Document) -> Option<usize> {
+        self.is_current(document).then(|| self.timeline().beat())
     }
 
     /// Takes in a finished timeline, and plays the plan again if the document has changed.
@@ -129,8 +151,7 @@ impl SiegePreview {
     /// Starts the job that plays the plan. A preview that stood at the end stays there, to show an edit's whole effect.
     fn start_job(&mut self, document: &Document, jobs: &JobStarter<'_>) {
         // Other dice give other events, among which the old beat means nothing.
-        let dice = |plan: &Plan| (plan.rolls, plan.seed, plan.run);
-        let has_other_dice = dice(&self.source.1) != dice(document.plan());
+        let has_other_dice = self.source.1.dice() != document.plan().dice();
         self.source = (document.shown().clone(), document.plan().clone());
         self.was_suspended = false;
         let (map, plan) = self.source.clone();
@@ -139,7 +160,9 @@ impl SiegePreview {
         // Orders are given from the start, so a timed plan that stands there stays, and a new one begins there.
         let stays_at_start =
             plan.is_timed() && (self.timeline().beat() == 0 || self.timeline().turns().is_none());
-        let beat = if stays_at_start {
+        let beat = if let Some(beat) = self.awaited_beat {
+            beat
+        } else if stays_at_start {
             0
         } else if at_end {
             usize::MAX

@@ -1,6 +1,6 @@
 //! The bar under the panes in the Siege workspace, which plays the siege and winds it on or back.
 
-use egui::{Color32, DragValue, Label, RichText, Slider, SliderClamping, TextStyle, Ui};
+use egui::{Align, Color32, DragValue, Label, Layout, RichText, Slider, SliderClamping, TextStyle, Ui};
 use lucide_icons::Icon;
 
 use crate::editor::{Command, Direction, EditorContext, PlanEdit, Playback, SPEEDS, SiegeRequest};
@@ -31,25 +31,31 @@ pub(in crate::ui::views) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
             editor.send(PlanEdit::BackToFirstRun);
         }
     }
-    let beat = playback.timeline().beat();
     let last = playback.timeline().last_beat();
     let disabled_reason = (last == 0).then_some("The plan is empty: click the siege preview to fire");
     speed_control(ui, editor, playback, disabled_reason);
     scrubber(ui, editor, playback, disabled_reason);
     if last > 0 {
-        let timeline = playback.timeline();
-        ui.weak(if timeline.turns().is_some() {
-            format!("Turn {}", timeline.turn())
-        } else {
-            format!("{beat} of {last}")
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            command_icon(ui, editor, Command::SaveTicket, Icon::Ticket);
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| beat_and_losses(ui, playback));
         });
-        ui.add_space(4.0);
-        // Losses that are too long for one line take two, in smaller type.
-        let losses = RichText::new(playback.timeline().losses().to_string());
-        let font = TextStyle::Body.resolve(ui.style());
-        let width = ui.painter().layout_no_wrap(losses.text().into(), font, Color32::TRANSPARENT).size().x;
-        explained(ui, Label::new(if width > ui.available_width() { losses.small() } else { losses }).wrap());
     }
+}
+
+fn beat_and_losses(ui: &mut Ui, playback: &Playback) {
+    let timeline = playback.timeline();
+    ui.weak(if timeline.turns().is_some() {
+        format!("Turn {}", timeline.turn())
+    } else {
+        format!("{} of {}", timeline.beat(), timeline.last_beat())
+    });
+    ui.add_space(4.0);
+    // Losses that are too long for one line take two, in smaller type.
+    let losses = RichText::new(timeline.losses().to_string());
+    let font = TextStyle::Body.resolve(ui.style());
+    let width = ui.painter().layout_no_wrap(losses.text().into(), font, Color32::TRANSPARENT).size().x;
+    explained(ui, Label::new(if width > ui.available_width() { losses.small() } else { losses }).wrap());
 }
 
 fn speed_control(ui: &mut Ui, editor: EditorContext<'_>, playback: &Playback, disabled_reason: Option<&str>) {
