@@ -1,14 +1,16 @@
 //! Writes the report of a siege plan as one HTML file with its pictures inside, to attach to a ticket.
 //!
-//! The report shows one run of the plan and, if the plan attacks, its odds. Every text is escaped, the page has no
-//! script, and each list is cut to [`MAX_LINES`] lines.
+//! The report shows one run of the plan and, if the plan attacks, its odds. It carries the [`Ticket`] that replays it,
+//! and no path of its author's. Every text is escaped, the page has no script, and each list is cut to [`MAX_LINES`]
+//! lines.
 
 use std::collections::BTreeSet;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use base64::Engine;
 
+use super::pack::Ticket;
 use super::picture::{Closeup, PictureError};
 use super::playtest_tables::{self, TextTable};
 use super::siege_log;
@@ -16,17 +18,20 @@ use crate::art::TileCache;
 use crate::colour::Colour;
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs};
+use crate::id::Id;
 use crate::map::{LayerIndex, Map, Names, Referent};
 use crate::progress::Progress;
 use crate::siege::{
-    Aftermath, Event, EventKind, Histogram, Loss, Odds, Plan, PlanFile, Rolls, Timeline, cause_chain,
-    shots_needed, verdicts,
+    Aftermath, Event, EventKind, Histogram, Loss, Odds, Plan, Rolls, Timeline, cause_chain, shots_needed,
+    verdicts,
 };
 use crate::survey::OverlaySource;
-use crate::text::{counted, markup, percent};
+use crate::text::{counted, markup, pack, percent};
 
 pub(crate) const EXTENSION: &str = ".html";
 const MAX_LINES: usize = 2000;
+/// With a ticket of this size, a report still fits in the 10 MB that many trackers allow an attachment.
+const MAX_TICKET_MEBIBYTES: usize = 4;
 /// The length of a picture's longer side, in pixels.
 const PICTURE_SIDE: u32 = 720;
 const MAX_HISTOGRAM_BARS: usize = 24;
@@ -35,33 +40,6 @@ const LONGEST_BAR: f64 = 240.0;
 
 pub(crate) fn check_name(path: &Path) -> Result<()> {
     super::check_extension(path, "report", &[EXTENSION])
-}
-
-/// Quotes a path as one word for a shell.
-fn quoted(path: &Path) -> String {
-    let text = path.to_string_lossy();
-    let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
-    let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
-    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
-}
-
-/// Returns the command that plays the plan in `file` again: its one run or, with `as_odds`, all its runs.
-pub(crate) fn replay_command(file: &Path, map: &Map, plan: &Plan, as_odds: bool) -> String {
-    let mut words = vec![format!("doline siege {} --seed {}", quoted(file), plan.seed)];
-    if as_odds {
-        words.push(format!("--runs {}", plan.runs));
-    } else {
-        if plan.run > 0 {
-            words.push(format!("--run {}", plan.run));
-        }
-        if plan.rolls != Rolls::Keyed {
-            words.push(format!("--rolls {:?}", plan.rolls).to_lowercase());
-        }
-    }
-    let mut mods = map.rules().mod_paths();
-    mods.retain(|path| !map.metadata().mods.contains(path) && !plan.mods.contains(path));
-    words.extend(mods.iter().map(|path| format!("--mod {}", quoted(path))));
-    words.join(" ")
 }
 
 fn tag(name: &str, text: &str) -> String {
@@ -246,9 +224,9 @@ fn log_section(timeline: &Timeline, plan: &Plan) -> io::Result<String> {
     Ok(page)
 }
 
-/// Returns the page up to the steps of the plan: its title, and how to replay it.
-fn page_head(map: &Map, plan: &Plan, source: &PlanSource) -> String {
-    let file_name = source.file().and_then(Path::file_name).unwrap_or_default().to_string_lossy();
+/// Returns the page's title, and the plan's description and dice.
+fn page_head(map: &Map, plan: &Plan, plan_file: Option<&Path>) -> String {
+    let file_name = plan_file.and_then(Path::file_name).unwrap_or_default().to_string_lossy();
     let mut title_parts = vec!["Siege report", &map.metadata().name, &file_name];
     title_parts.retain(|part| !part.is_empty());
     let title = title_parts.join(" · ");
@@ -259,57 +237,60 @@ fn page_head(map: &Map, plan: &Plan, source: &PlanSource) -> String {
     );
     page += &tag("h1", &title);
     page += &tag("p", &plan.description);
-    if let Some(caution) = source.caution() {
-        page += &format!("<p class=\"fails\">{caution}.</p>\n");
-    }
-    if let Some(file) = source.file() {
-        page += &tag("pre", &replay_command(file, map, plan, false));
-    }
-    page
+    page + &tag("p", &describe_dice(plan))
 }
 
-/// Returns the file name of the map that the plan in `plan_file` names, if the plan can be read.
-fn map_file_name(plan_file: &Path) -> Option<String> {
-    let plan_file = PlanFile::read(plan_file).ok()?;
-    Some(plan_file.map.file_name()?.to_string_lossy().into_owned())
+/// Why a report carries no ticket. The pack's own error is not kept, since it has the path of a file.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum NoTicket {
+    #[error(
+        "This report has no ticket, since that is over {MAX_TICKET_MEBIBYTES} MiB; it must be sent on its own"
+    )]
+    TooLarge,
+    #[error("This report has no ticket, since a mod is missing or faulty, or the files do not fit in a pack")]
+    NotPacked,
 }
 
-/// Whether files hold the plan and the map that a report shows.
-pub(crate) enum PlanSource {
-    /// The plan is in this file, and the map that it names has no unsaved change.
-    File(PathBuf),
-    UnsavedPlan,
-    UnsavedMap,
+fn describe_dice(plan: &Plan) -> String {
+    let forcing = match plan.rolls {
+        Rolls::Keyed => "",
+        Rolls::Always => ", with every roll made to succeed",
+        Rolls::Never => ", with every roll made to fail",
+    };
+    format!("Seed {}, run {}{forcing}.", plan.seed, plan.run)
 }
 
-impl PlanSource {
-    fn file(&self) -> Option<&Path> {
-        match self {
-            Self::File(file) => Some(file),
-            Self::UnsavedPlan | Self::UnsavedMap => None,
-        }
+/// Returns the ticket as a link, with the commands that replay it. It is named after the report at `path`.
+fn ticket_section(ticket: Ticket<'_>, timeline: &Timeline, path: &Path) -> Result<String, NoTicket> {
+    let bytes = ticket.pack_bytes().map_err(|_| NoTicket::NotPacked)?;
+    if bytes.len() > MAX_TICKET_MEBIBYTES << 20 {
+        return Err(NoTicket::TooLarge);
     }
-
-    /// Returns what a reader of the report must know before they try to replay it.
-    pub fn caution(&self) -> Option<&'static str> {
-        match self {
-            Self::File(_) => None,
-            Self::UnsavedPlan => Some("The plan was not saved, so no file replays this report"),
-            Self::UnsavedMap => {
-                Some("The map was not saved, so no file holds the map that this report shows")
-            }
-        }
-    }
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+    let name = format!("{}{}", Id::from_name(&stem, "ticket", |_| false), pack::EXTENSION);
+    let opening = match ticket.bookmark {
+        Some(bookmark) => format!("opens at beat {} of {}", bookmark.beat, timeline.last_beat()),
+        None => "plays from the start".into(),
+    };
+    let link = format!(
+        "<p><a download=\"{0}\" href=\"data:application/octet-stream;base64,{1}\">Download {0}</a>, which has the plan, its map and its mods, and {opening}.</p>\n",
+        markup(&name),
+        base64::prelude::BASE64_STANDARD.encode(bytes)
+    );
+    let runs = ticket.plan.runs;
+    Ok(link + &tag("pre", &format!("doline {name}\ndoline siege {name}\ndoline siege {name} --runs {runs}")))
 }
 
+/// Adds the report to `outputs`. Its title has the name of the `plan_file`, if there is one. Returns why the report
+/// carries no ticket, if it carries none.
 pub(crate) fn save(
-    map: &Map,
-    plan: &Plan,
-    source: &PlanSource,
+    ticket: Ticket<'_>,
+    plan_file: Option<&Path>,
     path: &Path,
     progress: &Progress,
     outputs: &mut Outputs,
-) -> Result<()> {
+) -> Result<Option<NoTicket>> {
+    let Ticket { map, plan, .. } = ticket;
     check_name(path)?;
     let timeline = Timeline::play(map, plan, progress)?;
     timeline.check_finished()?;
@@ -317,7 +298,12 @@ pub(crate) fn save(
     let odds = if has_dice { Some(Odds::of(map, &plan.for_odds(), progress)?) } else { None };
     let closeup = Closeup::around(map, timeline.events().iter().filter_map(Event::place), PICTURE_SIDE);
 
-    let mut page = page_head(map, plan, source);
+    let mut page = page_head(map, plan, plan_file);
+    let link = ticket_section(ticket, &timeline, path);
+    match &link {
+        Ok(section) => page += section,
+        Err(reason) => page += &format!("<p class=\"fails\">{reason}.</p>\n"),
+    }
     page += &plan_section(plan, timeline.names());
     if !plan.expect.is_empty() {
         page += &expectations_section(map, plan, progress)?;
@@ -327,10 +313,10 @@ pub(crate) fn save(
         page += &odds_section(map, plan, odds, &closeup)?;
     }
     page += &log_section(&timeline, plan).map_err(|error| Error::io(path, "save", &error))?;
-    let map_name = source.file().and_then(map_file_name).unwrap_or_default();
     page += &tag("h2", "The plan's file");
-    page += &tag("pre", &plan.text(&map_name)?);
+    page += &tag("pre", &ticket.plan_text()?);
     page += "</html>\n";
     progress.check_cancelled()?;
-    outputs.add(path, FileKind::Other, |out| out.write_all(page.as_bytes()))
+    outputs.add(path, FileKind::Other, |out| out.write_all(page.as_bytes()))?;
+    Ok(link.err())
 }

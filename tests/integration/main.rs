@@ -47,6 +47,7 @@ mod solids;
 mod support;
 mod support_and_splash;
 mod text_encodings_and_comments;
+mod tickets;
 mod tiled_import;
 mod tiled_round_trip;
 mod timed_plans;

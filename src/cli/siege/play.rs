@@ -7,8 +7,9 @@ use super::{odds, single_run_output};
 use crate::cli;
 use crate::cli::options_3d::Options3d;
 use crate::error::{Error, Result};
+use crate::exchange::pack::{self, PackSource, Ticket};
 use crate::exchange::picture::{Poster, cut_through_targets, siege_animation, view_of_damage, write_png};
-use crate::exchange::siege_report::{self, PlanSource};
+use crate::exchange::siege_report;
 use crate::exchange::{self, ExportOptions, Opener, check_extension, has_extension, siege_log};
 use crate::file::{FileKind, Outputs};
 use crate::grid::Coord;
@@ -16,6 +17,7 @@ use crate::id::Id;
 use crate::map::Map;
 use crate::progress::Progress;
 use crate::siege::{MAX_RUNS, Odds, Plan, PlanFile, PlanPart, PlanProblem, Rolls, Timeline};
+use crate::text::Bookmark;
 
 #[derive(Clone, Copy, clap::ValueEnum)]
 enum ForcedRolls {
@@ -27,6 +29,8 @@ enum ForcedRolls {
 
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("solid").arg("in_3d").requires("picture").conflicts_with("runs")))]
+#[command(group(clap::ArgGroup::new("sent").args(["ticket", "report"]).multiple(true)))]
+#[command(group(clap::ArgGroup::new("viewed").args(["picture", "beat"]).multiple(true)))]
 pub(crate) struct Options {
     plan: PathBuf,
     /// Use this seed in place of the plan's
@@ -53,11 +57,17 @@ pub(crate) struct Options {
     /// Write a report with pictures, as one file
     #[arg(long, value_name = "OUT.html")]
     report: Option<PathBuf>,
+    /// Write this run, with its plan, map and mods, as one file that opens on any machine
+    #[arg(long, value_name = "OUT.doline")]
+    ticket: Option<PathBuf>,
+    /// Have the ticket, or the one in the report, open paused after this beat; 0 is the start
+    #[arg(long, value_name = "N", requires = "sent")]
+    beat: Option<usize>,
     /// Draw the run as an animated .gif; or, as a .png, the map after it or the odds
     #[arg(long, value_name = "FILE")]
     picture: Option<PathBuf>,
-    /// The layer to draw [default: the first floor]
-    #[arg(long, value_name = "ID", requires = "picture")]
+    /// The layer to draw, or to open the ticket on [default: the first floor; a timed ticket, the surface]
+    #[arg(long, value_name = "ID", requires = "viewed")]
     layer: Option<String>,
     /// The picture's width in pixels, or a GIF's longer side
     #[arg(long, value_name = "PX", requires = "picture", value_parser = clap::value_parser!(u32).range(64..))]
@@ -77,6 +87,9 @@ impl Options {
         if let Some(path) = &self.report {
             siege_report::check_name(path)?;
         }
+        if let Some(path) = &self.ticket {
+            pack::check_name(path)?;
+        }
         if let Some(path) = &self.log {
             siege_log::check_name(path)?;
         }
@@ -85,35 +98,89 @@ impl Options {
         if let Some(at) = self.why {
             map.grid().check(at).map_err(|cause| Error::message(format!("--why: {cause}")))?;
         }
+        let own_dice = plan.dice();
         self.override_dice(&mut plan);
-        self.play(&map, &plan, outputs, opener)
+        // Other dice give other events, among which a ticket's beat means nothing.
+        let bookmark = pack::bookmark_of(&self.plan, &map)?.filter(|_| plan.dice() == own_dice);
+        self.play(&map, &plan, bookmark, outputs, opener)
             .map_err(|error| cli::locate_run_error(error, &self.plan, &map))
     }
 
-    fn play(&self, map: &Map, plan: &Plan, mut outputs: Outputs, opener: &Opener) -> Result<()> {
+    fn play(
+        &self,
+        map: &Map,
+        plan: &Plan,
+        opened_at: Option<Bookmark>,
+        mut outputs: Outputs,
+        opener: &Opener,
+    ) -> Result<()> {
         // The picture, the log and the map after the siege are all of one run, which is played when it is first needed.
         let timeline = LazyCell::new(|| Timeline::play_uncancelled(map, plan));
         if plan.is_timed() && self.runs.is_none() {
             timeline.check_finished()?;
         }
+        let bookmark = match (self.beat, opened_at) {
+            (Some(beat), old) => Some(self.bookmark_at(beat, old, &timeline)?),
+            // A mod may have made the run shorter than it was.
+            (None, Some(old)) => Some(Bookmark { beat: old.beat.min(timeline.last_beat()), ..old }),
+            (None, None) => None,
+        };
         if let Some(path) = &self.picture {
             self.draw(map, plan, &timeline, path, &mut outputs)?;
         }
-        if let Some(path) = &self.report {
-            let source = PlanSource::File(self.plan.clone());
-            siege_report::save(map, plan, &source, path, &Progress::default(), &mut outputs)?;
+        if self.ticket.is_some() || self.report.is_some() {
+            self.write_ticket_and_report(map, plan, bookmark.as_ref(), &mut outputs)?;
         }
         if self.runs.is_some() {
             self.play_many(map, plan, outputs, opener)
         } else {
-            self.write_and_show(&timeline, plan, outputs)
+            self.write_and_show(&timeline, plan, bookmark.as_ref(), outputs)
         }
+    }
+
+    /// The bookmark that `--beat` asks for. Unless `--layer` is given, it keeps the layer of the `old` one.
+    fn bookmark_at(&self, beat: usize, old: Option<Bookmark>, timeline: &Timeline) -> Result<Bookmark> {
+        let last = timeline.last_beat();
+        if beat > last {
+            return Err(Error::message(format!(
+                "--beat: this run has beats 0 to {last}, and no beat {beat}"
+            )));
+        }
+        let Some(id) = self.layer.as_deref().map(Id::new) else {
+            return Ok(Bookmark { beat, layer: old.and_then(|old| old.layer) });
+        };
+        timeline.start().require_layer(&id).map_err(Error::new)?;
+        Ok(Bookmark { beat, layer: Some(id.to_string()) })
+    }
+
+    fn write_ticket_and_report(
+        &self,
+        map: &Map,
+        plan: &Plan,
+        bookmark: Option<&Bookmark>,
+        outputs: &mut Outputs,
+    ) -> Result<()> {
+        let name = exchange::stem(&PlanFile::read(&self.plan)?.map);
+        let ticket = Ticket { map, plan, name: &name, bookmark };
+        if let Some(path) = &self.ticket {
+            pack::write(PackSource::Ticket(ticket), path, outputs)?;
+        }
+        if let Some(path) = &self.report
+            && let Some(reason) =
+                siege_report::save(ticket, Some(&self.plan), path, &Progress::default(), outputs)?
+        {
+            cli::report("warning", format_args!("{}: {reason}", path.display()));
+        }
+        Ok(())
     }
 
     fn reserve_outputs(&self) -> Result<Outputs> {
         let mut outputs = Outputs::for_command();
         if let Some(path) = &self.output {
             exchange::reserve(path, &mut outputs)?;
+        }
+        if let Some(path) = &self.ticket {
+            outputs.reserve(path, FileKind::Pack)?;
         }
         for path in [&self.report, &self.picture, &self.log].into_iter().flatten() {
             outputs.reserve(path, FileKind::Other)?;
@@ -205,7 +272,13 @@ impl Options {
         odds::show(baseline.as_ref().map(|(map, plan)| (map, plan)), map, plan, self.json)
     }
 
-    fn write_and_show(&self, timeline: &Timeline, plan: &Plan, mut outputs: Outputs) -> Result<()> {
+    fn write_and_show(
+        &self,
+        timeline: &Timeline,
+        plan: &Plan,
+        bookmark: Option<&Bookmark>,
+        mut outputs: Outputs,
+    ) -> Result<()> {
         if let Some(path) = &self.log {
             siege_log::save(timeline, plan, path, &mut outputs)?;
         }
@@ -213,7 +286,7 @@ impl Options {
             Some(path) => cli::commit_with_map(outputs, timeline.map(), path, ExportOptions::default())?,
             None => outputs.commit()?,
         }
-        single_run_output::show(timeline, plan, self.why, self.json)
+        single_run_output::show(timeline, plan, bookmark, self.why, self.json)
     }
 }
 

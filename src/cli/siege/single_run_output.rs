@@ -13,19 +13,39 @@ use crate::map::Map;
 use crate::siege::{
     Aftermath, CauseLink, Event, EventKind, Impact, Plan, Roll, TimedEvent, Timeline, TurnRecord, cause_chain,
 };
+use crate::text::Bookmark;
 
 /// Prints a run. With a column in `why`, the text gives only the causes of that column's damage.
-pub(super) fn show(timeline: &Timeline, plan: &Plan, why: Option<Coord>, as_json: bool) -> Result<()> {
+pub(super) fn show(
+    timeline: &Timeline,
+    plan: &Plan,
+    bookmark: Option<&Bookmark>,
+    why: Option<Coord>,
+    as_json: bool,
+) -> Result<()> {
     if as_json {
-        return print_json(&RunJson {
-            summary: summary_json(timeline, plan, why),
-            events: EventsJson(timeline),
-        });
+        let mut summary = summary_json(timeline, plan, why);
+        summary["beats"] = json!(timeline.last_beat());
+        if let Some(Bookmark { beat, layer }) = bookmark {
+            summary["ticket"] = json!({"beat": beat, "layer": layer});
+        }
+        return print_json(&RunJson { summary, events: EventsJson(timeline) });
     }
     match why {
         Some(at) => print(|out| write_causes(timeline, at, out)),
-        None => print(|out| write_log_and_aftermath(timeline, plan, out)),
+        None => print(|out| {
+            write_log_and_aftermath(timeline, plan, out)?;
+            bookmark.map_or(Ok(()), |bookmark| write_marked_beat(timeline, bookmark.beat, out))
+        }),
     }
+}
+
+fn write_marked_beat(timeline: &Timeline, beat: usize, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "The ticket opens at beat {beat} of {}", timeline.last_beat())?;
+    for event in timeline.events().iter().filter(|event| event.beat == beat && event.is_logged()) {
+        writeln!(out, "  {}", event.line(timeline.start()))?;
+    }
+    Ok(())
 }
 
 fn write_causes(timeline: &Timeline, at: Coord, out: &mut dyn Write) -> io::Result<()> {

@@ -10,10 +10,10 @@ use crate::cli::{self, print, print_json};
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
 use crate::exchange::junit::{self, TestCase, TestResult};
-use crate::exchange::siege_report::replay_command;
 use crate::file::{FileKind, Outputs};
+use crate::map::Map;
 use crate::progress::Progress;
-use crate::siege::{PlanFile, Verdict, verdicts};
+use crate::siege::{Plan, PlanFile, Rolls, Verdict, verdicts};
 use crate::text::counted;
 
 #[derive(clap::Args)]
@@ -66,6 +66,33 @@ fn class_name(plan: &Path) -> String {
         }
     }
     names.join(".")
+}
+
+/// Quotes a path as one word for a shell.
+fn quoted(path: &Path) -> String {
+    let text = path.to_string_lossy();
+    let text = if text.starts_with('-') { format!("./{text}") } else { text.into_owned() };
+    let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
+    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}
+
+/// Returns the command that plays the plan in `file` again: its one run or, with `as_odds`, all its runs.
+fn replay_command(file: &Path, map: &Map, plan: &Plan, as_odds: bool) -> String {
+    let mut words = vec![format!("doline siege {} --seed {}", quoted(file), plan.seed)];
+    if as_odds {
+        words.push(format!("--runs {}", plan.runs));
+    } else {
+        if plan.run > 0 {
+            words.push(format!("--run {}", plan.run));
+        }
+        if plan.rolls != Rolls::Keyed {
+            words.push(format!("--rolls {:?}", plan.rolls).to_lowercase());
+        }
+    }
+    let mut mods = map.rules().mod_paths();
+    mods.retain(|path| !map.metadata().mods.contains(path) && !plan.mods.contains(path));
+    words.extend(mods.iter().map(|path| format!("--mod {}", quoted(path))));
+    words.join(" ")
 }
 
 impl Suite {

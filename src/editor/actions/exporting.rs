@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::writing;
+use super::{tickets, writing};
 use crate::editor::Editor;
 use crate::editor::dialog::Dialog;
 use crate::editor::file_name::file_name;
@@ -13,9 +13,9 @@ use crate::editor::tab_id::TabId;
 use crate::editor::tabs::export::Export;
 use crate::editor::tabs::import_export_setup::ImportExportSetup;
 use crate::editor::tabs::tab::Tab;
+use crate::exchange::pack::Ticket;
 use crate::exchange::picture::{Picture3d, Poster, siege_animation};
-use crate::exchange::siege_report::{self, PlanSource};
-use crate::exchange::{Notes, has_extension, siege_log};
+use crate::exchange::{Notes, has_extension, siege_log, siege_report};
 use crate::file::FileKind;
 use crate::rules::{ModDrafts, full_path};
 use crate::siege::Timeline;
@@ -134,19 +134,16 @@ pub(crate) fn export_log(editor: &mut Editor, id: TabId, path: PathBuf) {
 }
 
 pub(crate) fn export_report(editor: &mut Editor, id: TabId, path: PathBuf) {
-    let Some(Tab { document, .. }) = editor.tabs.get(id) else { return };
+    let Some(tab @ Tab { document, .. }) = editor.tabs.get(id) else { return };
     let map = document.map().clone();
     let plan = document.plan().clone();
-    let source = if document.path.is_none() || document.is_map_modified() {
-        PlanSource::UnsavedMap
-    } else if let Some(saved) = document.plan_file.as_ref().filter(|saved| saved.plan == plan) {
-        PlanSource::File(saved.path.clone())
-    } else {
-        PlanSource::UnsavedPlan
-    };
+    let name = document.name();
+    let bookmark = tickets::bookmark(tab);
+    let plan_file = document.plan_file.as_ref().map(|saved| saved.path.clone());
     writing::start_writing(editor, id, FileWrite::Report(path.clone()), move |progress, outputs| {
-        siege_report::save(&map, &plan, &source, &path, progress, outputs)?;
-        let caution = source.caution().map(|caution| format!(". {caution}")).unwrap_or_default();
+        let ticket = Ticket { map: &map, plan: &plan, name: &name, bookmark: bookmark.as_ref() };
+        let caution = siege_report::save(ticket, plan_file.as_deref(), &path, progress, outputs)?;
+        let caution = caution.map(|caution| format!(". {caution}")).unwrap_or_default();
         Ok(FileOutcome::Written(format!("Exported {}{caution}", path.display())))
     });
 }

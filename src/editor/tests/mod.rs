@@ -30,5 +30,6 @@ mod scripts;
 mod selections_and_clipboard;
 mod siege_preview;
 mod tab_state;
+mod tickets;
 mod turns_and_flips;
 mod undo_of_random_input;

@@ -120,16 +120,10 @@ fn a_plan_and_the_rules_are_written_as_json_and_the_plan_opens_again() {
 }
 
 #[test]
-fn saving_a_plan_saves_its_map_and_a_report_of_an_unsaved_map_says_so() {
+fn saving_a_plan_saves_its_map() {
     let project = Project::new();
     let mut editor = project.open("first-cave.siege.ron");
     editor.click((0, 0));
-    editor.run(Command::ExportReport);
-    editor.choose_file(&project.path("report"));
-    assert!(
-        editor.notice_text().contains("The map was not saved")
-            && project.text("report.html").contains("The map was not saved")
-    );
     editor.run(Command::SavePlan);
     editor.choose_file(&project.path("attack.ron"));
     assert!(

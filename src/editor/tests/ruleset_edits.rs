@@ -25,7 +25,7 @@ fn moves(editor: &Editor, id: &str) -> Option<u32> {
 }
 
 /// Adds a unit with a picture from outside the project's folder, and places one.
-fn add_troll(editor: &mut Editor) {
+pub(super) fn add_troll(editor: &mut Editor) {
     change_unit(editor, "", RuleChange::Add { name: "Cave troll!".into(), realm: Realm::Surface });
     let elsewhere = tempfile::tempdir().unwrap();
     std::fs::write(elsewhere.path().join("My Troll.svg"), PICTURE).unwrap();
@@ -34,7 +34,7 @@ fn add_troll(editor: &mut Editor) {
     editor.click((1, 1));
 }
 
-fn assert_has_troll(editor: &Editor) {
+pub(super) fn assert_has_troll(editor: &Editor) {
     let rules = editor.map().rules();
     let troll = rules.units.find("cave_troll").unwrap();
     assert_eq!(troll.name, "Cave troll!");

@@ -77,9 +77,8 @@ fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
             .all(|verdict| verdict.holds)
     );
     user.click("Export a siege report…").choose_file(&folder.path().join("case.html"));
-    assert!(
-        std::fs::read_to_string(folder.path().join("case.html")).unwrap().contains("case.siege.ron --seed 5")
-    );
+    let report = std::fs::read_to_string(folder.path().join("case.html")).unwrap();
+    assert!(report.contains("Seed 5,") && report.contains("doline siege case.doline"));
     user.choose_ink("solid rock").dab((7, 4));
     assert!(user.reads(" fail"), "an edit is held against what was pinned");
 }
