@@ -53,8 +53,8 @@ impl Plan {
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
         let file = PlanFile::read(path.as_ref()).map_err(Error)?;
         let opener = Opener::new(&Rules::load(&[]).map_err(Error)?);
-        let map = Map::of_opened(opener.open_with_mods(&file.map, file.mods()).map_err(Error)?)?;
-        Ok(Self { plan: file.for_map(&map.map).map_err(Error)?, map })
+        let mut map = Map::of_opened(opener.open_with_mods(&file.map, file.mods()).map_err(Error)?)?;
+        Ok(Self { plan: file.for_map(&mut map.map).map_err(Error)?, map })
     }
 
     /// A plan with no steps, for run 0 of seed 1. Copying the map is cheap, whatever its size.

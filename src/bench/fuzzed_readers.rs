@@ -68,8 +68,8 @@ fn paste(text: &str, rules: &Arc<Rules>) -> Result<()> {
 fn try_file(reader: &str, path: &Path, rules: &Arc<Rules>) -> Result<()> {
     match reader {
         "plan" => {
-            let map = parse_map(MAP, Syntax::Ron, rules)?;
-            let plan = Plan { runs: 2, ..PlanFile::read(path)?.for_map(&map)? };
+            let mut map = parse_map(MAP, Syntax::Ron, rules)?;
+            let plan = Plan { runs: 2, ..PlanFile::read(path)?.for_map(&mut map)? };
             assert!(Plan::parse(&plan.text("a")?).is_ok_and(|again| again == plan));
             verdicts(&map, &plan, &Progress::default()).map(drop)
         }

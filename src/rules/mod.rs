@@ -36,6 +36,7 @@ mod pictures;
 mod resolved;
 mod roof_strength;
 mod rule_lists;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod timed_rules;
@@ -61,6 +62,7 @@ pub(crate) use mod_text::ModText;
 pub(crate) use paths::{full_mod_path, full_path, relative_path, resolve_mod_path, resolve_path};
 pub(crate) use pictures::{BUILT_IN_ART, MAX_VARIANTS, ModPictures, PICTURE_SIDE, Svg};
 pub(crate) use rule_lists::RuleList;
+pub(crate) use settings::{MAX_SETTINGS, RuleNumber, RuleSettings, SettingError};
 pub(crate) use timed_rules::{Commodity, Stock, TimedRules, VillageFind, VillageOutcome};
 
 use crate::error::Result;
@@ -107,6 +109,8 @@ pub(crate) struct Rules {
     pub drafts: ModDrafts,
     /// Whether `pictures` began as those of the ruleset before an edit.
     has_kept_pictures: bool,
+    /// The ruleset that this one was made from by setting some of its numbers.
+    before_settings: Option<Arc<Self>>,
 }
 
 /// A mod that has been applied.

@@ -189,6 +189,47 @@ fn each_opening_suits_the_terrain_that_it_lies_on() {
 }
 
 #[test]
+fn every_number_can_be_set_by_its_key_and_no_other_changes() {
+    let rules = Rules::built_in();
+    let numbers = rules.numbers();
+    let mut kinds = std::collections::BTreeSet::new();
+    // One entry of each list stands for the others.
+    let kind_of =
+        |key: &str| (key.split('.').next().map(String::from), key.splitn(3, '.').last().map(String::from));
+    for number in &numbers {
+        if kinds.contains(&kind_of(&number.key)) {
+            continue;
+        }
+        let usual = number.value.unwrap_or(0.0);
+        let tries = if number.is_whole { [usual + 1.0, usual - 1.0] } else { [usual + 0.125, usual - 0.125] };
+        let changed = tries.into_iter().find_map(|value| {
+            Some((value, rules.with_settings(&RuleSettings::from([(number.key.clone(), value)])).ok()?))
+        });
+        // The fewest turns of an effort cannot pass its most, so another entry must then stand for this one.
+        let Some((value, changed)) = changed else { continue };
+        kinds.insert(kind_of(&number.key));
+        let differences: Vec<_> = changed
+            .numbers()
+            .into_iter()
+            .zip(&numbers)
+            .filter(|(new, old)| new != *old)
+            .map(|(new, _)| new)
+            .collect();
+        assert_eq!(differences.len(), 1, "{}: {differences:?}", number.key);
+        assert!(
+            differences[0].key == number.key && (differences[0].value.unwrap() - value).abs() < 1e-6,
+            "{differences:?}"
+        );
+    }
+    let unchanged: Vec<_> = numbers
+        .iter()
+        .filter(|number| !kinds.contains(&kind_of(&number.key)))
+        .map(|number| &number.key)
+        .collect();
+    assert!(kinds.len() > 100 && unchanged.is_empty(), "{unchanged:?}");
+}
+
+#[test]
 fn the_frozen_mod_of_format_7_opens_whole() {
     let mut rules = Rules::clone(&Rules::built_in());
     rules.apply_mod(include_str!("../../tests/frozen/format-7.mod.ron"), Path::new(""), &mut |_| {}).unwrap();

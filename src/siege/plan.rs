@@ -13,6 +13,7 @@ use super::verb::StepInput;
 use super::{Expectation, Rolls, Step, Target, TechOverrides};
 use crate::id::Id;
 use crate::map::{Class, ClauseField, Condition, Input, Map, Names, Order, Referent, Visit};
+use crate::rules::RuleSettings;
 use crate::text::{self, Comments, counted};
 
 pub(crate) const MAX_RUNS: u64 = 100_000_000;
@@ -29,6 +30,10 @@ pub(crate) struct Plan {
     pub map: Option<String>,
     /// These mods apply after the map's own. Their paths are full ones, and are relative only in the plan's file.
     pub mods: Vec<PathBuf>,
+    /// These numbers of the ruleset are changed for this siege, after all mods. Whoever opens a plan gives its map the
+    /// changed rules, so that the engine never reads this.
+    #[serde(deserialize_with = "text::unique_keys")]
+    pub set: RuleSettings,
     pub description: String,
     pub seed: u64,
     /// This one of the seed's runs is played, and judged by the expectations.
@@ -59,6 +64,7 @@ impl Default for Plan {
             format: None,
             map: None,
             mods: Vec::new(),
+            set: RuleSettings::new(),
             description: String::new(),
             seed: 1,
             run: 0,
@@ -89,6 +95,7 @@ impl Plan {
     pub fn holds_work(&self) -> bool {
         !(self.steps.is_empty()
             && self.orders.is_empty()
+            && self.set.is_empty()
             && self.milestones.is_empty()
             && self.expect.is_empty())
     }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use crate::grid::OutsideMap;
 use crate::map::{BadField, ClauseError, MAX_TURNS, UnknownLayer};
+use crate::rules::SettingError;
 use crate::text::{UnknownName, counted, thousands};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,6 +29,10 @@ pub(crate) enum PlanError {
     RadiusTooLarge { max: u32, value: u32 },
     #[error("the plan has {}", counted(*step_count, "step", "steps"))]
     NoSuchStep { step_count: usize },
+    #[error(transparent)]
+    Setting(SettingError),
+    #[error("a rule is set to a finite number")]
+    NotANumber,
     #[error("a chance is from 0 to 1")]
     ChanceOutOfRange,
     #[error("a mean is a number from 0 up")]

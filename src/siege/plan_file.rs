@@ -13,12 +13,14 @@ use super::{Expectation, MAX_BARRAGE_RADIUS, MAX_RUNS, MAX_SHOTS, Plan, PlanPart
 use crate::error::{Error, Result};
 use crate::file::{FileKind, Outputs, has_extension};
 use crate::map::{ClauseError, MAX_ITEMS, MAX_TURNS, Map, Names};
-use crate::rules::{Mod, full_path, relative_path, resolve_mod_path, resolve_path};
+use crate::rules::{
+    MAX_SETTINGS, Mod, RuleSettings, SettingError, full_path, relative_path, resolve_mod_path, resolve_path,
+};
 use crate::text::Key::{Field, Item};
 use crate::text::{self, Comments, Limit, PackPart, Restored, Source, Syntax, pack, ron_line, stored_path};
 
 /// This is the newest format of plan.
-const FORMAT: u32 = 4;
+const FORMAT: u32 = 5;
 
 const QUEUES: Limit =
     Limit { lists: &[], is_shared: false, max: MAX_QUEUES, holder: "a plan", items: "queues of orders" };
@@ -53,6 +55,12 @@ fn parse_with_map_path(text: &str) -> Result<(Plan, String)> {
     let map_path = plan.map.take().ok_or_else(|| missing("map"))?;
     if !(1..=MAX_RUNS).contains(&plan.runs) {
         return Err(source.error_at(&[Field("runs")], PlanError::RunsOutOfRange { max: MAX_RUNS }));
+    }
+    if plan.set.len() > MAX_SETTINGS {
+        return Err(source.error_at(&[Field("set")], SettingError::TooMany));
+    }
+    if let Some((key, _)) = plan.set.iter().find(|(_, value)| !value.is_finite()) {
+        return Err(source.error_at(&[Field("set"), Field(key)], PlanError::NotANumber));
     }
     if let Some((field, cause)) = mix_of_kinds(&plan) {
         return Err(source.error_at(&[Field(field)], cause));
@@ -159,6 +167,7 @@ impl Plan {
         let base_format = if settings.is_empty() && self.steps.iter().all(is_in_format_1) { 1 } else { 2 };
         let mods_format = if self.mods.is_empty() { 1 } else { 3 };
         let base_format = if self.is_timed() { 4 } else { base_format };
+        let base_format = if self.set.is_empty() { base_format } else { 5 };
         let format =
             self.expect.iter().map(Expectation::oldest_format).fold(base_format.max(mods_format), u32::max);
 
@@ -166,6 +175,9 @@ impl Plan {
         if !self.mods.is_empty() {
             let mods: Vec<_> = self.mods.iter().map(|path| stored_path(path)).collect();
             fields.push(("mods", ron_line(&mods)?));
+        }
+        if !self.set.is_empty() {
+            fields.push(("set", ron_line(&self.set)?));
         }
         fields.push(("seed", self.seed.to_string()));
         fields.extend(settings);
@@ -261,6 +273,10 @@ impl PlanFile {
         &self.plan.mods
     }
 
+    pub fn settings(&self) -> &RuleSettings {
+        &self.plan.set
+    }
+
     /// Lists the plans in `folder`, sorted by name.
     pub fn all_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
         let paths = std::fs::read_dir(folder)?.filter_map(|entry| Some(entry.ok()?.path()));
@@ -328,8 +344,8 @@ impl PlanFile {
         Ok(self.plan)
     }
 
-    /// Gives the plan if everything that it names exists on `map`.
-    pub fn for_map(&self, map: &Map) -> Result<Plan> {
+    /// Gives the plan if everything that it names exists on `map`, and gives `map` the numbers that the plan sets.
+    pub fn for_map(&self, map: &mut Map) -> Result<Plan> {
         let Some(PlanProblem { part, field, cause }) = self.plan.problems(map).into_iter().next() else {
             let bad_part =
                 self.plan.is_timed().then(|| bad_scenario_parts(&Names::of(map)).into_iter().next());
@@ -337,7 +353,7 @@ impl PlanFile {
                 Some((part, bad_field)) => {
                     Err(self.error_in_map(part, BadScenario::new(map, part, bad_field)))
                 }
-                None => Ok(self.plan.clone()),
+                None => self.plan.apply_settings(map).map(|()| self.plan.clone()).map_err(Error::new),
             };
         };
         Err(match part {
@@ -352,6 +368,7 @@ impl PlanFile {
             PlanPart::Milestone(name) => {
                 self.error_at(&[Field("milestones"), Field(&name), Field(field)], cause)
             }
+            PlanPart::Setting(key) => self.error_at(&[Field("set"), Field(&key)], cause),
             PlanPart::Techs(player) => self.error_at(&[Field("techs"), Field(player.as_str())], cause),
         })
     }

@@ -1,9 +1,12 @@
 //! The parts of a plan that do not fit its map, as when a unit or a region that they name has been deleted.
 
+use std::sync::Arc;
+
 use super::Plan;
 use super::plan_error::{FieldError, PlanError};
 use crate::id::{Id, PlayerId};
 use crate::map::{BadField, Map, Names, Referent};
+use crate::rules::SettingError;
 
 /// A part of a plan that can be removed on its own. Steps, orders and expectations are counted from 0.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,6 +19,8 @@ pub(crate) enum PlanPart {
     Expectation(usize),
     /// This part is the techs that the plan gives to one player.
     Techs(PlayerId),
+    /// This part sets the number of the ruleset that has this key.
+    Setting(String),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -74,7 +79,23 @@ impl Plan {
                 problems.push(PlanProblem { part: PlanPart::Techs(player.clone()), field: "", cause });
             }
         }
+        for (key, error) in map.rules().refused_settings(&self.set) {
+            problems.push(PlanProblem {
+                part: PlanPart::Setting(key),
+                field: "",
+                cause: PlanError::Setting(error),
+            });
+        }
         problems
+    }
+
+    /// Gives `map` the numbers that the plan sets, in place of any that it has.
+    pub fn apply_settings(&self, map: &mut Map) -> Result<(), SettingError> {
+        let rules = map.rules().with_settings(&self.set)?;
+        if !Arc::ptr_eq(&rules, map.rules()) {
+            *map = map.with_rules(&rules);
+        }
+        Ok(())
     }
 
     pub fn remove(&mut self, part: &PlanPart) {
@@ -87,6 +108,9 @@ impl Plan {
             }
             PlanPart::Expectation(index) => {
                 self.expect.remove(*index);
+            }
+            PlanPart::Setting(key) => {
+                self.set.remove(key);
             }
             PlanPart::Techs(player) => {
                 self.techs.remove(player);

@@ -168,7 +168,7 @@ fn damaged_plans() {
     ] {
         let parsed = file::parse_map(map, Syntax::Ron, &Rules::built_in()).unwrap();
         assert_survives_damage(&[("a.siege.ron", plan), (name, map)], |path| {
-            let plan = Plan { runs: 2, ..PlanFile::read(path)?.for_map(&parsed)? };
+            let plan = Plan { runs: 2, ..PlanFile::read(path)?.for_map(&mut parsed.clone())? };
             assert!(Plan::parse(&plan.text("a")?).unwrap() == plan);
             verdicts(&parsed, &plan, &Progress::default()).map(drop)
         });

@@ -5,6 +5,7 @@ mod actions;
 mod analysis;
 mod blocked_routes;
 mod cancelling;
+mod city_costs;
 mod keeper_changes;
 mod motion;
 mod movement;
@@ -13,6 +14,7 @@ mod pinned_results;
 mod properties;
 mod ruleset_names;
 mod timed;
+mod worst_attack;
 
 use std::sync::Arc;
 
@@ -202,7 +204,7 @@ fn check_frozen(
     let map = crate::file::parse_map(map_text, crate::text::Syntax::Ron, &Rules::built_in()).unwrap();
     let open = |text: &str| {
         std::fs::write(&path, text).unwrap();
-        PlanFile::read(&path)?.for_map(&map)
+        PlanFile::read(&path)?.for_map(&mut map.clone())
     };
     let plan = open(frozen).unwrap();
     plan.save(&path, &map_path).unwrap();
@@ -215,6 +217,20 @@ fn check_frozen(
 }
 
 const FROZEN_MAP: &str = include_str!("../../../tests/frozen/format-1.map.ron");
+
+#[test]
+fn the_frozen_format_5_plan_keeps_its_settings() {
+    let damage = [
+        ("cascade_chance", "cascade_chanse", 4, "the nearest is \"siege.cascade_chance\""),
+        ("0.4", "1.4", 4, "siege.cascade_chance cannot be 1.4"),
+        ("0.4", "NaN", 4, "finite"),
+        ("30.0", "30.5", 4, "whole number"),
+    ];
+    let frozen = include_str!("../../../tests/frozen/format-5.siege.ron");
+    let (mut map, plan) = check_frozen(frozen, "format-1.map.ron", FROZEN_MAP, &damage);
+    plan.apply_settings(&mut map).unwrap();
+    assert_eq!((map.rules().siege.cascade_chance, map.rules().siege.crack_unit_damage), (0.4, 30));
+}
 
 #[test]
 fn the_frozen_format_1_plan_opens_and_saves_unchanged() {

@@ -73,10 +73,12 @@ fn a_fault_of_the_scenario_is_told_at_its_line_in_the_map_which_still_opens() {
         (parse(&MAP.replace(sound, damaged)), PlanFile::read(&folder.path().join("a.siege.ron")).unwrap())
     };
     let (map, file) = open("Dies(unit: \"king\")", "Dies(unit: \"queen\")");
-    let dangling = file.for_map(&map).unwrap_err();
+    let dangling = file.for_map(&mut map.clone()).unwrap_err();
     let (map, file) = open("amount: -10", "amount: 10");
-    let endless =
-        file.locate(&map, Timeline::play_uncancelled(&map, &file.for_map(&map).unwrap()).error().unwrap());
+    let endless = file.locate(
+        &map,
+        Timeline::play_uncancelled(&map, &file.for_map(&mut map.clone()).unwrap()).error().unwrap(),
+    );
     for (error, words, cause) in
         [(dangling, "Dies(unit: \"king\")", "no unit \"queen\""), (endless, "amount: -10", "without end")]
     {
