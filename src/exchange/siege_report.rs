@@ -22,8 +22,8 @@ use crate::id::Id;
 use crate::map::{LayerIndex, Map, Names, Referent};
 use crate::progress::Progress;
 use crate::siege::{
-    Aftermath, Event, EventKind, Histogram, Loss, Odds, Plan, Rolls, Timeline, cause_chain, shots_needed,
-    verdicts,
+    Aftermath, CostOdds, Event, EventKind, Histogram, Loss, Odds, Plan, Rolls, Timeline, cause_chain,
+    shots_needed, verdicts,
 };
 use crate::survey::OverlaySource;
 use crate::text::{counted, markup, pack, percent};
@@ -131,6 +131,13 @@ fn plan_section(plan: &Plan, names: &Names) -> String {
     page
 }
 
+fn costs_list(heading: &str, lines: Vec<String>) -> String {
+    if lines.is_empty() {
+        return String::new();
+    }
+    tag("h3", heading) + &list("ul", lines.into_iter().take(MAX_LINES))
+}
+
 fn run_section(timeline: &Timeline, closeup: &Closeup, progress: &Progress) -> Result<String> {
     let mut page = tag("h2", "This run");
     page += &tag("p", &timeline.losses().to_string());
@@ -149,6 +156,7 @@ fn run_section(timeline: &Timeline, closeup: &Closeup, progress: &Progress) -> R
             page += &list("ul", findings.iter().take(MAX_LINES).map(|finding| finding.text.clone()));
         }
     }
+    page += &costs_list("Yields in each turn", aftermath.cost_lines(timeline.start()));
     if let Some(last) = timeline.events().iter().rfind(|event| event.is_damage()) {
         let links = cause_chain(timeline, last.at)
             .take(MAX_LINES)
@@ -311,6 +319,8 @@ pub(crate) fn save(
     page += &run_section(&timeline, &closeup, progress)?;
     if let Some(odds) = &odds {
         page += &odds_section(map, plan, odds, &closeup)?;
+        let costs = CostOdds::of(map, &plan.for_odds(), progress)?;
+        page += &costs_list(&costs.heading(), costs.lines(map));
     }
     page += &log_section(&timeline, plan).map_err(|error| Error::io(path, "save", &error))?;
     page += &tag("h2", "The plan's file");

@@ -23,7 +23,7 @@ fn entry_cost(value: HexValue) -> Option<u32> {
 }
 
 pub(crate) struct WalkGraph<'a> {
-    map: &'a Map,
+    pub map: &'a Map,
     /// Each of the map's kinds of hex has its cost of entry here, or `None` if it is impassable.
     cost_by_cell: Vec<Option<u32>>,
 }
@@ -59,7 +59,7 @@ impl<'a> WalkGraph<'a> {
     }
 
     /// Lists the spots that a walker can enter next, each with its usual cost.
-    fn next_spots(&self, (layer, at): Spot) -> impl Iterator<Item = (Spot, u32)> {
+    pub fn next_spots(&self, (layer, at): Spot) -> impl Iterator<Item = (Spot, u32)> {
         let above = layer.above().filter(|above| self.goes_down((*above, at)));
         let below = self.goes_down((layer, at)).then_some(layer.below());
         let vertical = above.into_iter().chain(below).map(move |layer| (layer, at));

@@ -114,7 +114,10 @@ fn plans_that_only_timed_play_could_answer_keep_their_results() {
         let released =
             folder.text(&format!("{name}.released.txt")).replace("there is no route that it may use", cause);
         let log = folder.run(&format!("siege {name}.siege.ron"));
+        // Later releases say more of the aftermath. The city's plain yields 1 food, 1 production and, by its road, 1 trade,
+        // and the cavern below it 1 production.
         let log = log.replace("Sunk:\n  c of Dwarves, at (29, 0) on Surface\n", "");
+        let log = log.replace("Yields in each turn:\n  c: 1 food, 2 production, 1 trade lost\n", "");
         assert_eq!(log.lines().collect::<Vec<_>>(), released.lines().collect::<Vec<_>>(), "{name}");
     }
 }

@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rustc_hash::FxHashSet;
 
+use super::city_costs::{CityCost, city_costs};
 use crate::error::Result;
 use crate::grid::Coord;
 use crate::map::{Class, LayerIndex, Map, Object, Plane};
@@ -30,6 +31,8 @@ pub(crate) struct Aftermath {
     pub sunk: Vec<Finding>,
     pub cut_off: Vec<Finding>,
     pub ways_in: Vec<Finding>,
+    /// Every city is listed, whether or not the siege has cost it anything.
+    pub costs: Vec<CityCost<i64>>,
     /// This is the effort of all the run's steps together.
     pub effort: Effort,
 }
@@ -93,7 +96,13 @@ impl Aftermath {
                 aftermath.cut_off.push(cut_off_finding(after, layer, hexes));
             }
         }
+        aftermath.costs = city_costs(before, after);
         Ok(aftermath)
+    }
+
+    /// Words the cost to each city that has one.
+    pub fn cost_lines(&self, map: &Map) -> Vec<String> {
+        self.costs.iter().filter(|cost| !cost.is_nothing()).map(|cost| cost.describe(map)).collect()
     }
 
     /// Lists the four kinds of finding, each with its heading and its key in JSON.

@@ -3,11 +3,11 @@
 use std::collections::{BTreeMap, VecDeque};
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
-use crate::map::{Class, Map, Object};
+use crate::map::{Class, HexKind, Map, Object};
 
 /// The columns within so many hexes of a city count as its own, whoever owns them.
 const CITY_RADIUS: u32 = 2;
@@ -20,6 +20,42 @@ fn is_undermined(map: &Map, at: Coord) -> bool {
 pub(super) fn undermined_columns(map: &Map) -> Vec<Coord> {
     let floors: Vec<_> = map.floors().collect();
     map.grid().coords().filter(|at| floors.iter().any(|floor| map.hex(*floor, *at).undermined)).collect()
+}
+
+pub(super) fn cities(map: &Map) -> impl Iterator<Item = &Arc<Object>> {
+    map.objects.iter().filter(|object| object.class == Class::City)
+}
+
+/// The city that a column belongs to.
+#[derive(Clone, Copy)]
+pub(super) struct Claim {
+    /// This is an index into [`cities`].
+    pub city: usize,
+    pub is_near: bool,
+}
+
+/// Gives each column that is near a city, or that its player owns on any layer, to the nearest city over that ground.
+pub(super) fn territories(map: &Map) -> FxHashMap<Coord, Claim> {
+    let cities: Vec<_> = cities(map).collect();
+    let mut frontier: VecDeque<_> =
+        cities.iter().enumerate().map(|(index, city)| (city.at, index, 0)).collect();
+    let mut claims = FxHashMap::default();
+    for &(at, city, _) in &frontier {
+        claims.entry(at).or_insert(Claim { city, is_near: true });
+    }
+    while let Some((at, city, distance)) = frontier.pop_front() {
+        let owner = &cities[city].owner;
+        let is_near = distance < CITY_RADIUS;
+        for next in map.grid().neighbours(at) {
+            let is_owned =
+                || !owner.is_none() && map.layer_indices().any(|layer| map.hex(layer, next).owner == *owner);
+            if !claims.contains_key(&next) && (is_near || is_owned()) {
+                claims.insert(next, Claim { city, is_near });
+                frontier.push_back((next, city, distance + 1));
+            }
+        }
+    }
+    claims
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -53,25 +89,15 @@ impl DefendedArea {
 
     /// Gives each city the caves that its player owns, where it is the nearest city over that player's ground.
     pub fn of_cities(map: &Map) -> Vec<(Arc<Object>, Self)> {
-        let cities = map.objects.iter().filter(|object| object.class == Class::City);
-        let mut areas: Vec<_> = cities
+        let mut areas: Vec<_> = cities(map)
             .map(|city| (Arc::clone(city), Self { owner: city.owner.clone(), columns: Vec::new() }))
             .collect();
-        let mut frontier: VecDeque<_> =
-            areas.iter().enumerate().map(|(index, (city, _))| (city.at, index, 0)).collect();
-        let mut seen: FxHashSet<_> = frontier.iter().map(|(at, ..)| *at).collect();
-        while let Some((at, index, distance)) = frontier.pop_front() {
-            let (_, area) = &mut areas[index];
-            let owns = |layer, at| !area.owner.is_none() && map.hex(layer, at).owner == area.owner;
-            for next in map.grid().neighbours(at) {
-                let belongs = distance < CITY_RADIUS || map.layer_indices().any(|layer| owns(layer, next));
-                if belongs && seen.insert(next) {
-                    frontier.push_back((next, index, distance + 1));
-                }
-            }
-            let is_held =
-                |floor| map.hex(floor, at).undermined && (distance <= CITY_RADIUS || owns(floor, at));
-            if map.floors().any(is_held) {
+        for (at, claim) in territories(map) {
+            let (_, area) = &mut areas[claim.city];
+            let is_held = |hex: &HexKind| {
+                hex.undermined && (claim.is_near || !area.owner.is_none() && hex.owner == area.owner)
+            };
+            if map.floors().any(|floor| is_held(map.hex(floor, at))) {
                 area.columns.push(at);
             }
         }

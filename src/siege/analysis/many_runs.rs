@@ -93,6 +93,21 @@ impl<'a> Runner<'a> {
         self
     }
 
+    /// Plays a run, and gives the map as that leaves it.
+    pub(super) fn map_after(&mut self, run: u64) -> Map {
+        if let Some((timed, probes)) = &mut self.timed {
+            let _cancelled = timed.play(run, probes);
+            return timed.map_after();
+        }
+        let mut map = self.state.map.clone();
+        let dice = Dice::new(self.plan.seed).with(run);
+        let _cancelled =
+            play(&mut self.state, &self.plan.steps, dice, self.plan.rolls, self.progress, |event| {
+                event.apply(&mut map);
+            });
+        map
+    }
+
     /// Gives the summary of the last run, if the plan is timed.
     pub(super) fn summary(&self) -> Option<&Summary> {
         self.timed.as_ref().map(|(timed, _)| &timed.summary)

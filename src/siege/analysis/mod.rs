@@ -4,7 +4,9 @@
 
 mod advice;
 mod aftermath;
+mod attack;
 mod cause_chain;
+mod city_costs;
 mod defended_area;
 mod many_runs;
 mod odds;
@@ -20,7 +22,9 @@ mod ways_in;
 
 pub(crate) use advice::{Advice, AdviceReport, Countermeasure, advice};
 pub(crate) use aftermath::Aftermath;
+pub(crate) use attack::{Attack, AttackGoal, AttackQuery, AttackScope, MAX_ATTACK_SHOTS};
 pub(crate) use cause_chain::{CauseLink, cascade_path, cause_chain};
+pub(crate) use city_costs::CostOdds;
 pub(crate) use defended_area::DefendedArea;
 #[cfg(any(test, feature = "bench"))]
 pub(crate) use many_runs::Runner;

@@ -120,6 +120,11 @@ impl<'a> Run<'a> {
         self.ledger.losses
     }
 
+    /// Gives the map as the last run has left it.
+    pub fn map_after(&self) -> Map {
+        self.copy.map.clone()
+    }
+
     pub fn fallen(&self) -> &[Coord] {
         &self.ledger.fallen
     }
