@@ -8,6 +8,7 @@ use std::sync::Arc;
 
 use super::defended_area::{DefendedArea, undermined_columns};
 use super::many_runs::sum_over_runs;
+use super::statistics::Estimate;
 use crate::dice::Dice;
 use crate::error::{Cancelled, Result};
 use crate::grid::{Coord, UnionFind, add_reached_weights};
@@ -28,7 +29,7 @@ struct Link {
 }
 
 /// Undermined columns, and the links along which a cascade can pass between them.
-struct CascadeGraph {
+pub(super) struct CascadeGraph {
     /// The columns are sorted.
     columns: Vec<Coord>,
     /// Each column's links end at this index of `links`, and start where those of the column before it end.
@@ -44,12 +45,26 @@ struct Scratch {
     /// Each pair is a column or a cluster, and one that it pulls down without being pulled down by it.
     one_way_links: Vec<(u32, u32)>,
     cluster_of_column: Vec<u32>,
-    /// Each cluster has the number of its columns that are counted.
+    /// Each cluster has the sum of the weights of its columns.
     cluster_weights: Vec<u32>,
 }
 
+/// What has fallen with one column in all runs so far.
+#[derive(Clone, Copy, Default)]
+struct Totals {
+    sum: u64,
+    sum_of_squares: u64,
+}
+
+impl Totals {
+    fn add(&mut self, other: Self) {
+        self.sum += other.sum;
+        self.sum_of_squares = self.sum_of_squares.saturating_add(other.sum_of_squares);
+    }
+}
+
 impl CascadeGraph {
-    fn new(
+    pub fn new(
         map: &Map,
         techs: &TechOverrides,
         columns: Vec<Coord>,
@@ -109,16 +124,16 @@ impl CascadeGraph {
         clusters
     }
 
-    /// Plays one run, and adds to each column's total the number of counted columns that fall with it.
-    fn add_run(&self, dice: Dice, is_counted: &[bool], scratch: &mut Scratch, totals: &mut [u64]) {
+    /// Plays one run, and adds to each column's totals the weight of the columns that fall with it.
+    fn add_run(&self, dice: Dice, own_weights: &[u32], scratch: &mut Scratch, totals: &mut [Totals]) {
         let mut clusters = self.roll_links(dice, &mut scratch.one_way_links);
         scratch.cluster_of_column.clear();
         scratch.cluster_of_column.extend((0..self.columns.len()).map(|column| clusters.root(column) as u32));
         scratch.cluster_weights.clear();
         scratch.cluster_weights.resize(self.columns.len(), 0);
         let weights = scratch.cluster_weights.as_mut_slice();
-        for (&cluster, &is_counted) in scratch.cluster_of_column.iter().zip(is_counted) {
-            weights[cluster as usize] += u32::from(is_counted);
+        for (&cluster, &weight) in scratch.cluster_of_column.iter().zip(own_weights) {
+            weights[cluster as usize] += weight;
         }
         for (from, to) in &mut scratch.one_way_links {
             *from = scratch.cluster_of_column[*from as usize];
@@ -126,32 +141,37 @@ impl CascadeGraph {
         }
         add_reached_weights(&mut scratch.one_way_links, weights);
         for (total, &cluster) in totals.iter_mut().zip(&scratch.cluster_of_column) {
-            *total += u64::from(weights[cluster as usize]);
+            let weight = u64::from(weights[cluster as usize]);
+            total.add(Totals { sum: weight, sum_of_squares: weight * weight });
         }
     }
 
-    /// Gives, for each column, the mean number of columns that fall with it and for which `is_counted` holds.
-    fn mean_cascade_sizes(
+    /// Gives, for each column, the mean weight of the columns that fall with it. All weights together must fit a `u32`.
+    pub fn mean_cascade_weights(
         &self,
-        is_counted: impl Fn(Coord) -> bool,
+        weight_of: impl Fn(Coord) -> u32,
         seed: u64,
         runs: u64,
         progress: &Progress,
-    ) -> Result<Vec<f64>, Cancelled> {
-        let is_counted: Vec<_> = self.columns.iter().map(|at| is_counted(*at)).collect();
-        let add_run = |scratch: &mut Scratch, totals: &mut Vec<u64>, run| {
-            totals.resize(self.columns.len(), 0);
-            self.add_run(cascade_dice(Dice::new(seed).with(run)), &is_counted, scratch, totals);
+    ) -> Result<Vec<(Coord, Estimate)>, Cancelled> {
+        let weights: Vec<_> = self.columns.iter().map(|at| weight_of(*at)).collect();
+        let add_run = |scratch: &mut Scratch, totals: &mut Vec<Totals>, run| {
+            totals.resize(self.columns.len(), Totals::default());
+            self.add_run(cascade_dice(Dice::new(seed).with(run)), &weights, scratch, totals);
         };
-        let merge = |mut totals: Vec<u64>, others: Vec<u64>| {
-            totals.resize(totals.len().max(others.len()), 0);
+        let merge = |mut totals: Vec<Totals>, others: Vec<Totals>| {
+            if totals.is_empty() {
+                return others;
+            }
             for (total, other) in totals.iter_mut().zip(others) {
-                *total += other;
+                total.add(other);
             }
             totals
         };
         let totals = sum_over_runs(0..runs, progress, Scratch::default, add_run, merge)?;
-        Ok(totals.into_iter().map(|total| total as f64 / runs as f64).collect())
+        let estimates =
+            totals.into_iter().map(|total| Estimate::of_sums(runs, total.sum, total.sum_of_squares));
+        Ok(self.columns.iter().copied().zip(estimates).collect())
     }
 }
 
@@ -160,6 +180,8 @@ pub(crate) struct Risk {
     pub runs: u64,
     /// Every undermined column is listed, sorted, with the mean number that fall when it does, itself included.
     pub cascade_sizes: Vec<(Coord, f64)>,
+    /// Each of those means has its standard error here.
+    errors: Vec<f32>,
 }
 
 impl Risk {
@@ -176,8 +198,14 @@ impl Risk {
     ) -> Result<Self> {
         let graph = CascadeGraph::new(map, techs, undermined_columns(map), progress)?;
         let runs = runs_for(graph.columns.len());
-        let sizes = graph.mean_cascade_sizes(|_| true, seed, runs, progress)?;
-        Ok(Self { runs, cascade_sizes: graph.columns.into_iter().zip(sizes).collect() })
+        let sizes = graph.mean_cascade_weights(|_| 1, seed, runs, progress)?;
+        let errors = sizes.iter().map(|(_, size)| size.standard_error() as f32).collect();
+        Ok(Self { runs, cascade_sizes: sizes.iter().map(|(at, size)| (*at, size.mean())).collect(), errors })
+    }
+
+    pub fn standard_error(&self, at: Coord) -> f64 {
+        let index = self.cascade_sizes.binary_search_by_key(&at, |(at, _)| *at);
+        index.map_or(0.0, |index| self.errors[index].into())
     }
 
     pub fn cascade_size(&self, at: Coord) -> Option<f64> {
@@ -212,13 +240,18 @@ pub(crate) struct Weakness {
     pub at: Coord,
     /// So many of the city's columns fall with this one, on average.
     pub columns: f64,
+    /// This is the standard error of `columns`.
+    pub error: f64,
     /// The column takes so many shots on average, at a power of 1 and with no criticals.
     pub shots: f64,
 }
 
 impl Weakness {
     pub fn describe(&self) -> String {
-        format!("about {:.0} shots at {} take {:.1} of its columns", self.shots, self.at, self.columns)
+        format!(
+            "about {:.0} shots at {} take {:.1} ± {:.1} of its columns",
+            self.shots, self.at, self.columns, self.error
+        )
     }
 }
 
@@ -235,16 +268,23 @@ pub(crate) fn weaknesses(
     let mut weaknesses = Vec::new();
     for (city, area) in DefendedArea::of_cities(map) {
         let graph = CascadeGraph::new(map, techs, area.with_surroundings(map, MARGIN), progress)?;
-        let sizes = graph.mean_cascade_sizes(|at| area.contains(at), seed, runs, progress)?;
+        let sizes = graph.mean_cascade_weights(|at| area.contains(at).into(), seed, runs, progress)?;
         let mut state = SiegeState::new(map, techs);
         let mut best: Option<Weakness> = None;
-        for (at, columns) in graph.columns.into_iter().zip(sizes).filter(|(_, columns)| *columns > 0.0) {
+        for (at, size) in sizes.into_iter().filter(|(_, size)| size.mean() > 0.0) {
+            let columns = size.mean();
             let shots: f64 =
                 hit_chances(&mut state, at, Impact::PLAIN).iter().map(|chance| 1.0 / chance).sum();
             // Of columns that are equally good, the last is chosen.
             let beats = |best: &Weakness| (columns / shots).total_cmp(&(best.columns / best.shots)).is_ge();
             if shots.is_finite() && best.as_ref().is_none_or(beats) {
-                best = Some(Weakness { city: Arc::clone(&city), at, columns, shots });
+                best = Some(Weakness {
+                    city: Arc::clone(&city),
+                    at,
+                    columns,
+                    error: size.standard_error(),
+                    shots,
+                });
             }
         }
         weaknesses.extend(best);

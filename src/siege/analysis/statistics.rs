@@ -17,13 +17,18 @@ impl Estimate {
         Self { runs, sum: times.into(), sum_of_squares: times.into() }
     }
 
+    pub(super) fn of_sums(runs: u64, sum: u64, sum_of_squares: u64) -> Self {
+        Self { runs, sum: sum.into(), sum_of_squares: sum_of_squares.into() }
+    }
+
     pub(super) fn add(&mut self, value: i64) {
         self.runs += 1;
         self.sum += i128::from(value);
         self.sum_of_squares += i128::from(value).pow(2);
     }
 
-    pub(super) fn merge(self, other: Self) -> Self {
+    #[must_use]
+    pub fn merge(self, other: Self) -> Self {
         Self {
             runs: self.runs + other.runs,
             sum: self.sum + other.sum,
@@ -31,7 +36,7 @@ impl Estimate {
         }
     }
 
-    pub(super) fn runs(self) -> u64 {
+    pub fn runs(self) -> u64 {
         self.runs
     }
 
