@@ -328,7 +328,12 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
         if kind.critical > 0.0 {
             self.report(at, EventKind::Critical { roll: critical });
         }
-        if critical.success {
+        self.land_hit(at, terms, critical.success);
+    }
+
+    /// Plays all that follows from a hit on a column whose chance of one had these `terms`.
+    pub fn land_hit(&mut self, at: Coord, terms: HitChance, is_critical: bool) {
+        if is_critical {
             self.bring_down(at, FallCause::Critical);
         } else {
             self.worsen(at, terms.damage, FallCause::Hit);

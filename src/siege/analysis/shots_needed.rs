@@ -33,24 +33,30 @@ impl ShotsNeeded {
     }
 }
 
-/// Finds the fewest shots after which a column has fallen with the `wanted` chance. `hit_chances` has the chance of a hit
-/// at each stage of damage.
-fn shots_for_chance(wanted: f64, hit_chances: &[f64], critical_chance: f64) -> Option<u32> {
+/// Lists the chance that a column has fallen after one shot, two shots and so on without end. `hit_chances` has the chance
+/// of a hit at each stage of damage.
+pub(super) fn chances_to_fall(hit_chances: &[f64], critical_chance: f64) -> impl Iterator<Item = f64> {
     // Each stage has the chance that the column still stands, with that much damage.
     let mut standing = vec![0.0; hit_chances.len()];
-    *standing.first_mut()? = 1.0;
-    for shot in 1..=MAX_SHOTS {
+    if let Some(sound) = standing.first_mut() {
+        *sound = 1.0;
+    }
+    std::iter::repeat_with(move || {
         let mut from_stage_before = 0.0;
         for (share, hit) in standing.iter_mut().zip(hit_chances) {
             let to_next_stage = *share * hit * (1.0 - critical_chance);
             *share = *share * (1.0 - hit) + from_stage_before;
             from_stage_before = to_next_stage;
         }
-        if 1.0 - standing.iter().sum::<f64>() >= wanted - 1e-12 {
-            return Some(shot);
-        }
-    }
-    None
+        1.0 - standing.iter().sum::<f64>()
+    })
+}
+
+/// Finds the fewest shots after which a column has fallen with the `wanted` chance.
+fn shots_for_chance(wanted: f64, hit_chances: &[f64], critical_chance: f64) -> Option<u32> {
+    let mut chances = (1..=MAX_SHOTS).zip(chances_to_fall(hit_chances, critical_chance));
+    let (shots, _) = chances.find(|(_, chance)| *chance >= wanted - 1e-12 && !hit_chances.is_empty())?;
+    Some(shots)
 }
 
 /// Works out the shots for the first few columns that the plan fires at, as they are before its first step.
