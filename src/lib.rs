@@ -29,6 +29,7 @@ mod script;
 mod siege;
 mod solid;
 mod survey;
+mod sweep;
 mod text;
 #[cfg(feature = "window")]
 mod ui;

@@ -45,6 +45,11 @@ impl Loss {
         }
     }
 
+    /// Gives the key by which JSON and CSV name the loss.
+    pub fn json_key(self) -> &'static str {
+        if self == Self::Columns { "fallen" } else { self.plural() }
+    }
+
     pub fn counted(self, count: usize) -> String {
         counted(count, self.plural().trim_end_matches('s'), self.plural())
     }

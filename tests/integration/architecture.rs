@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use crate::support::project;
 
 /// The top-level modules from the bottom floor up. A module may use only those on lower floors.
-const FLOORS: [&[&str]; 11] = [
+const FLOORS: [&[&str]; 12] = [
     &["error", "id", "colour", "dice", "value"],
     &["text", "progress", "grid"],
     &["rules", "logging"],
@@ -18,6 +18,7 @@ const FLOORS: [&[&str]; 11] = [
     &["siege", "script"],
     &["generate", "solid"],
     &["exchange"],
+    &["sweep"],
     &["editor", "cli", "api"],
     &["ui"],
     &["lib", "main", "bench"],
