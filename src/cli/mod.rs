@@ -14,6 +14,7 @@ mod info;
 mod merge;
 mod options_3d;
 mod pack;
+mod progress_bar;
 mod render;
 mod resize;
 mod ruleset;
@@ -75,6 +76,10 @@ pub(crate) enum Command {
     Run(run::Options),
     /// Play a siege plan once, or many times for its odds
     Siege(siege::Options),
+    /// Give the odds of plans for every combination of rules, weapons, techs, shots, maps or worlds
+    Sweep(siege::sweep::Options),
+    /// Find the shots that cost a city, a region or the map the most
+    Attack(siege::attack::Options),
     /// Rank the load-bearing hexes, and find each city's weak point
     Risk(siege::risk::Options),
     /// Say which hexes to seal or demolish, or which tech to learn
@@ -132,6 +137,8 @@ impl Command {
             Self::Merge(options) => return options.run(opener),
             Self::Run(options) => return options.run(opener),
             Self::Siege(options) => options.run(opener),
+            Self::Sweep(options) => options.run(opener),
+            Self::Attack(options) => options.run(opener),
             Self::Risk(options) => options.run(opener),
             Self::Advise(options) => options.run(opener),
             Self::Route(options) => options.run(opener),
@@ -201,8 +208,8 @@ fn open_with_mods(path: &Path, further: &[PathBuf], opener: &Opener) -> Result<M
 /// Opens a plan and its map. Fails if the plan names anything that the map lacks.
 fn open_plan(path: &Path, opener: &Opener) -> Result<(Map, Plan)> {
     let file = PlanFile::read(path)?;
-    let map = open_with_mods(&file.map, file.mods(), opener)?;
-    let plan = file.for_map(&map)?;
+    let mut map = open_with_mods(&file.map, file.mods(), opener)?;
+    let plan = file.for_map(&mut map)?;
     Ok((map, plan))
 }
 

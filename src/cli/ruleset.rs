@@ -1,19 +1,24 @@
 //! `doline rules`: prints the ruleset with its mods applied, or the schema of its JSON.
 
 use std::path::PathBuf;
-use std::sync::Arc;
 
+use super::siege::open_map_or_plan;
+use super::siege::settings::Settings;
 use super::{print, print_json};
 use crate::error::Result;
 use crate::exchange::Opener;
+use crate::grid::Grid;
+use crate::map::Map;
 use crate::rules::Rules;
-use crate::siege::PlanFile;
+use crate::siege::Plan;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
     /// A map or a plan, whose mods apply [default: the built-in rules, with any --mod]
     #[arg(value_name = "MAP|PLAN")]
     file: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
     /// Print JSON with every key, for games and scripts
     #[arg(long)]
     json: bool,
@@ -28,11 +33,12 @@ impl Options {
             let schema = format!("{:#}", Rules::json_schema());
             return print(|out| schema.lines().try_for_each(|line| writeln!(out, "{line}")));
         }
-        let rules = match &self.file {
-            Some(path) if PlanFile::is_at(path) => Arc::clone(super::open_plan(path, opener)?.0.rules()),
-            Some(path) => Arc::clone(super::open(path, opener)?.rules()),
-            None => Arc::clone(&opener.rules),
+        let siege = match &self.file {
+            Some(path) => open_map_or_plan(path, opener)?,
+            None => (Map::new(Grid::default(), &opener.rules), Plan::default()),
         };
+        let (map, _) = self.settings.apply(siege)?;
+        let rules = map.rules();
         if self.json { print_json(&rules.to_json()) } else { print(|out| rules.write_text(out)) }
     }
 }

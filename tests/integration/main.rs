@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used)]
 
 mod architecture;
+mod balance;
 mod basic_commands;
 mod check_command;
 mod collapse_cases;

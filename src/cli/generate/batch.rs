@@ -6,7 +6,6 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
 
 use super::columns::Columns;
@@ -100,7 +99,7 @@ impl Batch<'_> {
         const HEXES_PER_ROUND: usize = 1 << 20;
         let threads = rayon::current_num_threads();
         let round_size = (HEXES_PER_ROUND / self.base.grid().area()).clamp(threads, 32 * threads);
-        let bar = progress_bar(seeds.end() - seeds.start() + 1);
+        let bar = crate::cli::progress_bar::counting(seeds.end() - seeds.start() + 1, "worlds");
         let mut all = BatchResults::default();
         while !seeds.is_empty() {
             let wants_thumbnails = all.thumbnails.len() < MAX_WORLDS;
@@ -181,12 +180,4 @@ impl Batch<'_> {
         results.row = Some(Row { seed, file, values });
         Ok(results)
     }
-}
-
-/// A bar for `count` worlds, which is hidden if there is only one.
-fn progress_bar(count: u64) -> ProgressBar {
-    let bar = if count > 1 { ProgressBar::new(count) } else { ProgressBar::hidden() };
-    let style = ProgressStyle::with_template("{wide_bar} {pos}/{len} worlds, {eta} left");
-    bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-    bar
 }

@@ -1,11 +1,14 @@
-//! The command `doline siege`, and the commands that study sieges: `advise`, `risk`, `route` and `test`.
+//! The command `doline siege`, and the commands that study sieges: `advise`, `attack`, `risk`, `route`, `sweep` and `test`.
 
 pub(super) mod advise;
+pub(super) mod attack;
 mod odds;
 mod play;
 pub(super) mod risk;
 pub(super) mod route;
+pub(super) mod settings;
 mod single_run_output;
+pub(super) mod sweep;
 pub(super) mod test;
 
 use std::path::Path;
@@ -20,7 +23,7 @@ use crate::siege::{Plan, PlanFile};
 use crate::survey::Spot;
 
 /// Opens a plan and its map, or a map with an empty plan.
-fn open_map_or_plan(path: &Path, opener: &Opener) -> Result<(Map, Plan)> {
+pub(super) fn open_map_or_plan(path: &Path, opener: &Opener) -> Result<(Map, Plan)> {
     if PlanFile::is_at(path) {
         super::open_plan(path, opener)
     } else {

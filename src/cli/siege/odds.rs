@@ -10,7 +10,9 @@ use crate::error::Result;
 use crate::exchange::playtest_tables;
 use crate::map::{Map, Player};
 use crate::progress::Progress;
-use crate::siege::{Histogram, Loss, Odds, OddsComparison, Plan, ShotsNeeded, TimedOdds, shots_needed};
+use crate::siege::{
+    CostOdds, Estimate, Histogram, Loss, Odds, OddsComparison, Plan, ShotsNeeded, TimedOdds, shots_needed,
+};
 use crate::text::percent;
 
 /// The text lists so many of the columns that are likeliest to fall. The JSON has them all.
@@ -22,6 +24,7 @@ pub(super) fn show(baseline: Option<(&Map, &Plan)>, map: &Map, plan: &Plan, as_j
         baseline_map: baseline.map(|(map, _)| map),
         comparison: OddsComparison::of(baseline, (map, plan), 0..plan.runs, &Progress::default())?,
         shots: shots_needed(map, plan),
+        costs: CostOdds::of(map, plan, &Progress::default())?,
     };
     if as_json { print_json(&report.json()) } else { print(|out| report.write_text(out)) }
 }
@@ -31,10 +34,7 @@ struct Report<'a> {
     baseline_map: Option<&'a Map>,
     comparison: OddsComparison,
     shots: Vec<ShotsNeeded>,
-}
-
-fn json_key(loss: Loss) -> &'static str {
-    if loss == Loss::Columns { "fallen" } else { loss.plural() }
+    costs: CostOdds,
 }
 
 fn histogram_json(histogram: &Histogram) -> Value {
@@ -101,7 +101,7 @@ fn odds_json(map: &Map, odds: &Odds) -> Value {
     let hexes: Vec<_> = odds.hexes().iter().map(|(at, chance)| json!({"at": at, "fall": chance})).collect();
     let mut record = json!({"runs": odds.runs(), "hexes": hexes});
     for loss in Loss::ALL {
-        record[json_key(loss)] = histogram_json(odds.histogram(loss));
+        record[loss.json_key()] = histogram_json(odds.histogram(loss));
     }
     if odds.timed.runs > 0 {
         add_timed_json(&mut record, map, &odds.timed);
@@ -117,10 +117,12 @@ impl Report<'_> {
             json!({"at": needed.at, "weapon": needed.weapon, "p50": even, "p90": sure})
         };
         record["shots"] = self.shots.iter().map(shots_json).collect();
+        record["cost_runs"] = self.costs.runs.into();
+        record["costs"] = self.costs.cities.iter().map(|cost| cost.json(Estimate::json)).collect();
         if let Some(map) = self.baseline_map {
             record["against"] = odds_json(map, &self.comparison.before);
             let changes = Loss::ALL.into_iter().zip(self.comparison.changes);
-            record["change"] = changes.map(|(loss, change)| (json_key(loss), change.json())).collect();
+            record["change"] = changes.map(|(loss, change)| (loss.json_key(), change.json())).collect();
         }
         record
     }
@@ -151,6 +153,13 @@ impl Report<'_> {
         }
         for needed in &self.shots {
             writeln!(out, "{}", needed.describe())?;
+        }
+        let costs = self.costs.lines(self.map);
+        if !costs.is_empty() {
+            writeln!(out, "{}:", self.costs.heading())?;
+        }
+        for cost in costs {
+            writeln!(out, "  {cost}")?;
         }
         if after.timed.runs > 0 {
             write_tables(self.map, &after.timed, out)?;

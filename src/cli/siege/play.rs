@@ -3,6 +3,7 @@
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
+use super::settings::{self, Settings};
 use super::{odds, single_run_output};
 use crate::cli;
 use crate::cli::options_3d::Options3d;
@@ -16,6 +17,7 @@ use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::Map;
 use crate::progress::Progress;
+use crate::rules::{Mod, full_path};
 use crate::siege::{MAX_RUNS, Odds, Plan, PlanFile, PlanPart, PlanProblem, Rolls, Timeline};
 use crate::text::Bookmark;
 
@@ -45,8 +47,8 @@ pub(crate) struct Options {
     /// Give the odds over this many runs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS), conflicts_with = "output")]
     runs: Option<u64>,
-    /// Compare the odds with those of another plan, on the same dice
-    #[arg(long, value_name = "PLAN", requires = "runs")]
+    /// Compare the odds, on the same dice, with those of another plan, on another map or under a mod, none with --set
+    #[arg(long, value_name = "PLAN|MAP|MOD", requires = "runs")]
     against: Option<PathBuf>,
     /// Explain the damage to one column, back to the shot
     #[arg(long, value_name = "COLUMN,ROW", value_parser = Coord::parse, conflicts_with = "runs")]
@@ -75,6 +77,11 @@ pub(crate) struct Options {
     /// Write the log to a .txt or a .csv
     #[arg(long, value_name = "FILE", conflicts_with = "runs")]
     log: Option<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+    /// Write the numbers that --set and the plan change as a mod
+    #[arg(long, value_name = "OUT.mod.ron")]
+    save_mod: Option<PathBuf>,
     /// Print JSON, for scripts
     #[arg(long)]
     json: bool,
@@ -93,8 +100,11 @@ impl Options {
         if let Some(path) = &self.log {
             siege_log::check_name(path)?;
         }
-        let (map, mut plan) = cli::open_plan(&self.plan, opener)?;
-        let outputs = self.reserve_outputs()?;
+        let (map, mut plan) = self.settings.apply(cli::open_plan(&self.plan, opener)?)?;
+        let mut outputs = self.reserve_outputs()?;
+        if let Some(path) = &self.save_mod {
+            settings::save_mod(&map, &plan.set, path, &mut outputs)?;
+        }
         if let Some(at) = self.why {
             map.grid().check(at).map_err(|cause| Error::message(format!("--why: {cause}")))?;
         }
@@ -258,7 +268,7 @@ impl Options {
 
     fn play_many(&self, map: &Map, plan: &Plan, outputs: Outputs, opener: &Opener) -> Result<()> {
         let baseline = match &self.against {
-            Some(path) => Some(open_baseline(path, plan, opener)?),
+            Some(path) => Some(open_baseline(path, (&self.plan, plan), opener)?),
             None => None,
         };
         outputs.commit()?;
@@ -266,7 +276,7 @@ impl Options {
             cli::report(
                 "note",
                 "--mod holds on both sides of --against, so the change does not show what the mod does. \
-                 To see that, name the mod in the `mods` of one map, and compare it with a copy that does not",
+                 To see that, give the mod to --against",
             );
         }
         odds::show(baseline.as_ref().map(|(map, plan)| (map, plan)), map, plan, self.json)
@@ -290,12 +300,19 @@ impl Options {
     }
 }
 
-/// Opens what `--against` names. A map is attacked with the same `plan`, whose steps or orders must all fit it.
-fn open_baseline(path: &Path, plan: &Plan, opener: &Opener) -> Result<(Map, Plan)> {
+/// Opens what `--against` names. A map or a mod is attacked with the same `plan`, whose steps or orders must all fit it.
+fn open_baseline(path: &Path, (plan_path, plan): (&Path, &Plan), opener: &Opener) -> Result<(Map, Plan)> {
     if PlanFile::is_at(path) {
         return cli::open_plan(path, opener);
     }
-    let map = cli::open_with_mods(path, &plan.mods, opener)?;
+    let file = PlanFile::read(plan_path)?;
+    let mut map = if has_extension(path, Mod::EXTENSION) {
+        cli::open_with_mods(&file.map, &[&plan.mods[..], &[full_path(path)]].concat(), opener)?
+    } else {
+        cli::open_with_mods(path, &plan.mods, opener)?
+    };
+    let plan = Plan { set: file.settings().clone(), ..plan.clone() };
+    plan.apply_settings(&mut map).map_err(|cause| Error::new(cause).in_file(path))?;
     for (number, step) in (1..).zip(&plan.steps) {
         if let Err(field) = step.check(&map) {
             return Err(
@@ -310,5 +327,5 @@ fn open_baseline(path: &Path, plan: &Plan, opener: &Opener) -> Result<(Map, Plan
             Error::message(format!("the plan's orders do not fit it: {}", problem.cause)).in_file(path)
         );
     }
-    Ok((map, plan.clone()))
+    Ok((map, plan))
 }

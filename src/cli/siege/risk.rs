@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::settings::Settings;
 use crate::cli::{print, print_json};
 use crate::error::Result;
 use crate::exchange::Opener;
@@ -23,6 +24,8 @@ pub(crate) struct Options {
     /// [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    #[command(flatten)]
+    settings: Settings,
     /// Print JSON, for scripts
     #[arg(long)]
     json: bool,
@@ -30,15 +33,18 @@ pub(crate) struct Options {
 
 impl Options {
     pub(in crate::cli) fn run(self, opener: &Opener) -> Result<()> {
-        let (map, plan) = super::open_map_or_plan(&self.map, opener)?;
+        let (map, plan) = self.settings.apply(super::open_map_or_plan(&self.map, opener)?)?;
         let progress = Progress::default();
         let seed = self.seed.unwrap_or(plan.seed);
         let risk = Risk::of(&map, &plan.techs, seed, |_| self.runs, &progress)?;
         let ranked = risk.ranked(if self.top == 0 { usize::MAX } else { self.top });
         let weaknesses = weaknesses(&map, &plan.techs, seed, self.runs, &progress)?;
         if self.json {
-            let hexes: Vec<_> = ranked.iter().map(|(at, size)| json!({"at": at, "chain": size})).collect();
-            let city_json = |Weakness { city, at, columns, shots }: &Weakness| json!({"city": city.id, "at": at, "columns": columns, "shots": shots});
+            let hexes: Vec<_> = ranked
+                .iter()
+                .map(|(at, size)| json!({"at": at, "chain": size, "stderr": risk.standard_error(*at)}))
+                .collect();
+            let city_json = |Weakness { city, at, columns, error, shots }: &Weakness| json!({"city": city.id, "at": at, "columns": columns, "stderr": error, "shots": shots});
             let cities: Vec<_> = weaknesses.iter().map(city_json).collect();
             return print_json(&json!({"runs": self.runs, "hexes": hexes, "cities": cities}));
         }
@@ -50,7 +56,7 @@ impl Options {
                 self.runs
             )?;
             for (at, size) in &ranked {
-                writeln!(out, "  {:<12} {size:.1}", at.to_string())?;
+                writeln!(out, "  {:<12} {size:.1} ± {:.1}", at.to_string(), risk.standard_error(*at))?;
             }
             for weakness in &weaknesses {
                 writeln!(out, "{}: {}", weakness.city.title(map.rules()), weakness.describe())?;

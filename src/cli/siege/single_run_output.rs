@@ -65,13 +65,21 @@ fn write_causes(timeline: &Timeline, at: Coord, out: &mut dyn Write) -> io::Resu
 
 fn write_log_and_aftermath(timeline: &Timeline, plan: &Plan, out: &mut dyn Write) -> io::Result<()> {
     siege_log::write_text(timeline, plan, timeline.log(), out)?;
-    for (heading, _, findings) in Aftermath::of(timeline).sections() {
+    let aftermath = Aftermath::of(timeline);
+    for (heading, _, findings) in aftermath.sections() {
         if !findings.is_empty() {
             writeln!(out, "{heading}:")?;
         }
         for finding in findings {
             writeln!(out, "  {}", finding.text)?;
         }
+    }
+    let costs = aftermath.cost_lines(timeline.start());
+    if !costs.is_empty() {
+        writeln!(out, "Yields in each turn:")?;
+    }
+    for cost in costs {
+        writeln!(out, "  {cost}")?;
     }
     writeln!(out, "{}", timeline.losses())
 }
@@ -100,6 +108,7 @@ fn summary_json(timeline: &Timeline, plan: &Plan, why: Option<Coord>) -> Value {
     let aftermath = Aftermath::of(timeline);
     let mut summary = json!({"seed": plan.seed, "run": plan.run, "fallen": timeline.losses().fallen});
     summary["aftermath"] = json!({"effort": aftermath.effort});
+    summary["aftermath"]["costs"] = aftermath.costs.iter().map(|cost| cost.json(Value::from)).collect();
     for (_, key, findings) in aftermath.sections() {
         let findings = findings.iter().map(|finding| {
             json!({"text": finding.text, "layer": map.layer(finding.layer).id(), "hexes": finding.hexes})
