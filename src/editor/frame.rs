@@ -5,7 +5,9 @@
 
 use super::Editor;
 use super::actions::tour::advance_tour;
-use super::actions::{autosave, clipboard, closing, finding, mods, navigation, pinning, recipes, reloading};
+use super::actions::{
+    autosave, balancing, clipboard, closing, finding, mods, navigation, pinning, recipes, reloading,
+};
 use super::dialog::Dialog;
 use super::jobs::JobKind;
 use super::panel::Panel;
@@ -63,6 +65,7 @@ impl Editor {
         autosave::keep_work_safe(self);
         advance_tour(self);
         pinning::finish_pinning_result(self);
+        balancing::finish_opening_case(self);
         finding::refresh(self);
         // The name of a new label is typed in the inspector.
         if self.tab().paint.wants_name {

@@ -73,6 +73,7 @@ pub(crate) use layout::model::{
 };
 pub(crate) use panel::Panel;
 pub(crate) use preferences::{Preferences, Scrolling, WindowSizes};
+pub(crate) use requests::balance::BalanceRequest;
 pub(crate) use requests::dialog::DialogRequest;
 pub(crate) use requests::field::FieldRequest;
 pub(crate) use requests::file::FileRequest;
@@ -123,6 +124,7 @@ pub(crate) use workspaces::siege::lab::AdviceTarget;
 pub(crate) use workspaces::siege::lab_page::LabPage;
 pub(crate) use workspaces::siege::playback::{Direction, Playback, SPEEDS};
 pub(crate) use workspaces::siege::route_query::{RouteQuery, RouteResult};
+pub(crate) use workspaces::siege::sweeping::RunningSweep;
 
 /// A line for the status bar, which stays until the user does something else.
 #[derive(Clone, Debug, PartialEq, Eq)]

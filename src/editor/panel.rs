@@ -88,12 +88,15 @@ panels! {
     Passes => panel("Passes", "The passes that make this layer, and the recipe’s noise fields.").in_generate();
     Plan => panel("Plan", "What happens, step by step?").keys(&["Shift+F1"]).in_siege().min_size(230.0, 150.0);
     Techs => panel("Techs", "Give players techs for this siege only.").in_siege();
+    Rules => panel("Rules", "Change numbers of the ruleset for this siege only.").in_siege().min_size(200.0, 0.0);
     Events => panel("Events", "Every shot, roll and fall of this run.").in_siege().min_size(300.0, 0.0);
     Turns => panel("Turns", "Who does what on each turn of a timed plan?").in_siege().min_size(420.0, 0.0).starts_closed();
     Playtest => panel("Playtest", "Who wins, how often, and when?").keys(&["Shift+F8"]).in_siege().min_size(440.0, 0.0).starts_closed();
     Aftermath => panel("Aftermath", "What is lost, cut off and opened?").keys(&["Shift+F2"]).in_siege().min_size(520.0, 0.0);
     Odds => panel("Odds", "What usually happens?").keys(&["Shift+F3"]).in_siege().min_size(400.0, 0.0);
     Compare => panel("Compare", "What does this change do?").keys(&["Shift+F4"]).in_siege().min_size(440.0, 0.0);
+    Sweep => panel("Sweep", "How do the odds change with a rule, a weapon, a tech or the world?").keys(&["Shift+F9"]).in_siege().min_size(560.0, 0.0);
+    Attack => panel("Attack", "Which shots would cost the most?").keys(&["Shift+F11"]).in_siege().min_size(520.0, 0.0);
     Risk => panel("Risk", "Where is the map weak, and what would help?").keys(&["Shift+F5"]).in_siege().min_size(230.0, 0.0);
     WaysIn => panel("Ways in", "How can a city be entered?").keys(&["Shift+F6"]).in_siege().min_size(440.0, 0.0);
     Tests => panel("Tests", "Does it still hold?").keys(&["Shift+F7"]).in_siege().min_size(760.0, 0.0);

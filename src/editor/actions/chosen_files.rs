@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use super::{
-    exporting, importing, mods, opening, packing, recipes, ruleset_edits, saving, scripts, tickets, writing,
+    balancing, exporting, importing, mods, opening, packing, recipes, ruleset_edits, saving, scripts,
+    tickets, writing,
 };
 use crate::editor::Editor;
 use crate::editor::files::file_dialog_kind::FileDialogKind;
@@ -37,6 +38,7 @@ pub(crate) fn use_file(editor: &mut Editor, kind: FileDialogKind, chosen: &Path,
         FileDialogKind::SaveRecipe { tab, after } => (tab, FileWrite::Recipe { path, after }),
         FileDialogKind::SavePlan { tab } => (tab, FileWrite::Plan(path)),
         FileDialogKind::Rules { tab } => (tab, FileWrite::Rules(path)),
+        FileDialogKind::Sweep { tab } => (tab, FileWrite::Sweep(path)),
         FileDialogKind::Log { tab } => (tab, FileWrite::Log(path)),
         FileDialogKind::Report { tab } => (tab, FileWrite::Report(path)),
         FileDialogKind::Ticket { tab } => (tab, FileWrite::Ticket(path)),
@@ -72,6 +74,7 @@ pub(crate) fn overwrite(editor: &mut Editor, id: TabId, write: FileWrite, files:
         FileWrite::Recipe { path, after } => saving::save_recipe(editor, id, path, after),
         FileWrite::Export(export) => exporting::export(editor, id, export),
         FileWrite::Rules(path) => exporting::export_rules(editor, id, path),
+        FileWrite::Sweep(path) => balancing::export_sweep(editor, id, path),
         FileWrite::Log(path) => exporting::export_log(editor, id, path),
         FileWrite::Report(path) => exporting::export_report(editor, id, path),
         FileWrite::Ticket(path) => tickets::save(editor, id, path),

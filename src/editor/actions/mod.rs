@@ -4,6 +4,7 @@
 //! already for those that need it. A function that is given a `TabId` does nothing if that tab has been closed.
 
 pub(crate) mod autosave;
+pub(crate) mod balancing;
 pub(crate) mod chosen_files;
 pub(crate) mod clause_edits;
 pub(crate) mod clipboard;

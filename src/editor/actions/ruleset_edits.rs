@@ -47,6 +47,37 @@ pub(crate) fn edit(editor: &mut Editor, edit: &RuleEdit, joins_last_step: bool) 
     }
 }
 
+/// Sets a number of the ruleset in the plan, or with `None` gives it the ruleset's own value again.
+pub(crate) fn set_number(editor: &mut Editor, key: &str, value: Option<f64>) {
+    let document = &editor.tab().document;
+    let rules = document.map().rules().without_settings();
+    let mut settings = document.plan().set.clone();
+    match value.filter(|value| rules.number(key).is_none_or(|number| number.value != Some(*value))) {
+        Some(value) => settings.insert(key.to_owned(), value),
+        None => settings.remove(key),
+    };
+    if let Some((_, error)) =
+        rules.refused_settings(&settings).into_iter().find(|(refused, _)| refused == key)
+    {
+        return editor.warn(error.to_string());
+    }
+    editor.tab_mut().document.amend_plan(&format!("Set {key}"), |plan| plan.set = settings);
+    mods::use_newest_rules(editor);
+}
+
+/// Moves the numbers that the plan sets into a new mod of the map.
+pub(crate) fn keep_numbers_as_mod(editor: &mut Editor) {
+    let document = &mut editor.tabs.current_mut().document;
+    let draft = match document.map().rules().without_settings().mod_of_settings(&document.plan().set) {
+        Ok(draft) => Arc::new(draft),
+        Err(error) => return editor.warn(format!("No mod was made: {error}")),
+    };
+    let path = new_mod_path(document);
+    document.replace_settings_by_mod(&path, draft);
+    mods::use_newest_rules(editor);
+    editor.tell(format!("The numbers are now the mod {}, which is saved with the map", file_name(&path)));
+}
+
 pub(crate) fn refuse(editor: &mut Editor, key: Option<&'static str>, reason: String) {
     editor.warn(format!("The ruleset was not changed: {reason}"));
     editor.tab_mut().ruleset_form.refused = Some(RefusedEdit { key, reason });
@@ -59,7 +90,7 @@ fn edit_mod(editor: &mut Editor, path: &Path, edit: &RuleEdit, joins_last_step: 
     }
     let general_mods = editor.general_mods();
     let document = &mut editor.tabs.current_mut().document;
-    let rules = Arc::clone(document.map().rules());
+    let rules = Arc::clone(document.map().rules().without_settings());
     let unsaved = document.unsaved_mods().get(path).cloned();
     let file_text = rules.find_mod(path).filter(|_| unsaved.is_none()).map(|applied| &applied.text);
     let draft =

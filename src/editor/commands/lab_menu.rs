@@ -3,7 +3,8 @@
 use super::command_info::{CommandInfo, command};
 use super::menu_groups as group;
 use crate::editor::Editor;
-use crate::editor::actions::{navigation, siege_lab};
+use crate::editor::actions::{file_dialogs, navigation, siege_lab};
+use crate::editor::files::file_dialog_kind::FileDialogKind;
 use crate::editor::workspaces::siege::lab::AdviceTarget;
 use crate::editor::workspaces::siege::lab_page::LabPage;
 use crate::siege::Loss;
@@ -27,13 +28,32 @@ pub(super) fn keep_baseline(editor: &mut Editor) {
     navigation::show_page(editor, LabPage::Compare);
     let tab = editor.tab_mut();
     tab.siege.lab.baseline = Some((tab.document.map().clone(), tab.document.plan().clone()));
-    editor.tell("Kept as A. Change a tech, the plan or the map, and that is B");
+    editor.tell("Kept as A. Change a tech, a rule, the plan or the map, and that is B");
 }
 
 pub(super) fn advise_on_selection(editor: &mut Editor) {
     navigation::show_page(editor, LabPage::Risk);
     let tab = editor.tab_mut();
     tab.siege.lab.advice_target = Some(AdviceTarget::Columns(tab.document.selection().clone()));
+}
+
+pub(super) fn export_sweep(editor: &mut Editor) {
+    file_dialogs::ask_for_file(editor, FileDialogKind::Sweep { tab: editor.tab().id });
+}
+
+pub(super) fn no_sweep(editor: &Editor) -> Option<&'static str> {
+    editor
+        .tab()
+        .siege
+        .lab
+        .sweep
+        .as_ref()
+        .is_none_or(|sweep| sweep.rows().0.is_empty())
+        .then_some("Run a sweep first")
+}
+
+pub(super) fn no_settings(editor: &Editor) -> Option<&'static str> {
+    editor.tab().document.plan().set.is_empty().then_some("Change a number on the Rules page first")
 }
 
 pub(super) fn no_odds(editor: &Editor) -> Option<&'static str> {

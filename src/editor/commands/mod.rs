@@ -28,8 +28,9 @@ use view_3d_menu::ViewPreset;
 
 use super::Editor;
 use super::actions::{
-    clause_edits, closing, exporting, file_dialogs, finding, generator_locks, giving_orders, importing,
-    map_edits, packing, pinning, reloading, restoring, saving, scripts, tickets, tour, undo_steps,
+    balancing, clause_edits, closing, exporting, file_dialogs, finding, generator_locks, giving_orders,
+    importing, map_edits, packing, pinning, reloading, restoring, ruleset_edits, saving, scripts, tickets,
+    tour, undo_steps,
 };
 use super::dialog::{Dialog, NewMap, TextPrompt};
 use super::files::file_dialog_kind::FileDialogKind;
@@ -465,6 +466,15 @@ commands! {
     KeepBaseline => command(group::LAB_USES, "Keep this as A", lab_menu::keep_baseline)
         .help("Remember the siege as it is, to compare your next change with.")
         .disabled_if(preview_menu::plan_is_empty);
+    RunSweep => command(group::LAB_USES, "Run the sweep", balancing::start_sweep)
+        .help("Give the odds of the plan for every combination of the values on the Sweep page.")
+        .disabled_if(preview_menu::plan_is_empty);
+    ExportSweep => command(group::LAB_USES, "Export the sweep…", lab_menu::export_sweep)
+        .help("Write the sweep as a report with charts (.html), or as a .csv or a .json.")
+        .disabled_if(lab_menu::no_sweep);
+    KeepNumbers => command(group::LAB_USES, "Keep as a mod", ruleset_edits::keep_numbers_as_mod)
+        .help("Make the numbers that are changed on the Rules page a mod of the map.")
+        .disabled_if(lab_menu::no_settings);
     AdviseSelection => command(group::LAB_USES, "Advise on the selection", lab_menu::advise_on_selection)
         .help("Find what would best save the selected columns.")
         .disabled_if(select_menu::nothing_selected);

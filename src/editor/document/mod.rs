@@ -347,6 +347,19 @@ impl Document {
         }
     }
 
+    /// Makes one step that adds a new mod to the map, and takes the settings out of the plan.
+    pub fn replace_settings_by_mod(&mut self, path: &Path, draft: Arc<ModDraft>) {
+        let mod_step =
+            ModStep { path: path.to_owned(), draft: BeforeAndAfter { before: None, after: Some(draft) } };
+        self.mod_edits.take_step(&mod_step);
+        let mut map = self.map.clone();
+        map.metadata_mut().mods.push(path.to_owned());
+        let mut plan = self.plan.clone();
+        plan.set.clear();
+        self.apply("Keep the numbers as a mod", map, plan);
+        self.history.set_last_mod_step(mod_step);
+    }
+
     /// Makes a step that changes a mod, and adds the mod to the map if that lacks it. With `joins_last_step`, the change
     /// joins the last step if that has the same name, as the letters of a typed word should.
     pub fn edit_mod(&mut self, name: &str, path: &Path, draft: Arc<ModDraft>, joins_last_step: bool) {

@@ -53,6 +53,9 @@ pub(crate) enum FileDialogKind {
         tab: TabId,
         extension: &'static str,
     },
+    Sweep {
+        tab: TabId,
+    },
     Log {
         tab: TabId,
     },
@@ -93,6 +96,7 @@ impl FileDialogKind {
             Self::SaveMap { .. } => "Save the map",
             Self::SavePlan { .. } => "Save the siege plan",
             Self::Picture { .. } => "Export a picture",
+            Self::Sweep { .. } => "Export the sweep",
             Self::Log { .. } => "Export the siege’s log",
             Self::Report { .. } => "Export a siege report",
             Self::Rules { .. } => "Export the rules",
@@ -127,6 +131,7 @@ impl FileDialogKind {
             Self::Script => vec![Script::EXTENSION],
             Self::NamedFile { kind, .. } => kind.extensions().into(),
             Self::Picture { .. } => vec![".png"],
+            Self::Sweep { .. } => crate::sweep::EXTENSIONS.into(),
             Self::Log { .. } => siege_log::EXTENSIONS.into(),
             Self::Report { .. } => vec![siege_report::EXTENSION],
             Self::Rules { .. } => vec![".rules.json", ".json"],

@@ -22,6 +22,7 @@ pub(crate) enum FileWrite {
     Report(PathBuf),
     Rules(PathBuf),
     Ticket(PathBuf),
+    Sweep(PathBuf),
     Mapping(PathBuf),
     Pack { path: PathBuf, only_mod: Option<PathBuf> },
 }
@@ -37,6 +38,7 @@ impl FileWrite {
             | Self::Report(path)
             | Self::Rules(path)
             | Self::Ticket(path)
+            | Self::Sweep(path)
             | Self::Mapping(path) => path,
             Self::Export(export) => &export.path,
         }
@@ -55,6 +57,7 @@ impl FileWrite {
             | Self::Log(_)
             | Self::Rules(_)
             | Self::Ticket(_)
+            | Self::Sweep(_)
             | Self::Mapping(_)
             | Self::Pack { .. } => false,
         }

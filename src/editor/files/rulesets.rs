@@ -14,7 +14,7 @@ use crate::editor::tabs::Tabs;
 use crate::error::Error;
 use crate::exchange::mods::{marked_if_incomplete, paths_to_apply};
 use crate::file::Fingerprint;
-use crate::rules::{ModDrafts, Rules};
+use crate::rules::{ModDrafts, RuleSettings, Rules};
 
 /// The rules for all the maps that name one list of mods, and have the same unsaved changes to them.
 struct Ruleset {
@@ -76,11 +76,39 @@ pub(crate) struct Rulesets {
     /// The ruleset for the maps that name no mod.
     general: Ruleset,
     with_mods: Vec<Ruleset>,
+    with_settings: Vec<SetRules>,
+}
+
+/// The rules that the settings of a plan make of one of the rulesets.
+struct SetRules {
+    base: Arc<Rules>,
+    settings: RuleSettings,
+    rules: Arc<Rules>,
+}
+
+impl SetRules {
+    /// A setting that the rules refuse is left out, and is one of the plan's problems.
+    fn new(base: &Arc<Rules>, settings: &RuleSettings) -> Self {
+        let mut accepted = settings.clone();
+        for (key, _) in base.refused_settings(settings) {
+            accepted.remove(&key);
+        }
+        let rules = base.with_settings(&accepted).unwrap_or_else(|_| Arc::clone(base));
+        Self { base: Arc::clone(base), settings: settings.clone(), rules }
+    }
+
+    fn is_for(&self, base: &Arc<Rules>, settings: &RuleSettings) -> bool {
+        Arc::ptr_eq(&self.base, base) && self.settings == *settings
+    }
 }
 
 impl Rulesets {
     pub fn new(general: Arc<Rules>) -> Self {
-        Self { general: Ruleset::new(Vec::new(), ModDrafts::default(), general), with_mods: Vec::new() }
+        Self {
+            general: Ruleset::new(Vec::new(), ModDrafts::default(), general),
+            with_mods: Vec::new(),
+            with_settings: Vec::new(),
+        }
     }
 
     pub fn general(&self) -> &Arc<Rules> {
@@ -97,7 +125,13 @@ impl Rulesets {
 
     /// The newest rules for a document, which its map may not have been given yet.
     pub fn rules_for<'a>(&'a self, document: &'a Document) -> &'a Arc<Rules> {
-        self.find(document).map_or(document.map().rules(), |ruleset| &ruleset.rules)
+        let Some(Ruleset { rules: base, .. }) = self.find(document) else { return document.map().rules() };
+        let settings = &document.plan().set;
+        if settings.is_empty() {
+            return base;
+        }
+        let found = self.with_settings.iter().find(|set| set.is_for(base, settings));
+        found.map_or(document.map().rules(), |set| &set.rules)
     }
 
     pub fn error_for(&self, document: &Document) -> Option<&Error> {
@@ -121,14 +155,30 @@ impl Rulesets {
         let mut warnings = Vec::new();
         for document in documents() {
             if self.find(document).is_none() {
-                let rules = Arc::clone(document.map().rules());
+                let rules = Arc::clone(document.map().rules().without_settings());
                 let mut ruleset = Ruleset::new(document.named_mods(), document.unsaved_mods(), rules);
                 ruleset.load(&self.general.rules.mod_paths());
                 warnings = ruleset.rules.warnings();
                 self.with_mods.push(ruleset);
             }
         }
+        self.apply_settings(tabs);
         warnings
+    }
+
+    /// Makes the rules for each plan that sets numbers, and forgets those of settings that no plan has any more.
+    fn apply_settings(&mut self, tabs: &Tabs) {
+        let mut old = std::mem::take(&mut self.with_settings);
+        for document in
+            tabs.all().iter().map(|tab| &tab.document).filter(|document| !document.plan().set.is_empty())
+        {
+            let Some(base) = self.find(document).map(|ruleset| Arc::clone(&ruleset.rules)) else { continue };
+            let is_wanted = |set: &SetRules| set.is_for(&base, &document.plan().set);
+            if !self.with_settings.iter().any(is_wanted) {
+                let kept = old.iter().position(is_wanted).map(|index| old.swap_remove(index));
+                self.with_settings.push(kept.unwrap_or_else(|| SetRules::new(&base, &document.plan().set)));
+            }
+        }
     }
 
     /// Takes the rules that an edit of one of the document's mods has given, so that they are not loaded once more.

@@ -58,7 +58,7 @@ fn generate() -> PanelLayout {
 fn siege() -> PanelLayout {
     let left = vec![
         TabGroup::new(&[Panel::Layers], Some(MIN_GROUP_LENGTH)),
-        TabGroup::new(&[Panel::Plan, Panel::Techs], Some(PLAN_HEIGHT)),
+        TabGroup::new(&[Panel::Plan, Panel::Techs, Panel::Rules], Some(PLAN_HEIGHT)),
         TabGroup::new(&[Panel::Inspector, Panel::Palette, Panel::Minimap], None),
     ];
     let right = vec![TabGroup::new(&[Panel::Ruleset], None)];

@@ -6,6 +6,7 @@
 //! Each request states its [`Timing`]. The queue ends a gesture for the requests that need it, so no other code does.
 //! A request may run some frames after it was sent, so each checks that what it names is still there.
 
+pub(crate) mod balance;
 pub(crate) mod dialog;
 pub(crate) mod field;
 pub(crate) mod file;
@@ -23,6 +24,7 @@ pub(crate) mod tool;
 pub(crate) mod turns;
 pub(crate) mod view;
 
+use balance::BalanceRequest;
 use dialog::DialogRequest;
 use field::FieldRequest;
 use file::FileRequest;
@@ -91,6 +93,7 @@ requests! {
     Plan(PlanEdit),
     Siege(SiegeRequest),
     Turns(TurnsRequest),
+    Balance(BalanceRequest),
     Generate(GenerateRequest),
     Ruleset(RulesetRequest),
     Script(ScriptRequest),

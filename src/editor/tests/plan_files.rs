@@ -204,7 +204,9 @@ fn a_plan_opens_with_what_its_map_lacks_listed_as_problems() {
 
     project.rewrite("first-cave.siege.ron", "shots: 12", "shots: 4000000000");
     assert!(project.open("first-cave.siege.ron").take_failure().contains("line 8"));
-    assert!(PlanFile::read(&project.path("works.siege.ron")).unwrap().for_map(editor.map()).is_err());
+    assert!(
+        PlanFile::read(&project.path("works.siege.ron")).unwrap().for_map(&mut editor.map().clone()).is_err()
+    );
 }
 
 #[test]

@@ -10,6 +10,7 @@ use super::progressive_odds::ProgressiveOdds;
 use super::result_pinning::Pinning;
 use super::risk_survey::RiskSurvey;
 use super::route_query::{RouteQuery, RouteResult, Routes};
+use super::sweeping::{RunningSweep, SweepForm};
 use super::taking_advice::AppliedAdvice;
 use crate::editor::document::Document;
 use crate::editor::jobs::{Derived, Job, JobStarter};
@@ -18,8 +19,8 @@ use crate::grid::{Coord, HexSet};
 use crate::id::Id;
 use crate::map::Map;
 use crate::siege::{
-    self, AdviceReport, Aftermath, AttackVector, DefendedArea, Plan, Risk, TechOverrides, Timeline, Verdict,
-    Weakness,
+    self, AdviceReport, Aftermath, Attack, AttackQuery, AttackVector, CostOdds, DefendedArea, Plan, Risk,
+    TechOverrides, Timeline, Verdict, Weakness,
 };
 use crate::survey::Heatmap;
 
@@ -47,6 +48,13 @@ pub(crate) struct Lab {
     pub page: LabPage,
     pub aftermath: Derived<Aftermath, Timeline>,
     pub odds: ProgressiveOdds,
+    pub costs: Derived<CostOdds, Plan>,
+    pub sweep_form: SweepForm,
+    /// A sweep is of the map and the plan as they were when it began, and goes on while its page is shut.
+    pub sweep: Option<RunningSweep>,
+    /// The user has asked for this attack. It follows the map while its page is open.
+    pub attack_query: Option<AttackQuery>,
+    pub attack: Derived<(Attack, CostOdds), (Plan, AttackQuery)>,
     /// The map and the plan that the present ones are compared with.
     pub baseline: Option<(Map, Plan)>,
     /// The baseline's plan, played with the dice of the present plan.
@@ -72,7 +80,11 @@ pub(crate) struct Lab {
 
 impl Lab {
     pub fn new() -> Self {
-        Self { route_query: RouteQuery { turns: 8, ..RouteQuery::default() }, ..Self::default() }
+        Self {
+            route_query: RouteQuery { turns: 8, ..RouteQuery::default() },
+            sweep_form: vec![["siege.cascade_chance", "0.15..0.4:0.05"].map(String::from)],
+            ..Self::default()
+        }
     }
 
     /// The advice that was being carried out, once its job has ended.
@@ -96,10 +108,32 @@ impl Lab {
             Aftermath::until_cancelled(timeline, progress)
         });
         self.refresh_odds(shown, document, jobs);
+        self.refresh_balance(shown, document, jobs);
         self.refresh_risk(shown.contains(&Panel::Risk), shows_risk, document, jobs);
         self.refresh_routes(shown.contains(&Panel::WaysIn), document, timeline, jobs);
         let tested = shown.contains(&Panel::Tests).then(|| (document.map(), document.plan().clone()));
         self.verdicts.refresh_or_clear(tested, jobs, siege::verdicts);
+    }
+
+    fn refresh_balance(&mut self, shown: &[Panel], document: &Document, jobs: &JobStarter<'_>) {
+        let (map, plan) = (document.map(), document.plan());
+        let costed = (shown.contains(&Panel::Odds) && plan.has_play()).then(|| (map, plan.for_odds()));
+        self.costs.refresh_or_clear(costed, jobs, CostOdds::of);
+        if let Some(sweep) = &mut self.sweep {
+            sweep.refresh(jobs);
+        }
+        // The attack does not depend on the plan's steps, so opening it as the plan does not start the search again.
+        let base = || plan.cleared().with_steps(Vec::new()).for_odds();
+        let query = self.attack_query.as_ref().filter(|_| shown.contains(&Panel::Attack));
+        self.attack.refresh_or_clear(
+            query.map(|query| (map, (base(), query.clone()))),
+            jobs,
+            |map, (base, query), progress| {
+                let attack = Attack::worst(map, base, query, progress)?;
+                let costs = attack.city_costs(map, progress)?;
+                Ok((attack, costs))
+            },
+        );
     }
 
     /// The Odds, Playtest and Compare pages share the odds.

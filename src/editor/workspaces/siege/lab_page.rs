@@ -14,10 +14,12 @@ pub(crate) enum LabPage {
     WaysIn,
     Tests,
     Playtest,
+    Sweep,
+    Attack,
 }
 
 impl LabPage {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 10] = [
         Self::Plan,
         Self::Aftermath,
         Self::Odds,
@@ -26,6 +28,8 @@ impl LabPage {
         Self::WaysIn,
         Self::Tests,
         Self::Playtest,
+        Self::Sweep,
+        Self::Attack,
     ];
 
     pub fn panel(self) -> Panel {
@@ -38,6 +42,8 @@ impl LabPage {
             Self::WaysIn => Panel::WaysIn,
             Self::Tests => Panel::Tests,
             Self::Playtest => Panel::Playtest,
+            Self::Sweep => Panel::Sweep,
+            Self::Attack => Panel::Attack,
         }
     }
 

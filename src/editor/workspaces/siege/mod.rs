@@ -10,6 +10,7 @@ pub(crate) mod progressive_odds;
 pub(crate) mod result_pinning;
 pub(crate) mod risk_survey;
 pub(crate) mod route_query;
+pub(crate) mod sweeping;
 pub(crate) mod taking_advice;
 
 use clause_place::ClausePick;
@@ -66,8 +67,10 @@ impl SiegeWorkspace {
         self.refresh_baseline_playback();
         let map = document.map();
         let plan = document.plan();
-        let needs_names =
-            plan.is_timed() || shown.contains(&Panel::Scenario) || !map.metadata().scenario.is_empty();
+        let needs_names = plan.is_timed()
+            || shown.contains(&Panel::Scenario)
+            || shown.contains(&Panel::Attack)
+            || !map.metadata().scenario.is_empty();
         self.names.refresh_or_clear(needs_names.then_some((map, ())), jobs, |map, (), _| Ok(Names::of(map)));
         let timed = plan.is_timed().then(|| (map, plan.clone()));
         self.strikes.refresh_or_clear(timed, jobs, |map, plan, _| Ok(plan.as_steps(map).into_owned()));

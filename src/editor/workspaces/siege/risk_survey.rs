@@ -11,8 +11,8 @@ use crate::survey::Heatmap;
 
 pub(crate) struct RiskSurvey {
     pub heatmap: Arc<Heatmap>,
-    /// The riskiest columns, worst first, each with the mean number of columns that its fall takes.
-    pub ranked: Vec<(Coord, f64)>,
+    /// The riskiest columns, worst first, each with the mean number of columns that its fall takes, and that mean's standard error.
+    pub ranked: Vec<(Coord, f64, f64)>,
 }
 
 impl RiskSurvey {
@@ -22,6 +22,11 @@ impl RiskSurvey {
         const COLUMN_RUNS: u64 = 6_000_000;
         let runs = |columns: usize| (COLUMN_RUNS / columns.max(1) as u64).clamp(16, 4 * Risk::DEFAULT_RUNS);
         let risk = Risk::of(map, techs, *seed, runs, progress)?;
-        Ok(Self { ranked: risk.ranked(MAX_RANKED), heatmap: Arc::new(risk.heatmap()) })
+        let ranked = risk
+            .ranked(MAX_RANKED)
+            .into_iter()
+            .map(|(at, size)| (at, size, risk.standard_error(at)))
+            .collect();
+        Ok(Self { ranked, heatmap: Arc::new(risk.heatmap()) })
     }
 }
