@@ -3,6 +3,7 @@
 //! Each panel is one file here, in `siege_lab` or in `turns`. It reads the editor and sends requests. It keeps only what belongs to
 //! the window, such as textures and the filter of a list.
 
+pub(super) mod balance;
 pub(super) mod console;
 pub(super) mod cross_section;
 pub(super) mod generator_controls;

@@ -72,16 +72,19 @@ pub(super) fn scrolling_list(ui: &mut Ui, id: &str, count: usize, mut show_row: 
     });
 }
 
-/// Adds the choice of how many runs to count. While they are being counted, it adds a stop button and a progress bar.
-pub(super) fn run_count_controls(ui: &mut Ui, editor: EditorContext<'_>) {
-    let tab = editor.tab();
-    let mut runs = tab.document.plan().runs;
+pub(super) fn run_count_choice(ui: &mut Ui, editor: EditorContext<'_>) {
+    let mut runs = editor.tab().document.plan().runs;
     let counts = BTreeSet::from([1000, 10_000, 100_000, 1_000_000, runs]);
     let choices = counts.into_iter().map(|count| (count, format!("{count} runs")));
     if choice(ui, ["Runs", "More runs give sharper odds"], &mut runs, choices) {
         editor.send(PlanEdit::SetRuns(runs));
     }
-    let progress = tab.siege.lab.odds.progress();
+}
+
+/// Adds the choice of how many runs to count. While they are being counted, it adds a stop button and a progress bar.
+pub(super) fn run_count_controls(ui: &mut Ui, editor: EditorContext<'_>) {
+    run_count_choice(ui, editor);
+    let progress = editor.tab().siege.lab.odds.progress();
     if progress.is_some() && icon_button(ui, Icon::X, "Stop counting").clicked() {
         editor.send(SiegeRequest::StopOdds);
     }
@@ -98,7 +101,15 @@ pub(super) fn share_plot<'a>(largest: f64, grid_colour: Color32) -> Plot<'a> {
         .formatter(|mark, _| if mark.value < 0.0 { String::new() } else { percent(mark.value) })
         .min_thickness(34.0)
         .label_spacing(11.0..=13.0);
-    Plot::new("histogram")
+    fixed_plot("histogram", grid_colour)
+        .include_x(largest)
+        .custom_y_axes(vec![share_axis])
+        .custom_x_axes(vec![size_axis])
+}
+
+/// Sets up a plot that cannot be moved, and whose values start at 0.
+pub(super) fn fixed_plot<'a>(id: &str, grid_colour: Color32) -> Plot<'a> {
+    Plot::new(id)
         .allow_zoom(false)
         .allow_drag(false)
         .allow_scroll(false)
@@ -111,8 +122,5 @@ pub(super) fn share_plot<'a>(largest: f64, grid_colour: Color32) -> Plot<'a> {
         .show_grid([false, true])
         .grid_color(grid_colour)
         .include_y(0.0)
-        .include_x(largest)
         .min_size(egui::Vec2::splat(20.0))
-        .custom_y_axes(vec![share_axis])
-        .custom_x_axes(vec![size_axis])
 }

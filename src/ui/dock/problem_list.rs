@@ -125,6 +125,7 @@ fn plan_problem_row(row: &mut TableRow<'_, '_>, editor: EditorContext<'_>, probl
             let description = plan.expect[*index].describe(&editor.tab().names());
             ("Plan, tests".into(), description, "Remove the expectation")
         }
+        PlanPart::Setting(key) => ("Plan, rules".into(), key.clone(), "Use the ruleset’s number"),
         PlanPart::Techs(player) => {
             ("Plan, techs".into(), format!("The techs of {player}"), "Use the map’s techs")
         }

@@ -3,6 +3,7 @@
 use egui::{Id, Rect, ScrollArea, Ui, UiBuilder, Vec2};
 
 use crate::editor::{EditorContext, Panel, Workspace};
+use crate::ui::dock::balance::{AttackPage, RulesPage, SweepPage};
 use crate::ui::dock::siege_lab::{self, EventLog, OddsPage, PlanSteps, TechCheckboxes};
 use crate::ui::dock::{
     console, cross_section, generator_controls, map_changes, object_table, problem_list, stamp_library,
@@ -23,6 +24,9 @@ pub(super) struct PanelContents {
     techs: TechCheckboxes,
     events: EventLog,
     odds: OddsPage,
+    rules: RulesPage,
+    sweep: SweepPage,
+    attack: AttackPage,
     stamps: stamp_library::StampCards,
     console: console::Console,
 }
@@ -70,6 +74,9 @@ impl PanelContents {
             Panel::Passes => recipe::pass_and_field_list(ui, editor, &mut self.recipe_thumbnails),
             Panel::Plan => siege_lab::plan_page(ui, editor, &mut self.steps),
             Panel::Techs => self.techs.show(ui, editor),
+            Panel::Rules => self.rules.show(ui, editor),
+            Panel::Sweep => self.sweep.show(ui, editor),
+            Panel::Attack => self.attack.show(ui, editor),
             Panel::Events => self.events.show(ui, editor),
             Panel::Turns => turns::chart(ui, editor),
             Panel::Playtest => turns::playtest_page(ui, editor),

@@ -32,6 +32,12 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
         format!("{losses}. The work takes {}.", aftermath.effort)
     };
     explained(ui, Label::new(summary));
+    if let Some((map, _)) = lab.aftermath.value() {
+        let costs = aftermath.cost_lines(map);
+        if !costs.is_empty() {
+            ui.add(Label::new(format!("Yields in each turn · {}", costs.join(" · "))).truncate());
+        }
+    }
     ui.columns_const(|columns: &mut [Ui; 4]| {
         let sections = aftermath.sections().into_iter().zip(EMPTY_SECTION_TEXTS);
         for (ui, ((title, _, findings), empty_text)) in columns.iter_mut().zip(sections) {

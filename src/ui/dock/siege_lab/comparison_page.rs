@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let siege = &editor.tab().siege;
     if siege.lab.baseline.is_none() {
         heading(ui, "Compare");
-        ui.label("Keep the siege as it is now as A. Then switch a tech, change the plan or edit the map: that is B.");
+        ui.label("Keep the siege as it is now as A. Then switch a tech, move a slider in Rules, add a mod, or change the plan or the map: that is B.");
         ui.weak("Both are played on the same dice, so all that differs comes from your change.");
         labelled_command_button(ui, editor, Command::KeepBaseline);
         return;

@@ -81,6 +81,11 @@ impl OddsPage {
             }
         });
         ui.spacing_mut().item_spacing.y = 1.0;
+        if let Some((map, costs)) = editor.tab().siege.lab.costs.value() {
+            for line in costs.lines(map) {
+                ui.add(Label::new(line).wrap()).on_hover_text(costs.heading());
+            }
+        }
         for shots in odds.shots() {
             ui.add(Label::new(shots.describe()).truncate());
         }

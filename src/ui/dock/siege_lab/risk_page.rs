@@ -13,7 +13,7 @@ use crate::ui::terms::explained;
 use crate::ui::widgets::{command_button, icon_button, offer, title_line};
 
 pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
-    first_section(ui, "ranking", 210.0, |ui| load_bearing_section(ui, editor));
+    first_section(ui, "ranking", 250.0, |ui| load_bearing_section(ui, editor));
     let cities_width = (ui.available_width() * 0.4).clamp(230.0, 420.0);
     first_section(ui, "cities", cities_width, |ui| weak_points_section(ui, editor));
     advice_section(ui, editor);
@@ -35,8 +35,8 @@ fn load_bearing_section(ui: &mut Ui, editor: EditorContext<'_>) {
         ui.weak("No floor is undermined, so nothing can fall.");
     }
     scrolling_list(ui, "ranking", risk.ranked.len(), |ui, row| {
-        let (at, cascade_size) = risk.ranked[row];
-        pointing_row(ui, editor, format!("{at} takes {cascade_size:.1} columns"), &[at]);
+        let (at, cascade_size, error) = risk.ranked[row];
+        pointing_row(ui, editor, format!("{at} takes {cascade_size:.1} ± {error:.1} columns"), &[at]);
     });
 }
 
