@@ -47,14 +47,15 @@ pub(crate) fn add_objective(editor: &mut Editor) {
 }
 
 pub(crate) fn add_trigger(editor: &mut Editor) {
+    let count = editor.tab().document.map().metadata().scenario.triggers.len();
     let trigger = Trigger {
         id: new_id("trigger"),
+        name: format!("Trigger {}", count + 1),
         when: Condition::Turn { at_least: FIRST_TURN },
         then: vec![TriggerEffect::Message { text: String::new(), to: PlayerId::NONE }],
         ..Trigger::default()
     };
-    let has_room = editor.tab().document.map().metadata().scenario.triggers.len() < MAX_ITEMS;
-    add(editor, ClausePlace::Trigger(trigger.id.clone()), has_room, |map, _| {
+    add(editor, ClausePlace::Trigger(trigger.id.clone()), count < MAX_ITEMS, |map, _| {
         map.metadata_mut().scenario.triggers.push(trigger);
     });
 }

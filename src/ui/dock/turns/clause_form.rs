@@ -27,8 +27,9 @@ pub(super) struct ClauseForm<'a> {
 }
 
 /// Gives each required id of a clause that has none the first that there is, so that a new clause starts sound.
+/// So does an owner, since what belongs to nobody is everyone's enemy.
 pub(super) fn with_first_choices<T: Clause>(mut clause: T, names: &Names) -> T {
-    for field in clause.fields().into_iter().filter(|field| field.is_required) {
+    for field in clause.fields().into_iter().filter(|field| field.is_required || field.name == "owner") {
         if let Input::Reference(referent, id) = field.input
             && id.is_none()
         {
