@@ -46,6 +46,29 @@ fn timed_plan(bench: &mut Bench, ironhold: f64) -> Result<()> {
     Ok(())
 }
 
+/// `ironhold` is the time of 10,000 runs at Ironhold, in milliseconds.
+fn balance(bench: &mut Bench, ironhold: f64) -> Result<()> {
+    let cases = doline::bench::sweep(&project("maps/deepdelve.siege.ron")).ok_or("no sweep")?;
+    // The two take turns, so that a busy machine slows both.
+    let tries: Vec<_> = (0..3).map(|_| [true, false].map(|as_sweep| timed(|| cases(as_sweep)))).collect();
+    assert!(tries.iter().all(|[(_, swept), (_, single)]| swept.is_some() && swept == single));
+    println!(
+        "| a sweep of 48 cases of 10,000 runs at Deepdelve | {:.0} |",
+        median(tries.iter().map(|[(swept, _), _]| *swept))
+    );
+    let cost = median(tries.iter().map(|[(swept, _), (single, _)]| swept / single));
+    bench.check_target("a sweep, of the time of its runs", cost, "×", Target::AtMost(1.1));
+    for weapon in ["catapult", "cannon", "bombard"] {
+        let (search, fallen) =
+            time(3, doline::bench::worst_attack(&project("maps/deepdelve.map.ron"), weapon).ok_or("no map")?);
+        assert!(fallen.is_some());
+        println!("| the worst three shots of a {weapon} at Deepdelve | {search:.0} |");
+        let name = format!("the worst three shots of a {weapon}, of Ironhold's 10,000 runs");
+        bench.check_target(&name, search / ironhold, "×", Target::AtMost(50.0));
+    }
+    Ok(())
+}
+
 pub fn run(bench: &mut Bench) -> Result<()> {
     let odds = |side| doline::bench::odds(&project("maps/ironhold.siege.ron"), side).ok_or("no plan");
     let usual = odds(None)?;
@@ -59,6 +82,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     );
 
     timed_plan(bench, alone.0)?;
+    balance(bench, alone.0)?;
 
     let small = doline::bench::risk(256).ok_or("no world")?;
     let large = doline::bench::risk(1024).ok_or("no world")?;

@@ -12,4 +12,4 @@ pub use custom_planes::{PaintedPlane, PlanePattern, painted_plane};
 #[cfg(feature = "window")]
 pub use editor_driver::{HeadlessEditor, Snapshot, app};
 pub use fuzzed_readers::feed;
-pub use workloads::{generator, odds, risk, risk_with_extras, script_runner};
+pub use workloads::{generator, odds, risk, risk_with_extras, script_runner, sweep, worst_attack};

@@ -14,7 +14,11 @@ use crate::map::{Map, Paint, Plane, Reshape};
 use crate::progress::Progress;
 use crate::rules::Rules;
 use crate::script::{self, Inputs, Script};
-use crate::siege::{Loss, Odds, Plan, PlanFile, Risk, Runner, Step, Target, Verb};
+use crate::siege::{
+    Attack, AttackGoal, AttackQuery, AttackScope, Loss, Odds, Plan, PlanFile, Risk, Runner, Step, Target,
+    Verb,
+};
+use crate::sweep::{Axis, Measure, Rows, Siege, Sweep, SweepInputs};
 
 /// The recipe of the worlds that are worked on. Its worlds never change, so figures can be compared between releases.
 const WORLD_RECIPE: &str = "classic_caverns";
@@ -63,7 +67,7 @@ fn in_corner_of_hollow_map(map: &Map, side: u32) -> Option<Map> {
 pub fn odds(plan: &Path, side: Option<u32>) -> Option<impl Fn() -> Option<f64> + use<>> {
     let file = PlanFile::read(plan).ok()?;
     let mut map = Opener::new(&Rules::load(&[]).ok()?).open(&file.map).ok()?.map;
-    let plan = file.for_map(&map).ok()?;
+    let plan = file.for_map(&mut map).ok()?;
     if let Some(side) = side {
         map = in_corner_of_hollow_map(&map, side)?;
     }
@@ -114,4 +118,49 @@ pub fn risk_with_extras(mod_file: &Path, side: u32) -> Option<impl Fn() -> Optio
         let risk = Risk::of(&map, &Plan::default().techs, 1, |_| 16, &Progress::default()).ok()?;
         Some(risk.ranked(1).first()?.1)
     })
+}
+
+/// The closure plays 10,000 runs of a plan for each of 48 cases. Given `true` it plays them as a sweep, and given `false`
+/// as the odds of maps and plans that were made beforehand. It returns the sum of the mean numbers of columns that fell.
+pub fn sweep(plan: &Path) -> Option<impl Fn(bool) -> Option<f64> + use<>> {
+    const RUNS: u64 = 10_000;
+    let opener = Opener::new(&Rules::load(&[]).ok()?);
+    let file = PlanFile::read(plan).ok()?;
+    let mut map = opener.open(&file.map).ok()?.map;
+    let plan = file.for_map(&mut map).ok()?;
+    let new_sweep = move || {
+        let axes = [("siege.cascade_chance", "0.15..0.3:0.01"), ("weapon", "all")];
+        let axes = axes
+            .into_iter()
+            .map(|(key, values)| Axis::parse(key, values, map.rules()).ok())
+            .collect::<Option<_>>()?;
+        let sieges = vec![(String::new(), Siege { map: map.clone(), plan: plan.clone() })];
+        let opener = (opener.clone(), PathBuf::new());
+        Sweep::new(SweepInputs { sieges, axes, runs: Some(RUNS), opener, worlds: None }).ok()
+    };
+    let sweep = new_sweep().filter(|sweep| sweep.case_count() == 48)?;
+    let cases: Vec<_> =
+        (0..48).map(|case| sweep.case(case, &Progress::default()).ok()).collect::<Option<_>>()?;
+    Some(move |as_sweep: bool| {
+        let progress = &Progress::default();
+        if !as_sweep {
+            let odds = cases.iter().map(|Siege { map, plan }| Odds::of(map, plan, progress).ok());
+            return odds.map(|odds| Some(odds?.histogram(Loss::Columns).mean.mean())).sum();
+        }
+        let sweep = new_sweep()?;
+        sweep.check_values(progress).ok()?;
+        let mut rows = Rows::default();
+        for case in 0..sweep.case_count() {
+            rows.play(&sweep, case, 0..RUNS, progress).ok()?;
+        }
+        Some(rows.means(&Measure::Loss(Loss::Columns)).into_iter().sum())
+    })
+}
+
+/// The closure finds the worst three shots of a weapon against a whole map, and returns the mean number of columns that fall.
+pub fn worst_attack(map: &Path, weapon: &str) -> Option<impl Fn() -> Option<f64> + use<>> {
+    let map = Opener::new(&Rules::load(&[]).ok()?).open(map).ok()?.map;
+    let query =
+        AttackQuery { scope: AttackScope::Map, goal: AttackGoal::Columns, weapon: weapon.into(), shots: 3 };
+    Some(move || Some(Attack::worst(&map, &Plan::default(), &query, &Progress::default()).ok()?.cost.mean()))
 }

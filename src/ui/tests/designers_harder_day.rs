@@ -103,9 +103,9 @@ fn a_designer_writes_a_scenario_gives_orders_and_balances_it_by_moving_a_gun() {
     user.click("Add an objective…").click("Condition").click("All of").click("Add a condition");
     user.click("Condition")
         .click("A unit lives")
+        .audit(faults)
         .click("Unit")
         .click_in_list("King Vorn")
-        .audit(faults)
         .click("Done");
     user.click("Add an objective…").click("Player").click("the Host").click("Condition").click("A unit dies");
     user.click("Unit").click_in_list("King Vorn").click("Done");

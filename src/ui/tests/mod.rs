@@ -24,6 +24,7 @@ mod shader_against_painter;
 mod siege_playback;
 mod snapshots;
 mod testers_day;
+mod testers_harder_day;
 mod view_3d;
 
 use std::path::Path;

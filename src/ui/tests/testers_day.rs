@@ -68,7 +68,7 @@ fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
         .click("Expect that")
         .click("Save the siege plan as…")
         .choose_file(&path);
-    let saved = PlanFile::read(&path).unwrap().for_map(user.map()).unwrap();
+    let saved = PlanFile::read(&path).unwrap().for_map(&mut user.map().clone()).unwrap();
     assert!(saved == *user.tab().document.plan() && user.reads("Expected: all"));
     assert!(
         verdicts(user.map(), &saved, &crate::progress::Progress::default())
