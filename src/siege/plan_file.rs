@@ -346,17 +346,20 @@ impl PlanFile {
 
     /// Gives the plan if everything that it names exists on `map`, and gives `map` the numbers that the plan sets.
     pub fn for_map(&self, map: &mut Map) -> Result<Plan> {
-        let Some(PlanProblem { part, field, cause }) = self.plan.problems(map).into_iter().next() else {
-            let bad_part =
-                self.plan.is_timed().then(|| bad_scenario_parts(&Names::of(map)).into_iter().next());
-            return match bad_part.flatten() {
-                Some((part, bad_field)) => {
-                    Err(self.error_in_map(part, BadScenario::new(map, part, bad_field)))
-                }
-                None => self.plan.apply_settings(map).map(|()| self.plan.clone()).map_err(Error::new),
-            };
-        };
-        Err(match part {
+        if let Some(problem) = self.plan.problems(map).into_iter().next() {
+            return Err(self.locate_problem(problem));
+        }
+        if self.plan.is_timed()
+            && let Some((part, bad_field)) = bad_scenario_parts(&Names::of(map)).into_iter().next()
+        {
+            return Err(self.error_in_map(part, BadScenario::new(map, part, bad_field)));
+        }
+        self.plan.apply_settings(map).map_err(Error::new)?;
+        Ok(self.plan.clone())
+    }
+
+    fn locate_problem(&self, PlanProblem { part, field, cause }: PlanProblem) -> Error {
+        match part {
             PlanPart::Step(index) => self.error_at(&[Field("steps"), Item(index), Field(field)], cause),
             PlanPart::Expectation(index) => {
                 self.error_at(&[Field("expect"), Item(index), Field(field)], cause)
@@ -370,6 +373,6 @@ impl PlanFile {
             }
             PlanPart::Setting(key) => self.error_at(&[Field("set"), Field(&key)], cause),
             PlanPart::Techs(player) => self.error_at(&[Field("techs"), Field(player.as_str())], cause),
-        })
+        }
     }
 }

@@ -11,9 +11,7 @@ use crate::error::Result;
 use crate::exchange::{Opener, check_extension};
 use crate::file::{FileKind, Outputs};
 use crate::id::Id;
-use crate::siege::{
-    Attack, AttackGoal, AttackQuery, AttackScope, Estimate, Loss, MAX_RUNS, Odds, PlanFile, advice,
-};
+use crate::siege::{Attack, AttackGoal, AttackQuery, AttackScope, Loss, MAX_RUNS, Odds, PlanFile, advice};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -98,8 +96,7 @@ impl Options {
             for loss in Loss::ALL {
                 record[loss.json_key()] = odds.histogram(loss).mean.json();
             }
-            record["cost_runs"] = costs.runs.into();
-            record["costs"] = costs.cities.iter().map(|cost| cost.json(Estimate::json)).collect();
+            super::costs::add_json(&mut record, &costs);
             if let Some(report) = &advice {
                 record["advice"] = advise::json(report)["advice"].take();
             }
@@ -111,13 +108,7 @@ impl Options {
                 writeln!(out, "  {}", step.describe())?;
             }
             writeln!(out, "{}", attack.describe_cost(&query, &map))?;
-            let lines = costs.lines(&map);
-            if !lines.is_empty() {
-                writeln!(out, "{}:", costs.heading())?;
-            }
-            for line in lines {
-                writeln!(out, "  {line}")?;
-            }
+            super::costs::write_text(&costs.heading(), &costs.lines(&map), out)?;
             advice.map_or(Ok(()), |report| advise::write_text(&report, out))
         })
     }

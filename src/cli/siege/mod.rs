@@ -2,6 +2,7 @@
 
 pub(super) mod advise;
 pub(super) mod attack;
+mod costs;
 mod odds;
 mod play;
 pub(super) mod risk;

@@ -11,7 +11,7 @@ use crate::exchange::playtest_tables;
 use crate::map::{Map, Player};
 use crate::progress::Progress;
 use crate::siege::{
-    CostOdds, Estimate, Histogram, Loss, Odds, OddsComparison, Plan, ShotsNeeded, TimedOdds, shots_needed,
+    CostOdds, Histogram, Loss, Odds, OddsComparison, Plan, ShotsNeeded, TimedOdds, shots_needed,
 };
 use crate::text::percent;
 
@@ -117,8 +117,7 @@ impl Report<'_> {
             json!({"at": needed.at, "weapon": needed.weapon, "p50": even, "p90": sure})
         };
         record["shots"] = self.shots.iter().map(shots_json).collect();
-        record["cost_runs"] = self.costs.runs.into();
-        record["costs"] = self.costs.cities.iter().map(|cost| cost.json(Estimate::json)).collect();
+        super::costs::add_json(&mut record, &self.costs);
         if let Some(map) = self.baseline_map {
             record["against"] = odds_json(map, &self.comparison.before);
             let changes = Loss::ALL.into_iter().zip(self.comparison.changes);
@@ -154,13 +153,7 @@ impl Report<'_> {
         for needed in &self.shots {
             writeln!(out, "{}", needed.describe())?;
         }
-        let costs = self.costs.lines(self.map);
-        if !costs.is_empty() {
-            writeln!(out, "{}:", self.costs.heading())?;
-        }
-        for cost in costs {
-            writeln!(out, "  {cost}")?;
-        }
+        super::costs::write_text(&self.costs.heading(), &self.costs.lines(self.map), out)?;
         if after.timed.runs > 0 {
             write_tables(self.map, &after.timed, out)?;
         }

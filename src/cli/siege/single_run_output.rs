@@ -74,13 +74,7 @@ fn write_log_and_aftermath(timeline: &Timeline, plan: &Plan, out: &mut dyn Write
             writeln!(out, "  {}", finding.text)?;
         }
     }
-    let costs = aftermath.cost_lines(timeline.start());
-    if !costs.is_empty() {
-        writeln!(out, "Yields in each turn:")?;
-    }
-    for cost in costs {
-        writeln!(out, "  {cost}")?;
-    }
+    super::costs::write_text("Yields in each turn", &aftermath.cost_lines(timeline.start()), out)?;
     writeln!(out, "{}", timeline.losses())
 }
 

@@ -123,7 +123,7 @@ impl Lab {
             sweep.refresh(jobs);
         }
         // The attack does not depend on the plan's steps, so opening it as the plan does not start the search again.
-        let base = || plan.cleared().with_steps(Vec::new()).for_odds();
+        let base = || plan.with_steps(Vec::new()).for_odds();
         let query = self.attack_query.as_ref().filter(|_| shown.contains(&Panel::Attack));
         self.attack.refresh_or_clear(
             query.map(|query| (map, (base(), query.clone()))),

@@ -90,7 +90,7 @@ impl Search<'_> {
 
 /// Lists `sequence` and the sequences near it: with some shots of one volley aimed elsewhere, or with a volley fired last.
 fn neighbours(sequence: &Sequence, columns: &[Coord]) -> Vec<Sequence> {
-    let mut near = vec![sequence.clone()];
+    let mut near = Vec::new();
     let mut start = 0;
     for volley in sequence.chunk_by(|one, next| one == next) {
         let end = start + volley.len();
@@ -109,10 +109,11 @@ fn neighbours(sequence: &Sequence, columns: &[Coord]) -> Vec<Sequence> {
         }
         start = end;
     }
-    near[1..].sort_unstable();
+    near.retain(|other| other != sequence);
+    near.sort_unstable();
     near.dedup();
-    let mut is_first = true;
-    near.retain(|other| std::mem::take(&mut is_first) || other != sequence);
+    // The first of equals wins a race, so the sequence itself comes first.
+    near.insert(0, sequence.clone());
     near
 }
 

@@ -9,7 +9,7 @@ use egui::{
 use crate::editor::{Command, EditorContext, LabPage, Tab, TurnsRequest};
 use crate::siege::{Activity, EventKind, Lane, TimedEvent, Timeline};
 use crate::ui::dock::page_widgets::labelled_command_button;
-use crate::ui::theme::Colours;
+use crate::ui::theme::{self, Colours};
 use crate::ui::widgets::{command_button, explain};
 
 const NAME_WIDTH: f32 = 132.0;
@@ -228,7 +228,7 @@ fn lane_row(ui: &mut Ui, editor: EditorContext<'_>, axis: Axis, lane: &Lane) {
     let (rect, _) = ui.allocate_exact_size(vec2(ui.available_width(), LANE_HEIGHT), Sense::hover());
     let (name_rect, bars) = rect.split_left_right_at_x(axis.left - 4.0);
     let is_chosen = tab.siege.commanding.chosen.as_ref() == Some(&lane.id);
-    let [red, green, blue] = timeline.start().owner_colour(&lane.owner).0;
+    let owner_colour = theme::colour(timeline.start().owner_colour(&lane.owner));
     let dot = Atom::from(RichText::new("  ").small());
     let button = Button::selectable(is_chosen, (dot, RichText::new(&lane.name).small(), Atom::grow()))
         .small()
@@ -237,7 +237,7 @@ fn lane_row(ui: &mut Ui, editor: EditorContext<'_>, axis: Axis, lane: &Lane) {
     name_ui.spacing_mut().button_padding.y = 0.0;
     let name = name_ui.add_sized(name_rect.size(), button);
     let painter = ui.painter_at(rect);
-    painter.circle_filled(name_rect.left_center() + vec2(8.0, 0.0), 3.5, Color32::from_rgb(red, green, blue));
+    painter.circle_filled(name_rect.left_center() + vec2(8.0, 0.0), 3.5, owner_colour);
     if explain(name, [&lane.name, "Choose it, to see its route and give it orders"], None, String::new)
         .clicked()
     {

@@ -14,7 +14,7 @@ use crate::text::percent;
 use crate::ui::dock::page_widgets::{
     first_section, labelled_command_button, run_count_controls, small_label,
 };
-use crate::ui::theme::Colours;
+use crate::ui::theme::{self, Colours};
 use crate::ui::widgets::{explain, flat_icon, icon, title_line};
 
 pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
@@ -57,10 +57,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
 /// Gives an ending the colour of a player who wins by it.
 fn colour_of(ui: &Ui, map: &Map, ending: &Ending) -> Color32 {
     let winner = map.metadata().players.iter().find(|player| ending.winners().first() == Some(player.side()));
-    winner.map_or(Colours::of(ui).weak, |player| {
-        let [red, green, blue] = map.owner_colour(&player.id).0;
-        Color32::from_rgb(red, green, blue)
-    })
+    winner.map_or(Colours::of(ui).weak, |player| theme::colour(map.owner_colour(&player.id)))
 }
 
 fn watch_button(ui: &mut Ui, editor: EditorContext<'_>, what: &str, run: u64) {

@@ -19,8 +19,7 @@ const SHADED_TURNS: u32 = 3;
 const MAX_ROUTES: usize = 100;
 
 fn colour_of(map: &Map, lane: &Lane) -> Color32 {
-    let [red, green, blue] = map.owner_colour(&lane.owner).0;
-    Color32::from_rgb(red, green, blue).lerp_to_gamma(Color32::WHITE, 0.35)
+    crate::ui::theme::colour(map.owner_colour(&lane.owner)).lerp_to_gamma(Color32::WHITE, 0.35)
 }
 
 /// Writes the number of its turn on the last hex that a unit enters in each.
