@@ -6,11 +6,13 @@
 //!
 //! Only the ratios of weights count, so a weight that is the same everywhere changes nothing.
 
+use rayon::prelude::*;
+
 use super::layer_draft::{CaveArea, HexFlags};
 use super::notes::Outcome;
 use super::pass_context::PassContext;
 use super::recipe::Pass;
-use super::sampling::SiteValues;
+use super::sampling::{MIN_HEXES_PER_TASK, SiteValues};
 use crate::error::Result;
 use crate::grid::Site;
 
@@ -158,10 +160,13 @@ impl<'a> PassContext<'a> {
             return;
         }
         let weights = self.weights();
-        for site in self.mesh.sites().filter(|site| self.inputs.allows(*site)) {
-            let gain = GAIN_PER_FOLD * libm::log(weights.over_mean(site)) as f32;
-            field[site] += sign * gain.clamp(-MAX_GAIN, MAX_GAIN);
-        }
+        let inputs = self.inputs;
+        field.par_iter_mut().with_min_len(MIN_HEXES_PER_TASK).enumerate().for_each(|(site, value)| {
+            if inputs.allows(site) {
+                let gain = GAIN_PER_FOLD * libm::log(weights.over_mean(site)) as f32;
+                *value += sign * gain.clamp(-MAX_GAIN, MAX_GAIN);
+            }
+        });
     }
 
     /// Stores the field that has given the layer its shape. Outside the mask, an earlier pass's field stays.

@@ -219,7 +219,20 @@ impl<'a> PassContext<'a> {
     }
 
     pub fn sites_where(&self, test: impl Fn(Site) -> bool) -> Vec<Site> {
-        self.mesh.sites().filter(|site| test(*site)).collect()
+        // The test passes at random, so each block of sites is filtered without a branch.
+        const BLOCK: usize = 256;
+        let mut sites = Vec::new();
+        let mut passed = [0; BLOCK];
+        let end = self.mesh.sites().end;
+        for first in self.mesh.sites().step_by(BLOCK) {
+            let mut count = 0;
+            for site in first..end.min(first + BLOCK) {
+                passed[count] = site;
+                count += usize::from(test(site));
+            }
+            sites.extend_from_slice(&passed[..count]);
+        }
+        sites
     }
 
     /// Whether the hex is rock in which a shape may be cut.

@@ -5,12 +5,14 @@
 
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use super::fields::{FieldReader, InputValues, holds};
 use super::layer_draft::{HexFlags, LayerDraft};
 use super::owners::Owners;
 use super::recipe::Pass;
 use super::recipe::pass_needs::{PassNeeds, has_owners};
-use super::sampling::SiteValues;
+use super::sampling::{MIN_HEXES_PER_TASK, SiteValues};
 use super::world_context::WorldContext;
 use crate::error::Cancelled;
 use crate::grid::Site;
@@ -74,7 +76,8 @@ impl PassInputs {
             }
             let least =
                 |site| world.all_copies(site).map(|copy| values[copy]).fold(f32::MAX, f32::min).max(0.0);
-            let even: SiteValues = world.mesh.sites().map(least).collect();
+            let even: SiteValues =
+                world.mesh.sites().into_par_iter().with_min_len(MIN_HEXES_PER_TASK).map(least).collect();
             let mask = self.mask.get_or_insert_with(|| vec![true; even.len()]);
             for (is_allowed, value) in mask.iter_mut().zip(&even) {
                 *is_allowed &= holds(*value);

@@ -14,7 +14,7 @@ const SAMPLE_SIZE: usize = 8192;
 /// The standard deviation of every field.
 pub(super) const FIELD_DEVIATION: f32 = 0.25;
 /// A parallel task for fewer hexes than this would cost more than it saves.
-const MIN_HEXES_PER_TASK: usize = 16_384;
+pub(super) const MIN_HEXES_PER_TASK: usize = 16_384;
 
 /// Evaluates `value` on a lattice that is as coarse as features of size `finest` allow, and interpolates between
 /// the points of the lattice.

@@ -93,27 +93,32 @@ impl Mesh {
         const UNLABELLED: u32 = u32::MAX;
         let mut labels: Vec<_> =
             self.sites().map(|site| if belongs(site) { UNLABELLED } else { 0 }).collect();
-        let mut sites = Vec::new();
+        // The list has room for every member and one more, so that the search can add to it without a branch.
+        let mut sites = vec![0; labels.iter().filter(|label| **label == UNLABELLED).count() + 1];
+        let mut count = 0;
         let mut ends = vec![0];
         for first in self.sites() {
             if labels[first] != UNLABELLED {
                 continue;
             }
             let label = ends.len() as u32;
-            let mut visited = sites.len();
+            let mut visited = count;
             labels[first] = label;
-            sites.push(first);
-            while let Some(site) = sites.get(visited) {
-                visited += 1;
-                for next in self.around(*site) {
-                    if labels[next] == UNLABELLED {
-                        labels[next] = label;
-                        sites.push(next);
-                    }
+            sites[count] = first;
+            count += 1;
+            while visited < count {
+                for next in self.around(sites[visited]) {
+                    // No earlier component touches this one, so a neighbour is unlabelled, has this label, or has 0.
+                    let old = labels[next];
+                    labels[next] = old.min(label);
+                    sites[count] = next;
+                    count += usize::from(old == UNLABELLED);
                 }
+                visited += 1;
             }
-            ends.push(sites.len());
+            ends.push(count);
         }
+        sites.truncate(count);
         Components { labels, sites, ends }
     }
 }

@@ -371,12 +371,48 @@ impl Grid {
     }
 
     /// The neighbour in each direction, clockwise in the order of [`Hex::NEIGHBORS_COORDS`].
+    #[inline]
     pub fn around(self, at: Coord) -> [Option<Coord>; 6] {
+        let is_inner = |place: u32, side: u32| place > 0 && place + 1 < side;
+        if !is_inner(at.column, self.width) || !is_inner(at.row, self.height) {
+            return self.around_at_edge(at);
+        }
+        // Every search and flood comes here for each hex, so an inner hex is not taken through axial coordinates.
+        let Coord { column, row } = at;
+        let some = |column, row| Some(Coord::new(column, row));
+        let shift = |line: u32| u32::from((line % 2 == 1) == self.layout.shifts_odd());
+        if self.layout.is_pointy() {
+            let right = column + shift(row);
+            let (left, above, below) = (right - 1, row - 1, row + 1);
+            [
+                some(column + 1, row),
+                some(right, below),
+                some(left, below),
+                some(column - 1, row),
+                some(left, above),
+                some(right, above),
+            ]
+        } else {
+            let below = row + shift(column);
+            let (above, left, right) = (below - 1, column - 1, column + 1);
+            [
+                some(right, below),
+                some(column, row + 1),
+                some(left, below),
+                some(left, above),
+                some(column, row - 1),
+                some(right, above),
+            ]
+        }
+    }
+
+    fn around_at_edge(self, at: Coord) -> [Option<Coord>; 6] {
         let hex = self.hex(at);
         Hex::NEIGHBORS_COORDS.map(|step| self.coord(hex + step))
     }
 
     /// Each other hex that touches `at`, once, even on a wrapping map so narrow that it touches twice.
+    #[inline]
     pub fn neighbours(self, at: Coord) -> impl Iterator<Item = Coord> {
         let around = self.around(at);
         let narrow = self.width < 3 || self.height < 3;
@@ -454,6 +490,11 @@ pub(crate) mod tests {
     fn touching_is_mutual_and_one_step_away() {
         for grid in every_grid(6, 4).chain(every_grid(2, 2)) {
             for at in grid.coords() {
+                assert_eq!(
+                    grid.around(at),
+                    grid.hex(at).all_neighbors().map(|hex| grid.coord(hex)),
+                    "{grid:?} {at}"
+                );
                 for next in grid.neighbours(at) {
                     assert_eq!(grid.neighbours(next).filter(|back| *back == at).count(), 1, "{grid:?} {at}");
                     assert_eq!(grid.distance(at, next), 1, "{grid:?} {at} {next}");

@@ -111,7 +111,8 @@ pub(crate) struct CheapestFirst<'a, Cost> {
 impl<'a, Cost: Fn(Site) -> u8> CheapestFirst<'a, Cost> {
     pub fn new(mesh: &'a Mesh, start: Site, cost: Cost) -> Self {
         let start = start as u32;
-        let mut came_from = FxHashMap::default();
+        // Most searches meet a few hundred hexes, and growing to that size would take longer than the search.
+        let mut came_from = FxHashMap::with_capacity_and_hasher(400, rustc_hash::FxBuildHasher);
         came_from.insert(start, start);
         Self { mesh, cost, frontier: [Reverse((0, start))].into(), came_from }
     }

@@ -1,9 +1,26 @@
 //! Breaches: the columns in which fallen floors lie open to the sky.
 
 use super::{LayerIndex, Map};
-use crate::grid::Coord;
+use crate::grid::{ChunkBits, Coord, HexSet};
 
 impl Map {
+    /// The columns that are void on any layer.
+    pub fn void_columns(&self) -> HexSet {
+        let is_void: Vec<_> = self.kinds().iter().map(|kind| kind.void).collect();
+        if !is_void.contains(&true) {
+            return HexSet::new(self.grid);
+        }
+        HexSet::by_chunk(self.grid, |place| {
+            let mut bits = ChunkBits::default();
+            for layer in &self.layers {
+                for (word, void) in bits.iter_mut().zip(layer.matching(place, &is_void)) {
+                    *word |= void;
+                }
+            }
+            bits
+        })
+    }
+
     /// Whether a hex is void, with nothing but void floors between it and the sky.
     pub fn is_breached(&self, layer: LayerIndex, at: Coord) -> bool {
         self.hex(layer, at).void

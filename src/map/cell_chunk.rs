@@ -50,6 +50,20 @@ impl CellChunk {
         line
     }
 
+    /// Fills `values` with the entry of `table` for each cell from the slot `first` on.
+    #[inline]
+    pub fn look_up<T: Copy>(&self, first: usize, table: &[T], values: &mut [T]) {
+        if self.high.is_none() {
+            for (value, cell) in values.iter_mut().zip(&self.low[first..]) {
+                *value = table[usize::from(*cell)];
+            }
+        } else {
+            for (value, slot) in values.iter_mut().zip(first..) {
+                *value = table[self.get(slot).index()];
+            }
+        }
+    }
+
     #[inline]
     pub fn write<const N: usize>(&mut self, first: usize, cells: &[Cell; N]) {
         for (low, cell) in self.low[first..][..N].iter_mut().zip(cells) {

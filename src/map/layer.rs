@@ -118,6 +118,10 @@ impl Layer {
 
     /// Writes along a row from `start`, far faster than hex by hex.
     pub(super) fn set_run(&mut self, start: Coord, cells: &[Cell]) {
+        if let [cell] = cells {
+            self.set_cell(start, *cell);
+            return;
+        }
         for (at, part) in split_at_chunks(start, cells.len()) {
             let old = self.line(at);
             let part = &cells[part];
@@ -150,18 +154,31 @@ impl Layer {
         self.read_run(Coord::new(0, row), cells);
     }
 
+    /// Fills `values` with the entry of `table` for each cell along a row from `start`.
+    pub fn look_up_run<T: Copy>(&self, start: Coord, table: &[T], values: &mut [T]) {
+        for (at, part) in split_at_chunks(start, values.len()) {
+            match self.cells.get(ChunkCoord::of(at)) {
+                Some(chunk) => chunk.look_up(slot(at), table, &mut values[part]),
+                None => values[part].fill(table[self.blank.index()]),
+            }
+        }
+    }
+
     /// The hexes of a chunk whose cells match. `matches` has an entry for each cell of the map's table.
     pub fn matching(&self, place: ChunkCoord, matches: &[bool]) -> ChunkBits {
-        if self.cells.get(place).is_none() {
-            return [if matches[self.blank.index()] { u32::MAX } else { 0 }; _];
+        let whole_row = |cell: Cell| if matches[cell.index()] { u32::MAX } else { 0 };
+        let mut bits = [whole_row(self.blank); _];
+        let Some(chunk) = self.cells.get(place) else { return bits };
+        for (row, word) in (0..).zip(&mut bits) {
+            let line = chunk.line(row);
+            // In rock and sea most lines hold one cell only, which is far quicker to see than to look each hex up.
+            *word = if line.iter().fold(0, |differences, cell| differences | cell.0 ^ line[0].0) == 0 {
+                whole_row(line[0])
+            } else {
+                line.iter().rfold(0, |word, cell| word << 1 | u32::from(matches[cell.index()]))
+            };
         }
-        let cells = self.read_chunk(place);
-        let rows = cells.as_chunks::<{ CHUNK_SIDE as usize }>().0;
-        std::array::from_fn(|row| {
-            (0..)
-                .zip(&rows[row])
-                .fold(0, |bits, (column, cell)| bits | u32::from(matches[cell.index()]) << column)
-        })
+        bits
     }
 
     /// The value that a plane has where a file leaves it out, given the rest of the hex.

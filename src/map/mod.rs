@@ -368,11 +368,25 @@ impl Map {
         successor: impl Fn(&mut Self, Cell) -> Cell,
     ) {
         let mut results = rustc_hash::FxHashMap::default();
+        let mut last = None;
+        // Hexes that follow each other along a row are written together.
+        let mut run = Vec::new();
+        let mut start = Coord::default();
         for at in hexes {
+            if at != Coord::new(start.column + run.len() as u32, start.row) {
+                self.layers[layer].set_run(start, &run);
+                run.clear();
+                start = at;
+            }
             let before = self.layers[layer].cell(at);
-            let after = *results.entry(before).or_insert_with(|| successor(self, before));
-            self.layers[layer].set_cell(at, after);
+            let after = match last {
+                Some((last_before, after)) if last_before == before => after,
+                Some(_) | None => *results.entry(before).or_insert_with(|| successor(self, before)),
+            };
+            last = Some((before, after));
+            run.push(after);
         }
+        self.layers[layer].set_run(start, &run);
     }
 
     /// Writes a whole row. `cells` is as long as the map is wide.
@@ -382,15 +396,16 @@ impl Map {
 
     /// How many hexes of `layer` hold each of [`Map::kinds`].
     pub fn count_kinds(&self, layer: LayerIndex) -> Vec<usize> {
-        let mut counts = vec![0; self.kinds().len()];
+        // Neighbours are mostly alike. Each adds to another of four counters, so that it need not wait for the last.
+        let mut counts = vec![[0_u32; 4]; self.kinds().len()];
         let mut cells = vec![Cell::default(); self.grid.width() as usize];
         for row in 0..self.grid.height() {
             self.layers[layer].read_row(row, &mut cells);
-            for cell in &cells {
-                counts[cell.index()] += 1;
+            for (column, cell) in cells.iter().enumerate() {
+                counts[cell.index()][column % 4] += 1;
             }
         }
-        counts
+        counts.iter().map(|parts| parts.iter().sum::<u32>() as usize).collect()
     }
 
     /// The kinds of hex that a layer has, each with its number of hexes.

@@ -1,8 +1,6 @@
 //! Connected groups of hexes on one layer, such as the networks of caves. A group crosses the seam of a map that wraps.
 
-use std::collections::BTreeSet;
-
-use crate::grid::{Coord, Grid};
+use crate::grid::{Coord, Grid, HexSet};
 use crate::map::{LayerIndex, Map};
 
 /// Visits every hex that can be reached from `start`. `claim` says whether a hex belongs, and must say so only once
@@ -43,10 +41,19 @@ pub(crate) fn areas<Test: Fn(Coord) -> bool>(grid: Grid, test: Test) -> impl Ite
 }
 
 /// Splits a set of hexes into connected groups. Unlike that of [`areas`], its cost does not grow with the map.
-pub(crate) fn groups(grid: Grid, mut hexes: BTreeSet<Coord>) -> impl Iterator<Item = Vec<Coord>> {
-    std::iter::from_fn(move || {
-        let start = *hexes.first()?;
-        Some(flooded_hexes(grid, start, |at| hexes.remove(&at)))
+pub(crate) fn groups(grid: Grid, hexes: impl IntoIterator<Item = Coord>) -> impl Iterator<Item = Vec<Coord>> {
+    let mut starts: Vec<_> = hexes.into_iter().collect();
+    starts.sort_unstable();
+    let mut left = HexSet::of(grid, starts.iter().copied());
+    starts.into_iter().filter_map(move |start| {
+        if !left.contains(start) {
+            return None;
+        }
+        Some(flooded_hexes(grid, start, |at| {
+            let is_left = left.contains(at);
+            left.remove(at);
+            is_left
+        }))
     })
 }
 

@@ -26,12 +26,14 @@ pub(crate) struct WalkGraph<'a> {
     pub map: &'a Map,
     /// Each of the map's kinds of hex has its cost of entry here, or `None` if it is impassable.
     cost_by_cell: Vec<Option<u32>>,
+    /// Most maps have no void, and so no breach to look for.
+    has_void: bool,
 }
 
 impl<'a> WalkGraph<'a> {
     pub fn new(map: &'a Map) -> Self {
         let costs = map.kinds().iter().map(|kind| entry_cost(HexValue::of(kind, map.rules())));
-        Self { map, cost_by_cell: costs.collect() }
+        Self { map, cost_by_cell: costs.collect(), has_void: map.kinds().iter().any(|kind| kind.void) }
     }
 
     fn is_dry_breach(&self, (layer, at): Spot) -> bool {
@@ -42,7 +44,7 @@ impl<'a> WalkGraph<'a> {
     /// opens a hex.
     fn usual_cost(&self, (layer, at): Spot) -> Option<u32> {
         self.cost_by_cell[self.map.layer(layer).cell(at).index()]
-            .or_else(|| self.is_dry_breach((layer, at)).then_some(PARTS_PER_MOVE as u32))
+            .or_else(|| (self.has_void && self.is_dry_breach((layer, at))).then_some(PARTS_PER_MOVE as u32))
     }
 
     fn actual_cost(&self, (layer, at): Spot, usual_cost: u32) -> u32 {
@@ -90,14 +92,28 @@ impl<'a> WalkGraph<'a> {
         let surface = self.map.surface();
         let mut reached = vec![vec![false; grid.area()]; self.map.layers().len()];
         reached[surface] = grid.coords().map(|at| self.map.hex(surface, at).passable).collect();
+        // Only an object or a hole leads to another layer, so all other columns are walked without looking for one.
+        let mut joined = self.map.void_columns();
+        for object in self.map.objects.iter() {
+            joined.insert(object.at);
+        }
         let mut frontier: Vec<_> =
-            grid.coords().map(|at| (surface, at)).filter(|spot| self.goes_down(*spot)).collect();
-        while let Some(spot) = frontier.pop() {
-            for ((layer, at), _) in self.next_spots(spot) {
+            joined.iter().map(|at| (surface, at)).filter(|spot| self.goes_down(*spot)).collect();
+        while let Some(spot @ (layer, at)) = frontier.pop() {
+            let mut enter = |next @ (layer, at): Spot| {
                 let is_reached = &mut reached[layer][grid.index(at)];
-                if !*is_reached {
+                if !*is_reached && self.usual_cost(next).is_some() {
                     *is_reached = true;
-                    frontier.push((layer, at));
+                    frontier.push(next);
+                }
+            };
+            if joined.contains(at) {
+                for (next, _) in self.next_spots(spot) {
+                    enter(next);
+                }
+            } else {
+                for next in grid.neighbours(at) {
+                    enter((layer, next));
                 }
             }
         }

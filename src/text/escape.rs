@@ -22,6 +22,9 @@ impl<W: Write> Write for EscapedLines<W> {
     fn write_fmt(&mut self, arguments: fmt::Arguments<'_>) -> io::Result<()> {
         let text = arguments.to_string();
         let (line, line_end) = text.strip_suffix('\n').map_or((text.as_str(), ""), |line| (line, "\n"));
+        if line.bytes().fold(true, |is_plain, byte| is_plain & (b' '..=b'~').contains(&byte)) {
+            return self.0.write_all(text.as_bytes());
+        }
         let mut escaped = String::with_capacity(text.len());
         for letter in line.chars() {
             let is_layout_control = matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
