@@ -7,19 +7,26 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::custom_plane_reader::read_custom_plane;
-use super::map_records::{LayerRecord, MapRecord, PlaneRecord};
+use super::map_records::{LayerRecord, MapRecord};
 use super::plane_error::PlaneError;
+use super::plane_reader::{Band, Combination, PlaneReader};
 use super::{FORMAT, limits};
 use crate::error::{Error, Result};
 use crate::grid::{Grid, GridError, Layout, Wrap};
 use crate::id::Id;
-use crate::map::{Cell, Class, Content, Legend, Map, Metadata, Plane, Scenario};
+use crate::map::{Cell, Class, Map, Metadata, Plane, Scenario};
 use crate::rules::{Mod, Rules, SURFACE};
 use crate::text::Key::{Field, Item};
 use crate::text::{Comments, Source, Syntax, pack};
+
+/// About how many hexes each parallel task reads. A smaller layer is read on the caller's thread.
+const HEXES_IN_BAND: usize = 1 << 15;
+/// How many bands are held in memory at a time.
+const BANDS_AT_ONCE: usize = 8;
 
 /// Why the records of a map file make no map.
 #[derive(Debug, thiserror::Error)]
@@ -193,77 +200,6 @@ fn read_custom_planes(map: &mut Map, record: &MapRecord<'_>, item: usize, source
     Ok(())
 }
 
-/// The legend entry of each plane for one hex.
-type Combination = [u16; Plane::ALL.len()];
-
-struct PlaneReader<'a> {
-    plane: Plane,
-    record: &'a PlaneRecord<'a>,
-    legend: Legend,
-    /// The legend entry of each ASCII symbol, by its byte. The upper half is empty, so that any byte can be looked
-    /// up.
-    ascii: [Option<u16>; 256],
-    others: FxHashMap<char, u16>,
-}
-
-impl<'a> PlaneReader<'a> {
-    fn new(plane: Plane, record: &'a PlaneRecord<'a>) -> Result<Self, PlaneError> {
-        let mut reader =
-            Self { plane, record, legend: Legend::new(), ascii: [None; 256], others: FxHashMap::default() };
-        for (key, value) in &record.legend {
-            let symbol = key.parse::<char>().map_err(|_| PlaneError::KeyNotOneCharacter(key.clone()))?;
-            let entry = u16::try_from(reader.legend.len())
-                .map_err(|_| PlaneError::OverLimit(limits::LEGEND.error()))?;
-            let earlier = match reader.ascii[..128].get_mut(symbol as usize) {
-                Some(slot) => slot.replace(entry),
-                None => reader.others.insert(symbol, entry),
-            };
-            if earlier.is_some() {
-                return Err(PlaneError::RepeatedKey(key.clone()));
-            }
-            reader
-                .legend
-                .push((symbol, if plane.is_set() { Id::set(value.members()) } else { value.clone() }));
-        }
-        Ok(reader)
-    }
-
-    fn read_row(&self, row: usize, combinations: &mut [Combination]) -> Result<(), PlaneError> {
-        let text = &self.record.rows[row].0;
-        let plane = self.plane.index();
-        let width = combinations.len();
-        // Most rows are valid and all ASCII, and need only this loop, which has no branch.
-        if text.len() == width {
-            let mut is_valid = true;
-            for (symbol, combination) in text.bytes().zip(&mut *combinations) {
-                let entry = self.ascii[usize::from(symbol)];
-                is_valid &= entry.is_some();
-                combination[plane] = entry.unwrap_or_default();
-            }
-            if is_valid {
-                return Ok(());
-            }
-        }
-        let length = text.chars().count();
-        if length != width {
-            return Err(PlaneError::WrongRowLength { row, length, width });
-        }
-        for (column, (symbol, combination)) in text.chars().zip(combinations).enumerate() {
-            let entry = if symbol.is_ascii() {
-                self.ascii[symbol as usize]
-            } else {
-                self.others.get(&symbol).copied()
-            };
-            combination[plane] = entry.ok_or(PlaneError::UnknownSymbol { symbol, column, row })?;
-        }
-        Ok(())
-    }
-
-    fn value(&self, combination: Combination) -> Id {
-        self.legend[usize::from(combination[self.plane.index()])].1.clone()
-    }
-}
-
 fn read_layer(map: &mut Map, record: &LayerRecord<'_>, item: usize, source: &Source<'_>) -> Result<()> {
     let layer = map.require_layer(&record.id).map_err(Error::new)?;
     let (width, height) = (map.grid().width() as usize, map.grid().height() as usize);
@@ -285,33 +221,30 @@ fn read_layer(map: &mut Map, record: &LayerRecord<'_>, item: usize, source: &Sou
         );
     }
 
-    let mut known = FxHashMap::<u128, Cell>::default();
-    let mut combinations = vec![Combination::default(); width];
+    let mut known = FxHashMap::<Combination, Cell>::default();
     let mut cells = Vec::with_capacity(width);
     // A layer with no planes stays blank.
     let rows_to_read = if readers.is_empty() { 0 } else { height };
-    for row in 0..rows_to_read {
-        for reader in &readers {
-            reader
-                .read_row(row, &mut combinations)
-                .map_err(|error| error_in(reader.plane, &[Field("rows"), Item(row)], error))?;
-        }
-        cells.clear();
-        // Rock and sea come in long runs, each of which is looked up once.
-        for run in combinations.chunk_by(|one, next| one == next) {
-            let key = run[0].iter().rfold(0, |key, entry| key << 16 | u128::from(*entry));
-            let cell = *known.entry(key).or_insert_with(|| {
-                let mut content = Content::default();
-                for reader in &readers {
-                    content[reader.plane] = reader.value(run[0]);
-                }
-                map.intern(layer, content)
-            });
-            cells.resize(cells.len() + run.len(), cell);
-        }
-        map.set_row(layer, row as u32, &cells);
-        if map.kinds().len().max(known.len()) > limits::KINDS.max {
-            return Err(source.error_at(&[Field("layers"), Item(item)], limits::KINDS.error()));
+    let band_height = HEXES_IN_BAND.div_ceil(width);
+    let tops: Vec<_> = (0..rows_to_read).step_by(band_height).collect();
+    for tops in tops.chunks(BANDS_AT_ONCE) {
+        let read_band = |top: &usize| Band::read(&readers, *top..height.min(top + band_height), width);
+        for (top, band) in tops.iter().zip(tops.par_iter().map(read_band).collect::<Vec<_>>()) {
+            let band =
+                band.map_err(|error| error_in(error.plane, &[Field("rows"), Item(error.row)], error.cause))?;
+            let mut band_cells = Vec::new();
+            for combination in band.combinations {
+                let intern = || map.intern(layer, combination.content(&readers));
+                band_cells.push(*known.entry(combination).or_insert_with(intern));
+            }
+            if map.kinds().len().max(known.len()) > limits::KINDS.max {
+                return Err(source.error_at(&[Field("layers"), Item(item)], limits::KINDS.error()));
+            }
+            for (row, hexes) in (*top as u32..).zip(band.hexes.chunks(width)) {
+                cells.clear();
+                cells.extend(hexes.iter().map(|index| band_cells[*index as usize]));
+                map.set_row(layer, row, &cells);
+            }
         }
     }
     // Doline leaves out a plane that is all its default, so one that is there was meant for other defaults.

@@ -6,18 +6,20 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 
-use rayon::prelude::*;
 use serde::Serialize;
 
 use super::custom_plane_rows::{RowWriter, custom_plane_style, spare_symbols};
 use super::limits;
 use super::map_records::{ObjectRecord, PlayerRecord, RegionRecord};
+use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Cell, Class, LayerIndex, Legend, Map, Plane, PlaneStyle, PlaneValue};
 use crate::text::{MAX_BYTES, Restored, Syntax, ron_line, stored_path};
 
-/// About how many hexes each parallel task turns into text.
-const HEXES_IN_TASK: usize = 1 << 17;
+/// About how many hexes are turned into text at a time. A smaller map is written on the caller's thread alone.
+const HEXES_IN_BAND: u32 = 1 << 18;
+/// The spaces for each level of nesting.
+const INDENT: usize = 4;
 
 /// Writes the map with its comments. Gives a note on any comments that had to be left out.
 pub(crate) fn write_map(map: &Map, syntax: Syntax, out: &mut dyn Write) -> io::Result<Option<String>> {
@@ -124,35 +126,13 @@ fn write_layer(map: &Map, index: LayerIndex, printer: &mut Printer<'_>) -> io::R
     for (plane, legend) in legends(map, index) {
         let by_value: BTreeMap<_, _> = legend.iter().map(|(symbol, value)| (value, *symbol)).collect();
         let symbols = map.kinds().iter().map(|kind| by_value.get(kind.content.stored(plane)).copied());
-        let symbols: Vec<_> = symbols.map(Option::unwrap_or_default).collect();
+        let symbols: Vec<_> = symbols.collect();
         if legend.len() > limits::LEGEND.max {
             return Err(io::Error::other(limits::LEGEND.error()));
         }
-        let needs_escapes = legend.iter().any(|(symbol, _)| symbol.is_control() || "\"\\".contains(*symbol));
         printer.record(Some(plane.id()), |printer| {
             printer.legend(&legend)?;
-            printer.list("rows", |printer| {
-                let (width, height) = (map.grid().width() as usize, map.grid().height() as usize);
-                let text_of_row = |cells: &mut Vec<Cell>, row: usize| {
-                    layer.read_row(row as u32, cells);
-                    row_text(cells, &symbols)
-                };
-                // Rows are made in bands, so that little of the text is held at once. A small map stays on this
-                // thread.
-                let task = HEXES_IN_TASK.div_ceil(width);
-                let bands = (0..height).step_by(8 * task).map(|top| {
-                    let rows = (top..height.min(top + 8 * task)).into_par_iter().with_min_len(task);
-                    rows.map_init(|| vec![Cell::default(); width], text_of_row).collect::<Vec<_>>()
-                });
-                bands.flatten().try_for_each(|text| {
-                    // Writing strings through serde is the slow half of a save.
-                    if needs_escapes {
-                        printer.value(None, &text)
-                    } else {
-                        printer.item(None, format_args!("\"{text}\""))
-                    }
-                })
-            })
+            printer.list("rows", |printer| write_rows(map, index, &symbols, printer))
         })?;
     }
     write_custom_planes(map, index, printer)
@@ -185,15 +165,61 @@ fn write_custom_planes(map: &Map, layer: LayerIndex, printer: &mut Printer<'_>) 
     })
 }
 
-fn row_text(cells: &[Cell], symbols: &[char]) -> String {
-    // Most rows are all ASCII, and bytes are several times quicker to push than characters.
-    let bytes: Vec<_> = cells.iter().map(|cell| u32::from(symbols[cell.index()]).min(0xff) as u8).collect();
-    if bytes.is_ascii()
-        && let Ok(text) = String::from_utf8(bytes)
-    {
-        return text;
+/// Writes the rows of one plane. `symbols` has the plane's symbol for each cell that the layer uses.
+fn write_rows(
+    map: &Map,
+    index: LayerIndex,
+    symbols: &[Option<char>],
+    printer: &mut Printer<'_>,
+) -> io::Result<()> {
+    let (layer, width, height) = (map.layer(index), map.grid().width(), map.grid().height());
+    let is_plain_byte =
+        |symbol: &char| symbol.is_ascii() && !symbol.is_control() && !"\"\\".contains(*symbol);
+    if !symbols.iter().flatten().all(is_plain_byte) {
+        let needs_escapes =
+            symbols.iter().flatten().any(|symbol| symbol.is_control() || "\"\\".contains(*symbol));
+        let mut cells = vec![Cell::default(); width as usize];
+        for row in 0..height {
+            layer.read_row(row, &mut cells);
+            let text: String = cells.iter().filter_map(|cell| symbols[cell.index()]).collect();
+            if needs_escapes {
+                printer.value(None, &text)?;
+            } else {
+                printer.item(None, format_args!("\"{text}\""))?;
+            }
+        }
+        return Ok(());
     }
-    cells.iter().map(|cell| symbols[cell.index()]).collect()
+
+    // Nearly every plane has only plain ASCII symbols. Its rows are made as bytes, in bands, and each band is written
+    // while the next is being made.
+    let bytes: Vec<_> = symbols.iter().map(|symbol| symbol.unwrap_or_default() as u8).collect();
+    let line_start = format!("\n{:indent$}\"", "", indent = printer.depth * INDENT);
+    let band_height = HEXES_IN_BAND.div_ceil(width);
+    let make_band = |top: u32, text: &mut Vec<u8>| {
+        text.clear();
+        for row in top..height.min(top + band_height) {
+            if row > 0 {
+                text.push(b',');
+            }
+            text.extend_from_slice(line_start.as_bytes());
+            let start = text.len();
+            text.resize(start + width as usize, 0);
+            layer.look_up_run(Coord::new(0, row), &bytes, &mut text[start..]);
+            text.push(b'"');
+        }
+    };
+    let (mut band, mut next_band) = (Vec::new(), Vec::new());
+    make_band(0, &mut band);
+    for top in (band_height..height).step_by(band_height as usize) {
+        rayon::in_place_scope(|scope| {
+            scope.spawn(|_| make_band(top, &mut next_band));
+            printer.out.write_all(&band)
+        })?;
+        std::mem::swap(&mut band, &mut next_band);
+    }
+    printer.after_item = true;
+    printer.out.write_all(&band)
 }
 
 /// Gives a symbol to each of `values`. A symbol that the map was loaded with is kept. A new value takes the ruleset's
@@ -258,7 +284,7 @@ impl Printer<'_> {
                 "{}\n{:indent$}",
                 if self.after_item { "," } else { "" },
                 "",
-                indent = self.depth * 4
+                indent = self.depth * INDENT
             )?;
         }
         self.after_item = true;
@@ -326,7 +352,7 @@ impl Printer<'_> {
         let comma = if self.after_item && self.syntax == Syntax::Ron { "," } else { "" };
         self.depth -= 1;
         self.after_item = true;
-        write!(self.out, "{comma}\n{:indent$}{close}", "", indent = self.depth * 4)
+        write!(self.out, "{comma}\n{:indent$}{close}", "", indent = self.depth * INDENT)
     }
 
     fn record(

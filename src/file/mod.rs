@@ -15,6 +15,7 @@ mod map_writer;
 mod mod_writer;
 mod outputs;
 mod plane_error;
+mod plane_reader;
 mod stamps;
 #[cfg(test)]
 mod tests;
