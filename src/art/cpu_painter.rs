@@ -5,7 +5,7 @@ use rayon::prelude::*;
 use super::tile_cache::DrawnTile;
 use super::tile_geometry::{BlendedPixel, sample};
 use super::{DETAIL_FADE, MIP_LEVELS, Scene, Stack, TILE_RADIUS, TILE_SIDE, TileCache};
-use crate::grid::{Coord, Hex, Point, SQRT_3};
+use crate::grid::{Coord, Hex, Layout, Point, SQRT_3};
 
 /// The number of rows of pixels that are painted at a time. Only the stacks of their hexes are held in memory.
 const BAND_HEIGHT: usize = 256;
@@ -111,11 +111,15 @@ pub(crate) fn paint_part(
 }
 
 /// Paints one hex, which is made larger by `bleed` pixels on every side.
-fn hexagon(stack: &Stack, cache: &mut TileCache, [width, height]: [usize; 2], bleed: f32) -> Vec<u8> {
-    let layout = cache.layout;
+fn hexagon(
+    stack: &Stack,
+    tiles: &[DrawnTile],
+    layout: Layout,
+    [width, height]: [usize; 2],
+    bleed: f32,
+) -> Vec<u8> {
     let size = Point::new(width as f32, height as f32);
     let radius = size.max_element() / 2.0;
-    let tiles = if cache.has_drawn(stack) { cache.drawn_tiles() } else { cache.draw_all() };
     let normals = Hex::NEIGHBORS_COORDS.map(|step| layout.centre(step) / SQRT_3);
     let pixel = |index: usize| {
         let offset = (Point::new((index % width) as f32, (index / width) as f32) + 0.5 - size / 2.0) / radius;
@@ -123,15 +127,22 @@ fn hexagon(stack: &Stack, cache: &mut TileCache, [width, height]: [usize; 2], bl
         let cover = ((SQRT_3 / 2.0 - outwards) * radius + 0.5 + bleed).clamp(0.0, 1.0);
         composite(stack, tiles, offset, radius).map(|channel| (channel * cover + 0.5) as u8)
     };
-    (0..width * height).flat_map(pixel).collect()
+    (0..width * height).map(pixel).collect::<Vec<_>>().into_flattened()
 }
 
 /// Paints one hex alone in a square.
 pub(crate) fn swatch(stack: &Stack, cache: &mut TileCache, side: usize) -> Vec<u8> {
-    hexagon(stack, cache, [side; 2], 0.0)
+    let layout = cache.layout;
+    let tiles = if cache.has_drawn(stack) { cache.drawn_tiles() } else { cache.draw_all() };
+    hexagon(stack, tiles, layout, [side; 2], 0.0)
 }
 
-/// Paints one hex for a tileset, slightly too large so that it leaves no seam beside its neighbours.
-pub(crate) fn seamless_tile(stack: &Stack, cache: &mut TileCache, size: [u32; 2]) -> Vec<u8> {
-    hexagon(stack, cache, size.map(|side| side as usize), 0.8)
+/// Paints hexes for a tileset, each slightly too large so that it leaves no seam beside its neighbours.
+pub(crate) fn seamless_tiles(stacks: &[&Stack], cache: &mut TileCache, size: [u32; 2]) -> Vec<Vec<u8>> {
+    let layout = cache.layout;
+    let tiles = cache.draw_all();
+    stacks
+        .par_iter()
+        .map(|stack| hexagon(stack, tiles, layout, size.map(|side| side as usize), 0.8))
+        .collect()
 }

@@ -30,7 +30,7 @@ mod tile_geometry;
 mod tile_stack;
 mod wall_tiles;
 
-pub(crate) use cpu_painter::{paint, paint_part, seamless_tile, swatch};
+pub(crate) use cpu_painter::{paint, paint_part, seamless_tiles, swatch};
 pub(crate) use line_links::line_links;
 pub(crate) use pictures::logo;
 pub(crate) use region_outlines::{BorderHex, OutlinedRegion, RegionOutlines};

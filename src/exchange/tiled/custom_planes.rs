@@ -103,8 +103,13 @@ fn add_layers(
                 ..Layer::default()
             };
             document.nextlayerid += 1;
-            let tile_layer =
-                layer_data::encode(plane.codes().map(gid).collect(), tile_layer).map_err(Error::new)?;
+            let mut codes = plane.codes();
+            let fill_row = |_, row: &mut [u32]| {
+                for (cell, code) in row.iter_mut().zip(&mut codes) {
+                    *cell = gid(code);
+                }
+            };
+            let tile_layer = layer_data::encode(tile_layer, fill_row).map_err(Error::new)?;
             group.layers.insert(group.layers.len().saturating_sub(1), tile_layer);
         }
     }

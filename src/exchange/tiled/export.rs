@@ -6,19 +6,19 @@
 use std::collections::BTreeMap;
 
 use resvg::tiny_skia::Pixmap;
-use rustc_hash::FxHashSet;
 
 use super::error::ExportError;
 use super::geometry::Geometry;
 use super::model::{self, Document, Layer};
 use super::properties::Properties;
 use super::references;
+use super::tile_layers::tile_layers;
 use super::tileset_export::{TileSubject, TilesetBuilder};
-use super::{FORMAT, SCENARIO_FORMAT, layer_data, objects};
+use super::{FORMAT, SCENARIO_FORMAT, objects};
 use crate::error::{Error, Result};
 use crate::exchange::TileMeaning;
 use crate::file::{PlayerRecord, legends};
-use crate::grid::{Coord, Point};
+use crate::grid::Point;
 use crate::id::{Id, PlayerId};
 use crate::map::{Class, Holder, LayerIndex, Map, Paint, Plane};
 use crate::rules::Realm;
@@ -82,74 +82,6 @@ fn add_palette(map: &Map, tiles: &mut TilesetBuilder<'_>) {
             owner: PlayerId::NONE,
         });
     }
-}
-
-/// Returns, for each kind of hex in the map's table, the members of a plane in the order in which they are drawn. A
-/// kind that the layer's `kind_counts` does not count has none.
-fn plane_members(map: &Map, kind_counts: &[usize], plane: Plane) -> Vec<Vec<Id>> {
-    let height = |id: &Id| plane.entry(map.rules(), id.as_str()).map(|entry| entry.look.shape.height());
-    let mut by_kind = Vec::new();
-    for (kind, count) in map.kinds().iter().zip(kind_counts) {
-        let value = &kind.content[plane];
-        let mut ids = if *count == 0 || value.is_none() {
-            Vec::new()
-        } else if plane.is_set() {
-            value.members().map(Id::new).collect()
-        } else {
-            vec![value.clone()]
-        };
-        ids.sort_by_key(height);
-        by_kind.push(ids);
-    }
-    by_kind
-}
-
-/// The planes that are not part of the ground, each with whether Tiled shows its layers at first.
-const OVERLAID_PLANES: [(Plane, bool); 4] =
-    [(Plane::Extras, true), (Plane::Owner, true), (Plane::Origin, false), (Plane::Discovered, false)];
-
-/// Returns the ground's tile layer, and for each other plane as many tile layers as one hex has members in it.
-fn tile_layers(map: &Map, index: LayerIndex, tiles: &mut TilesetBuilder<'_>) -> std::io::Result<Vec<Layer>> {
-    let grid = map.grid();
-    let kind_counts = map.count_kinds(index);
-    let cell = |at: Coord| map.layer(index).cell(at).index();
-    let named = |name: String| Layer {
-        kind: "tilelayer".into(),
-        name,
-        width: grid.width(),
-        height: grid.height(),
-        ..Layer::default()
-    };
-    let mut grounds = Vec::new();
-    for (kind, count) in map.kinds().iter().zip(&kind_counts) {
-        grounds.push(if *count > 0 { tiles.ground(index, &kind.content) } else { 0 });
-    }
-    let ground_gids = grid.coords().map(|at| grounds[cell(at)]).collect();
-    let mut layers = vec![layer_data::encode(ground_gids, named("ground".into()))?];
-    for (plane, is_shown) in OVERLAID_PLANES {
-        let members = plane_members(map, &kind_counts, plane);
-        let is_line =
-            |id: &Id| plane.entry(map.rules(), id.as_str()).is_some_and(|entry| entry.look.shape.is_line());
-        let lines: FxHashSet<_> = map.rules().extras.ids().filter(|id| is_line(id)).collect();
-        // A plane that is shown gets a layer even if it is empty, so that it can be painted in Tiled.
-        let layer_count = members.iter().map(Vec::len).fold(usize::from(is_shown), usize::max);
-        for height in 0..layer_count {
-            let gid = |at: Coord| {
-                let Some(id) = members[cell(at)].get(height) else { return 0 };
-                let has_line = |next| members[cell(next)].contains(id);
-                let links = if lines.contains(&id) { crate::art::line_links(grid, at, has_line) } else { 0 };
-                tiles.gid(TileSubject::Value { plane, id: id.clone(), links })
-            };
-            let name = if height == 0 { plane.id().into() } else { format!("{} {}", plane.id(), height + 1) };
-            let layer = Layer {
-                visible: is_shown,
-                opacity: if plane == Plane::Extras { 1.0 } else { 0.25 },
-                ..named(name)
-            };
-            layers.push(layer_data::encode(grid.coords().map(gid).collect(), layer)?);
-        }
-    }
-    Ok(layers)
 }
 
 fn object_layer(name: &str, objects: impl Iterator<Item = model::Object>) -> Layer {

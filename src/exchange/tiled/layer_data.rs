@@ -2,9 +2,8 @@
 //!
 //! Decoding never takes much more memory than the layer's stated size needs, however the data is compressed.
 
-use std::borrow::Cow;
 use std::cmp::Ordering;
-use std::io::{self, Read, Write};
+use std::io::{self, Cursor, Read, Write};
 
 use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
@@ -37,57 +36,87 @@ pub(super) enum LayerDataError {
     TooFewCells { count: usize, width: u32, height: u32 },
 }
 
-/// Returns `layer` with `cells` as its data. Every engine reads plain numbers, so only a large layer is compressed.
-pub(super) fn encode(cells: Vec<u32>, layer: Layer) -> io::Result<Layer> {
+/// Returns `layer` with data whose rows `fill_row` gives. Every engine reads plain numbers, so only a large layer is
+/// compressed.
+pub(super) fn encode(layer: Layer, mut fill_row: impl FnMut(u32, &mut [u32])) -> io::Result<Layer> {
     const MAX_PLAIN_CELLS: usize = 256 * 256;
-    if cells.len() <= MAX_PLAIN_CELLS {
+    let width = layer.width as usize;
+    if width * layer.height as usize <= MAX_PLAIN_CELLS {
+        let mut cells = vec![0; width * layer.height as usize];
+        for (row, cells) in (0..).zip(cells.chunks_mut(width)) {
+            fill_row(row, cells);
+        }
         return Ok(Layer { data: Some(Data::Cells(cells)), ..layer });
     }
-    let bytes: Vec<_> = cells.into_iter().flat_map(u32::to_le_bytes).collect();
     let mut encoder = flate2::write::ZlibEncoder::new(Vec::new(), flate2::Compression::fast());
-    encoder.write_all(&bytes)?;
+    let mut cells = vec![0; width];
+    let mut bytes = Vec::new();
+    for row in 0..layer.height {
+        fill_row(row, &mut cells);
+        bytes.clear();
+        bytes.extend(cells.iter().map(|cell| cell.to_le_bytes()));
+        encoder.write_all(bytes.as_flattened())?;
+    }
     let data = Some(Data::Base64(BASE64_STANDARD.encode(encoder.finish()?)));
     Ok(Layer { data, encoding: "base64".into(), compression: "zlib".into(), ..layer })
 }
 
-fn decompress(base64: &str, compression: &str, max_bytes: u64) -> Result<Vec<u8>, LayerDataError> {
-    let base64: Vec<_> = base64.bytes().filter(|letter| !letter.is_ascii_whitespace()).collect();
+/// Returns a reader of the bytes that `base64` stands for. `max_bytes` limits what is unpacked beforehand.
+fn decompress(base64: &str, compression: &str, max_bytes: u64) -> Result<Box<dyn Read>, LayerDataError> {
+    let base64: String = base64.split_ascii_whitespace().collect();
     let bytes = BASE64_STANDARD.decode(base64).map_err(|_| LayerDataError::DamagedBase64)?;
     match compression {
-        "" => Ok(bytes),
-        "gzip" | "zstd" => unpack(bytes, max_bytes)
-            .map_err(|error| LayerDataError::DamagedArchive(error.cause))?
-            .ok_or(LayerDataError::ArchiveTooLarge),
-        "zlib" => {
-            let mut plain = Vec::new();
-            let mut decoder = flate2::read::ZlibDecoder::new(bytes.as_slice()).take(max_bytes + 1);
-            decoder.read_to_end(&mut plain).map_err(LayerDataError::DamagedZlib)?;
-            Ok(plain)
+        "" => Ok(Box::new(Cursor::new(bytes))),
+        "gzip" | "zstd" => {
+            let plain =
+                unpack(bytes, max_bytes).map_err(|error| LayerDataError::DamagedArchive(error.cause))?;
+            Ok(Box::new(Cursor::new(plain.ok_or(LayerDataError::ArchiveTooLarge)?)))
         }
+        "zlib" => Ok(Box::new(flate2::bufread::ZlibDecoder::new(Cursor::new(bytes)))),
         _ => Err(LayerDataError::UnknownCompression(compression.to_owned())),
     }
 }
 
-fn decode<'a>(
-    data: &'a Data,
+/// Gives each row of `data` to `visit_row`. If the data is damaged, some rows may have been given before the error.
+fn decode(
+    data: &Data,
     compression: &str,
     [width, height]: [u32; 2],
-) -> Result<Cow<'a, [u32]>, LayerDataError> {
+    mut visit_row: impl FnMut(&[u32]),
+) -> Result<(), LayerDataError> {
     if width.max(height) > MAX_MAP_SIDE {
         return Err(LayerDataError::SideTooLong { width, height });
     }
     let wanted = width as usize * height as usize;
-    let cells = match data {
-        Data::Cells(cells) => Cow::from(cells),
-        Data::Base64(text) => {
-            let bytes = decompress(text, compression, 4 * wanted as u64 + 4)?;
-            let (cells, _) = bytes.as_chunks();
-            cells.iter().map(|cell| u32::from_le_bytes(*cell)).collect()
+    let row_length = width.max(1) as usize;
+    let mut count = 0;
+    match data {
+        Data::Cells(cells) => {
+            count = cells.len();
+            for row in cells.chunks(row_length).take(height as usize) {
+                visit_row(row);
+            }
         }
-    };
-    match cells.len().cmp(&wanted) {
-        Ordering::Less => Err(LayerDataError::TooFewCells { count: cells.len(), width, height }),
-        Ordering::Equal => Ok(cells),
+        Data::Base64(text) => {
+            let mut reader = decompress(text, compression, 4 * wanted as u64 + 4)?;
+            let (mut bytes, mut row) = (Vec::new(), Vec::new());
+            while count <= wanted {
+                bytes.clear();
+                let mut row_reader = reader.by_ref().take(4 * row_length as u64);
+                row_reader.read_to_end(&mut bytes).map_err(LayerDataError::DamagedZlib)?;
+                row.clear();
+                row.extend(bytes.as_chunks().0.iter().map(|cell| u32::from_le_bytes(*cell)));
+                if row.is_empty() {
+                    break;
+                }
+                count += row.len();
+                visit_row(&row);
+            }
+        }
+    }
+    match count.cmp(&wanted) {
+        Ordering::Less => Err(LayerDataError::TooFewCells { count, width, height }),
+        Ordering::Equal => Ok(()),
         Ordering::Greater => Err(LayerDataError::TooManyCells { width, height }),
     }
 }
@@ -128,15 +157,16 @@ pub(super) fn visit(
     mut each: impl FnMut([i32; 2], u32),
 ) -> Result<(), LayerDataError> {
     for Block { data, corner: [left, top], size } in blocks(layer, document) {
-        let cells = decode(data, &layer.compression, size)?;
-        for (y, row) in (0..).zip(cells.chunks(size[0].max(1) as usize)) {
+        let mut y = 0;
+        decode(data, &layer.compression, size, |row| {
             for (x, gid) in (0..).zip(row) {
                 let tile = gid & TILE_BITS;
                 if tile != 0 {
                     each([left.saturating_add(x), top.saturating_add(y)], tile);
                 }
             }
-        }
+            y += 1;
+        })?;
     }
     Ok(())
 }

@@ -19,6 +19,7 @@ mod references;
 mod shapes;
 mod terrain_sets;
 mod thumbnails;
+mod tile_layers;
 mod tileset_export;
 mod tileset_import;
 mod typed_property;

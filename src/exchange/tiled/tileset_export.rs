@@ -127,15 +127,12 @@ impl<'a> TilesetBuilder<'a> {
         let rows = count.div_ceil(columns);
         let mut sheet =
             Pixmap::new(columns * (tilewidth + SPACING) - SPACING, rows * (tileheight + SPACING) - SPACING)?;
-        for (tile, stack) in &self.tiles {
+        let stacks: Vec<_> = self.tiles.iter().map(|(_, stack)| stack).collect();
+        let pictures = art::seamless_tiles(&stacks, &mut self.art, [tilewidth, tileheight]);
+        for ((tile, _), pixels) in self.tiles.iter().zip(pictures) {
             let corner =
                 [tile.id % columns * (tilewidth + SPACING), tile.id / columns * (tileheight + SPACING)];
-            draw_pixels(
-                &mut sheet,
-                art::seamless_tile(stack, &mut self.art, [tilewidth, tileheight]),
-                [tilewidth, tileheight],
-                corner.map(|pixels| pixels as f32),
-            );
+            draw_pixels(&mut sheet, pixels, [tilewidth, tileheight], corner.map(|pixels| pixels as f32));
         }
         let tileset = Tileset {
             firstgid: FIRST_GID,
