@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::label_look::LabelLook;
 use super::long_list::LongList;
 use crate::colour::Colour;
-use crate::grid::{CHUNK_AREA, ChunkCoord, Chunks, Coord, Grid, Run, slot};
+use crate::grid::{CHUNK_AREA, CHUNK_SIDE, ChunkCoord, Chunks, Coord, Grid, slot};
 use crate::id::{Id, PlayerId};
 use crate::rules::{Entry, Rules, Stock};
 use crate::value::Properties;
@@ -324,17 +324,13 @@ impl Objects {
         &rest[..rest.partition_point(|object| object.at == at)]
     }
 
-    /// The objects of the columns of a run, which must not be empty.
-    pub fn along(&self, run: Run) -> impl Iterator<Item = &Arc<Object>> {
-        let (first, last) = (run.start, run.at(run.length - 1));
-        let places = (ChunkCoord::of(first).x..=ChunkCoord::of(last).x)
-            .map(move |x| ChunkCoord { x, ..ChunkCoord::of(first) });
-        places.flat_map(move |place| {
-            let chunk = self.in_chunk(place);
-            chunk[chunk.partition_point(|object| object.at < first)..]
-                .iter()
-                .take_while(move |object| object.at <= last)
-        })
+    /// The columns that have objects in the row `y` of chunks, sorted.
+    pub fn columns_in_chunk_row(&self, grid: Grid, y: u32) -> Vec<Coord> {
+        let chunks = (0..grid.width().div_ceil(CHUNK_SIDE)).map(|x| self.in_chunk(ChunkCoord { x, y }));
+        let mut columns: Vec<_> = chunks.flatten().map(|object| object.at).collect();
+        columns.sort_unstable();
+        columns.dedup();
+        columns
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Arc<Object>> {

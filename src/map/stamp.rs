@@ -7,12 +7,14 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use super::links::{Relinking, hexes_of, moved_item};
 use super::{
     Cell, Class, Code, Content, LayerIndex, Map, Object, ObjectSet, Plane, PlaneValue, UnknownLayer,
 };
 use crate::grid::{
-    Centroid, Coord, Grid, GridError, Hex, HexSet, HexTransform, MAX_MAP_SIDE, Point, Run, Wrap,
+    Centroid, ChunkCoord, Coord, Grid, GridError, Hex, HexSet, HexTransform, MAX_MAP_SIDE, Point, Run, Wrap,
 };
 use crate::id::{Id, PlayerId};
 use crate::rules::{Field, FieldKind};
@@ -298,36 +300,45 @@ impl Stamp {
     /// Pastes the hexes of one layer, and removes the objects that they land on.
     fn paste_ground(&self, map: &mut Map, (from, to): (LayerIndex, LayerIndex), options: &PasteOptions<'_>) {
         const UNKNOWN: Cell = Cell(u32::MAX);
+        const TRANSPARENT: Cell = Cell(u32::MAX - 1);
         let layer = &self.source.layers[from];
         let mut known = vec![UNKNOWN; self.source.kinds().len()];
-        let transparent = (options.rock_is_transparent && layer.is_underground()).then_some(layer.blank);
-        let mut old = vec![layer.blank; self.source.grid.width() as usize];
-        let mut new = old.clone();
+        let has_transparent_rock = options.rock_is_transparent && layer.is_underground();
+        if has_transparent_rock {
+            known[layer.blank.index()] = TRANSPARENT;
+        }
+        let mut new = vec![layer.blank; self.source.grid.width() as usize];
+        let mut underneath = new.clone();
+        // Each row of chunks that the stamp reaches has the columns of its objects here, sorted.
+        let mut occupied = FxHashMap::<u32, Vec<Coord>>::default();
         let mut buried = Vec::new();
         let mut land = |run: Run, start: Coord| {
-            let (old, new) = (&mut old[..run.length as usize], &mut new[..run.length as usize]);
-            layer.read_run(run.start, old);
-            // New cells are translated in a loop of their own, so that the copying below has no branch.
-            if old.iter().fold(false, |any, old| any | (known[old.index()] == UNKNOWN)) {
-                for old in old.iter() {
+            let new = &mut new[..run.length as usize];
+            layer.look_up_run(run.start, &known, new);
+            // New cells are translated in a loop of their own, so that the others need no branch.
+            if new.iter().fold(false, |any, cell| any | (*cell == UNKNOWN)) {
+                for (at, new) in run.coords().zip(&mut *new).filter(|(_, new)| **new == UNKNOWN) {
+                    let old = layer.cell(at);
                     if known[old.index()] == UNKNOWN {
-                        known[old.index()] = self.translate_cell(*old, map, to, options);
+                        known[old.index()] = self.translate_cell(old, map, to, options);
                     }
-                }
-            }
-            if let Some(rock) = transparent {
-                map.layers[to].read_run(start, new);
-                for (old, new) in old.iter().zip(&mut *new) {
-                    *new = if *old == rock { *new } else { known[old.index()] };
-                }
-            } else {
-                for (old, new) in old.iter().zip(&mut *new) {
                     *new = known[old.index()];
                 }
             }
+            let y = ChunkCoord::of(start).y;
+            let occupied = occupied.entry(y).or_insert_with(|| map.objects.columns_in_chunk_row(map.grid, y));
+            let end = Run { start, ..run }.at(run.length);
+            let under =
+                occupied[occupied.partition_point(|at| *at < start)..].iter().take_while(|at| **at < end);
+            buried.extend(under.filter(|at| new[(at.column - start.column) as usize] != TRANSPARENT));
+            if has_transparent_rock {
+                let underneath = &mut underneath[..new.len()];
+                map.layers[to].read_run(start, underneath);
+                for (new, under) in new.iter_mut().zip(underneath) {
+                    *new = if *new == TRANSPARENT { *under } else { *new };
+                }
+            }
             map.layers[to].set_run(start, new);
-            let under = map.objects.along(Run { start, ..run }).map(|object| object.at);
-            buried.extend(under.filter(|at| Some(old[(at.column - start.column) as usize]) != transparent));
         };
         for run in &self.runs {
             self.for_each_pasted_run(*run, options, &mut land);
