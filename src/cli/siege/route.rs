@@ -147,7 +147,7 @@ impl Options {
             let key = if self.to.is_some() { "route" } else { "reach" };
             return Ok(Answer { lines: vec![format!("{id} is lost")], json: json!({key: null}) });
         };
-        let traveller = Traveller::of(map, &plan.techs, unit).map_err(Error::new)?;
+        let traveller = Traveller::of(map, &plan.techs, unit).map_err(Error::new)?.for_long_searches();
         let Some(to) = self.to else { return reach_answer(map, &traveller, self.turns.unwrap_or_default()) };
         let layer = map.require_layer(&Id::new(&self.layer)).map_err(Error::new)?;
         let at = map.grid().check(to).map_err(Error::new)?;

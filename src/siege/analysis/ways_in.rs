@@ -169,9 +169,11 @@ impl<'a> Attacker<'a> {
         let mut routes = Vec::new();
         for Party { kind, hp, drillings, starts, is_supposed } in parties {
             let traveller = Traveller::new(self.map, self.techs, kind, self.player, starts)
-                .attacking_by(vector, drillings);
-            let mut route = traveller.route(goals, progress)?;
-            if route.is_none() && first_stopped.is_none() {
+                .attacking_by(vector, drillings)
+                .for_long_searches();
+            let has_way = traveller.has_way_off_surface();
+            let mut route = if has_way { traveller.route(goals, progress)? } else { None };
+            if has_way && route.is_none() && first_stopped.is_none() {
                 first_stopped = Some(traveller.clone());
             }
             if route.as_ref().is_some_and(|route| route.heat() >= hp.into()) {
@@ -237,5 +239,5 @@ pub(crate) fn ways_in(
         let goals: &[Spot] = if vector == AttackVector::Assault { &gate } else { &caves };
         Ok(attacker.way_in(vector, goals, progress)?)
     };
-    AttackVector::ALL.into_par_iter().map(way_in).collect()
+    AttackVector::ALL.into_par_iter().with_max_len(1).map(way_in).collect()
 }

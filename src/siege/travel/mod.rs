@@ -4,9 +4,11 @@
 //! tunnels. A traveller does not fight: a hostile unit or wall blocks its hex.
 
 mod digging;
+mod frontier;
 mod moves;
 mod no_route;
 mod no_route_explanation;
+mod plain_ground;
 mod route;
 mod router;
 mod search;
@@ -18,12 +20,14 @@ pub(super) use digging::{
     DigBlocked, after_drilling, check_diggable, check_unopposed, drillings_left, times_drilled,
 };
 pub(super) use no_route::{NoRoute, Place};
+use plain_ground::{Footing, PlainGround};
 pub(super) use route::Leg;
 pub(crate) use route::Route;
 pub(super) use router::{MAX_HEXES_SEARCHED, Mover, Path, Router, Search};
 pub(crate) use search::Reach;
 
 use super::{AttackVector, TechOverrides, supposed_techs};
+use crate::grid::Coord;
 use crate::id::PlayerId;
 use crate::map::{Class, Map, Object, Plane, UnknownLayer};
 use crate::rules::{ConnectionKind, Effort, Extra, Realm, UnitKind, Users, Weight};
@@ -141,6 +145,8 @@ pub(crate) struct Traveller<'a> {
     reports_progress: bool,
     /// The cost in moves of entering each cell is worked out when that cell is first met.
     move_costs: Vec<OnceLock<Option<f64>>>,
+    /// Only a traveller that is prepared for long searches has this.
+    plain_ground: Option<Arc<PlainGround>>,
 }
 
 impl<'a> Traveller<'a> {
@@ -169,7 +175,30 @@ impl<'a> Traveller<'a> {
             max_drillings: 0,
             reports_progress: true,
             move_costs: vec![OnceLock::new(); map.kinds().len()],
+            plain_ground: None,
         }
+    }
+
+    /// Makes each step of a search several times as quick, for the cost of reading all the map's objects once.
+    pub fn for_long_searches(self) -> Self {
+        Self { plain_ground: Some(Arc::new(PlainGround::of(self.map))), ..self }
+    }
+
+    /// Says whether a column is known to have no object, no void and no unit beside it.
+    #[inline]
+    fn is_plain(&self, at: Coord) -> bool {
+        self.plain_ground.as_ref().is_some_and(|ground| ground.is_plain(at))
+    }
+
+    /// Gives the footing of a spot, if its column is known to be plain. It takes no account of avoiding heat.
+    #[inline]
+    fn plain_footing(&self, spot: Spot) -> Option<Footing> {
+        let ground = self.plain_ground.as_ref().filter(|ground| ground.is_plain(spot.1))?;
+        let work_out = || Footing {
+            ticks: self.ticks_on_ground(spot),
+            is_diggable: check_diggable(self.map, spot).is_ok(),
+        };
+        Some(ground.footing(self.map, spot, work_out))
     }
 
     /// A march within a run can be cancelled, but leaves the job's progress to the count of runs.
@@ -199,8 +228,12 @@ impl<'a> Traveller<'a> {
     }
 
     /// Finds the hostile unit or wall on a hex.
+    #[inline]
     pub(super) fn blocker(&self, spot: Spot) -> Option<&'a Object> {
-        blockers(self.map, self.owner, spot).next().filter(|_| !self.ignores_enemies).map(AsRef::as_ref)
+        if self.ignores_enemies || self.is_plain(spot.1) {
+            return None;
+        }
+        blockers(self.map, self.owner, spot).next().map(AsRef::as_ref)
     }
 
     /// Says whether a spot lies in a breach that this traveller can pass.
@@ -224,9 +257,6 @@ impl<'a> Traveller<'a> {
         if !hex.passable {
             return (hex.void && self.is_open_breach(spot)).then_some(1.0);
         }
-        if self.avoids_heat && self.heat(spot) > 0 {
-            return None;
-        }
         let cost_of_kind =
             || *self.move_costs[cell.index()].get_or_init(|| HexValue::of(hex, map.rules()).move_cost);
         if map.layer(layer).kind.realm != Realm::Surface {
@@ -244,7 +274,19 @@ impl<'a> Traveller<'a> {
     }
 
     /// Gives the time that entering a hex takes, whoever stands there, or `None` if the traveller cannot enter.
+    #[inline]
     fn ticks_to_enter(&self, spot: Spot) -> Option<Ticks> {
+        if self.avoids_heat && self.heat(spot) > 0 && self.map.hex(spot.0, spot.1).passable {
+            return None;
+        }
+        match self.plain_footing(spot) {
+            Some(footing) => footing.ticks,
+            None => self.ticks_on_ground(spot),
+        }
+    }
+
+    #[inline(never)]
+    fn ticks_on_ground(&self, spot: Spot) -> Option<Ticks> {
         let turns = self.move_cost(spot)?.min(1e6) / f64::from(self.kind.moves.max(1));
         Some((turns * TICKS_PER_TURN as f64).round() as Ticks)
     }

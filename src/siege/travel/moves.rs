@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::digging::{check_diggable, opponent};
-use super::{MoveKind, TICKS_PER_TURN, Ticks, Traveller, connections_down};
+use super::{MoveKind, TICKS_PER_TURN, Ticks, Traveller, connections_down, has_shaft};
 use crate::map::{Class, LayerIndex, Object};
 use crate::rules::{Users, Weight};
 use crate::siege::AttackVector;
@@ -15,17 +15,16 @@ pub(super) enum Direction {
     Down,
 }
 
-pub(super) struct Move {
-    pub to: Spot,
-    pub kind: MoveKind,
-    pub arrival: Ticks,
-}
-
 impl Traveller<'_> {
+    #[inline]
     pub(super) fn can_dig(&self, spot: Spot) -> bool {
-        self.vector == Some(AttackVector::Sapper)
-            && check_diggable(self.map, spot).is_ok()
-            && opponent(self.map, self.owner, spot).is_none()
+        if self.vector != Some(AttackVector::Sapper) {
+            return false;
+        }
+        match self.plain_footing(spot) {
+            Some(footing) => footing.is_diggable,
+            None => check_diggable(self.map, spot).is_ok() && opponent(self.map, self.owner, spot).is_none(),
+        }
     }
 
     /// Says whether the traveller may go between `layer` and the one below in a way that belongs to `vector`. An
@@ -73,6 +72,7 @@ impl Traveller<'_> {
     }
 
     /// Finds how an attacker can make its own connection down from `upper`.
+    #[inline]
     fn move_by_new_connection(&self, upper @ (layer, at): Spot) -> Option<MoveKind> {
         let map = self.map;
         let lower = (layer.below(), at);
@@ -84,12 +84,23 @@ impl Traveller<'_> {
                 return None;
             }
         };
-        let is_unopposed = |end| opponent(map, self.owner, end).is_none();
+        let is_unopposed = |end| self.is_plain(at) || opponent(map, self.owner, end).is_none();
         (is_possible && layer >= map.surface() && is_unopposed(upper) && is_unopposed(lower)).then_some(kind)
     }
 
     /// Finds the quickest move between `upper` and the hex below it.
-    pub(super) fn vertical_move(&self, upper @ (layer, at): Spot, direction: Direction) -> Option<MoveKind> {
+    #[inline]
+    pub(super) fn vertical_move(&self, upper: Spot, direction: Direction) -> Option<MoveKind> {
+        if !self.is_plain(upper.1)
+            && let Some(kind) = self.move_by_existing_way(upper, direction)
+        {
+            return Some(kind);
+        }
+        if direction == Direction::Up { None } else { self.move_by_new_connection(upper) }
+    }
+
+    /// Finds a breach, a descent or a connection that takes the traveller between `upper` and the hex below it.
+    fn move_by_existing_way(&self, upper @ (layer, at): Spot, direction: Direction) -> Option<MoveKind> {
         let map = self.map;
         if map.hex(layer.below(), at).void
             && self.is_open_breach((layer.below(), at))
@@ -104,14 +115,10 @@ impl Traveller<'_> {
             return Some(MoveKind::Descent);
         }
         // A connection that the traveller has the right to use is preferred to one whose right it must win.
-        let through_connection = connections_down(map, upper)
+        connections_down(map, upper)
             .filter(|(_, kind)| self.may_leave_by(layer, AttackVector::through(kind.users)))
             .filter_map(|(connection, kind)| self.move_through(connection, kind.users, upper, direction))
-            .min_by_key(|kind| !matches!(kind, MoveKind::Through(_)));
-        if through_connection.is_some() || direction == Direction::Up {
-            return through_connection;
-        }
-        self.move_by_new_connection(upper)
+            .min_by_key(|kind| !matches!(kind, MoveKind::Through(_)))
     }
 
     /// Finds how the traveller goes from a spot to the one right above or below it.
@@ -126,9 +133,17 @@ impl Traveller<'_> {
         Some(free.filter_map(|next| self.ticks_to_enter(next)).min()? + self.ticks_to_enter(spot)?)
     }
 
-    /// Gives the time at which a move ends that begins at `now`, or `None` if it cannot be made.
-    #[inline]
-    fn arrival(&self, from: Spot, to: Spot, kind: &MoveKind, now: Ticks, has_walked: bool) -> Option<Ticks> {
+    /// Gives the time at which a move ends that begins at `now`, or `None` if it cannot be made. `has_walked` says whether
+    /// the traveller came to `from` on foot from a neighbour.
+    #[inline(always)]
+    pub(super) fn arrival(
+        &self,
+        from: Spot,
+        to: Spot,
+        kind: &MoveKind,
+        now: Ticks,
+        has_walked: bool,
+    ) -> Option<Ticks> {
         let entering = self.ticks_to_enter(to);
         let digging = || Ticks::from(self.effort(kind).turns.0) * TICKS_PER_TURN;
         Some(match kind {
@@ -147,26 +162,25 @@ impl Traveller<'_> {
         })
     }
 
-    /// Lists the moves from a spot at time `now` to each spot that `is_wanted`. `has_walked` says whether the traveller
-    /// came to the spot on foot from a neighbour.
-    pub(super) fn moves(
-        &self,
-        from @ (layer, at): Spot,
-        now: Ticks,
-        has_walked: bool,
-        is_wanted: impl Fn(Spot) -> bool + Copy,
-    ) -> impl Iterator<Item = Move> {
-        let neighbours = self.map.grid().neighbours(at).map(move |next| (layer, next));
-        let level = neighbours
-            .filter(move |to| is_wanted(*to))
-            .map(move |to| (to, if self.can_dig(to) { MoveKind::Dug } else { MoveKind::Walk }));
-        let above = layer.above().map(|above| (above, at)).filter(|to| is_wanted(*to));
-        let up = above.and_then(|to| Some((to, self.vertical_move(to, Direction::Up)?)));
-        let below = self.map.layer_below(layer).map(|below| (below, at)).filter(|to| is_wanted(*to));
-        let down = below.and_then(|to| Some((to, self.vertical_move(from, Direction::Down)?)));
-        level.chain(up).chain(down).filter_map(move |(to, kind)| {
-            let arrival = self.arrival(from, to, &kind, now, has_walked)?;
-            Some(Move { to, kind, arrival })
-        })
+    /// Gives the kind of move from a spot to a neighbour on its layer.
+    #[inline]
+    pub(super) fn level_move(&self, to: Spot) -> MoveKind {
+        if self.can_dig(to) { MoveKind::Dug } else { MoveKind::Walk }
+    }
+
+    /// Says whether the map has anything by which the traveller's vector could leave the surface. If it has not, no
+    /// search is needed to know that the caves are out of reach.
+    pub(in crate::siege) fn has_way_off_surface(&self) -> bool {
+        let map = self.map;
+        match self.vector {
+            Some(AttackVector::Breach) => map.kinds().iter().any(|kind| kind.void),
+            Some(AttackVector::Shaft) => {
+                map.objects.iter().any(|object| has_shaft(map, (map.surface(), object.at)))
+            }
+            Some(
+                AttackVector::Assault | AttackVector::Tunnel | AttackVector::Sapper | AttackVector::Drill,
+            )
+            | None => true,
+        }
     }
 }

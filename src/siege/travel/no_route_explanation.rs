@@ -4,10 +4,8 @@
 //! such route are the fewest that would have to go, and so are the ones to report. The search runs from the goals
 //! back to the traveller, since a goal that is shut in usually lies in a small cave.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
 use super::digging::{check_diggable, check_unopposed, opponent};
+use super::frontier::{Entry, Frontier};
 use super::moves::Direction;
 use super::no_route::{MissingRight, NoRoute, Obstacle, Place};
 use super::search_tree::SearchTree;
@@ -43,6 +41,14 @@ enum Barrier<'a> {
     Breach(Spot),
     /// A dig or a drilling is barred or cancelled.
     Dig(Spot),
+}
+
+/// The way between two spots that touch, whatever is on either.
+enum Passage<'a> {
+    Open,
+    Shut(Barrier<'a>),
+    /// The spots are on two layers, and nothing joins them.
+    Missing,
 }
 
 impl<'a> Traveller<'a> {
@@ -93,13 +99,14 @@ impl<'a> Traveller<'a> {
     fn fewest_barriers(&self, goals: &[Spot], progress: &Progress) -> Result<Vec<Barrier<'a>>, Cancelled> {
         let mut starts = self.starts.clone();
         starts.sort_unstable();
-        let mut tree = SearchTree::default();
-        let mut frontier = BinaryHeap::new();
+        let mut tree = SearchTree::new(self.map.grid());
+        let mut frontier = Frontier::default();
         for &goal in goals {
             tree.insert(goal, 0, None);
-            frontier.push(Reverse((0, goal)));
+            frontier.push(0, Entry::new(0, goal, 0));
         }
-        while let Some(Reverse((cost, to))) = frontier.pop() {
+        while let Some((cost, entry)) = frontier.pop() {
+            let to = entry.spot();
             progress.check_cancelled()?;
             if starts.binary_search(&to).is_ok() {
                 return Ok(self.barriers_from(to, &tree));
@@ -108,17 +115,25 @@ impl<'a> Traveller<'a> {
                 continue;
             }
             let is_goal = cost == 0;
-            for from in self.adjacent(to) {
-                if tree.cost(from) <= cost {
-                    continue;
-                }
-                let Some(barriers) = self.barriers_between(from, to, is_goal) else { continue };
-                let barrier_costs: u64 =
-                    barriers.into_iter().flatten().map(|barrier| self.cost_of(barrier)).sum();
-                let cost = cost.saturating_add(barrier_costs + 1);
+            if self.is_closed_rock(to) {
+                continue;
+            }
+            let cost = cost + 1 + self.barrier_on(to, is_goal).map_or(0, |barrier| self.cost_of(barrier));
+            let mut reach = |from: Spot, cost: u64| {
                 if cost < tree.cost(from) {
                     tree.insert(from, cost, Some((to, MoveKind::Walk)));
-                    frontier.push(Reverse((cost, from)));
+                    frontier.push(cost, Entry::new(0, from, 0));
+                }
+            };
+            let (layer, at) = to;
+            for next in self.map.grid().neighbours(at) {
+                reach((layer, next), cost);
+            }
+            for other in layer.above().into_iter().chain(self.map.layer_below(layer)) {
+                match self.passage((other, at), to) {
+                    Passage::Open => reach((other, at), cost),
+                    Passage::Shut(barrier) => reach((other, at), cost + self.cost_of(barrier)),
+                    Passage::Missing => {}
                 }
             }
         }
@@ -131,30 +146,28 @@ impl<'a> Traveller<'a> {
         let mut from = start;
         while let Some((to, _)) = tree.parent(from) {
             let is_goal = tree.parent(to).is_none();
-            barriers.extend(self.barriers_between(from, to, is_goal).into_iter().flatten().flatten());
+            if let Passage::Shut(barrier) = self.passage(from, to) {
+                barriers.push(barrier);
+            }
+            barriers.extend(self.barrier_on(to, is_goal));
             from = to;
         }
         barriers
     }
 
-    /// Lists the spots beside, above and below a spot.
-    fn adjacent(&self, (layer, at): Spot) -> impl Iterator<Item = Spot> {
-        let vertical =
-            layer.above().into_iter().chain(self.map.layer_below(layer)).map(move |layer| (layer, at));
-        self.map.grid().neighbours(at).map(move |next| (layer, next)).chain(vertical)
+    /// Only a sapper goes through rock. For anyone else it is no obstacle to report, but the lack of any passage.
+    fn is_closed_rock(&self, (layer, at): Spot) -> bool {
+        self.vector != Some(AttackVector::Sapper) && self.map.hex(layer, at).is_rock()
     }
 
-    /// Finds what stops one move: first between the two layers, and then on the hex entered. Gives `None` where there
-    /// is no passage at all.
-    fn barriers_between(&self, from: Spot, to: Spot, is_goal: bool) -> Option<[Option<Barrier<'a>>; 2]> {
-        if self.map.hex(to.0, to.1).is_rock() && self.vector != Some(AttackVector::Sapper) {
-            return None;
-        }
+    #[inline]
+    fn passage(&self, from: Spot, to: Spot) -> Passage<'a> {
         let upper = from.min(to);
         let direction = if from.0 < to.0 { Direction::Down } else { Direction::Up };
-        let is_open = from.0 == to.0 || self.vertical_move(upper, direction).is_some();
-        let between_layers = if is_open { None } else { Some(self.barrier_below(upper, direction)?) };
-        Some([between_layers, self.barrier_on(to, is_goal)])
+        if from.0 == to.0 || self.vertical_move(upper, direction).is_some() {
+            return Passage::Open;
+        }
+        self.barrier_below(upper, direction).map_or(Passage::Missing, Passage::Shut)
     }
 
     fn barrier_on(&self, spot @ (layer, at): Spot, is_goal: bool) -> Option<Barrier<'a>> {
@@ -176,6 +189,9 @@ impl<'a> Traveller<'a> {
     fn barrier_below(&self, upper @ (layer, at): Spot, direction: Direction) -> Option<Barrier<'a>> {
         let map = self.map;
         let lower = (layer.below(), at);
+        if self.is_plain(at) && !matches!(self.vector, Some(AttackVector::Sapper | AttackVector::Drill)) {
+            return None;
+        }
         if map.is_breached(layer.below(), at) && self.may_leave_by(layer, Some(AttackVector::Breach)) {
             return Some(Barrier::Breach(lower));
         }

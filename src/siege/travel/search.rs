@@ -2,16 +2,16 @@
 //!
 //! A drill can be used only so often, so the search keeps a separate tree for each number of drillings.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
-
-use super::moves::Move;
+use super::frontier::{Entry, Frontier};
+use super::moves::Direction;
 use super::route::{Leg, Route, whole_turns};
-use super::search_tree::SearchTree;
+use super::search_tree::{SearchTree, UNREACHED};
 use super::{MoveKind, TICKS_PER_TURN, Ticks, Traveller};
 use crate::error::Cancelled;
 use crate::progress::Progress;
 use crate::survey::Spot;
+
+const STEPS_BETWEEN_REPORTS: u32 = 1024;
 
 /// A spot, and how many times the traveller has drilled on its way there.
 type Node = (Spot, usize);
@@ -20,6 +20,62 @@ struct SearchResult {
     /// The trees are indexed by the number of drillings.
     trees: Vec<SearchTree>,
     reached_goal: Option<Node>,
+}
+
+struct Search<'a> {
+    traveller: &'a Traveller<'a>,
+    /// The goals are sorted.
+    goals: &'a [Spot],
+    time_limit: Ticks,
+    trees: Vec<SearchTree>,
+    frontier: Frontier,
+}
+
+impl Search<'_> {
+    fn is_goal(&self, spot: Spot) -> bool {
+        self.goals.binary_search(&spot).is_ok()
+    }
+
+    /// Tries each move from the spot of `entry`, which was reached at the time `now`.
+    #[inline]
+    fn move_on(&mut self, now: Ticks, entry: Entry) {
+        let traveller = self.traveller;
+        let from @ (layer, at) = entry.spot();
+        let is_open = |search: &Self, to| search.trees[usize::from(entry.drillings())].cost(to) > now;
+        for next in traveller.map.grid().neighbours(at) {
+            if is_open(self, (layer, next)) {
+                self.try_move(now, entry, (layer, next), traveller.level_move((layer, next)));
+            }
+        }
+        if let Some(above) = layer.above()
+            && let Some(kind) = traveller.vertical_move((above, at), Direction::Up)
+            && is_open(self, (above, at))
+        {
+            self.try_move(now, entry, (above, at), kind);
+        }
+        if let Some(below) = traveller.map.layer_below(layer)
+            && let Some(kind) = traveller.vertical_move(from, Direction::Down)
+            && is_open(self, (below, at))
+        {
+            self.try_move(now, entry, (below, at), kind);
+        }
+    }
+
+    #[inline(always)]
+    fn try_move(&mut self, now: Ticks, entry: Entry, to: Spot, kind: MoveKind) {
+        let (traveller, from) = (self.traveller, entry.spot());
+        let is_drilled = kind == MoveKind::Drilled;
+        let drillings = entry.drillings() + u8::from(is_drilled);
+        let Some(tree) = self.trees.get(usize::from(drillings)) else { return };
+        let has_walked = is_drilled && self.trees[usize::from(entry.drillings())].was_walked_to(from);
+        let Some(arrival) = traveller.arrival(from, to, &kind, now, has_walked) else { return };
+        let is_quicker = arrival <= self.time_limit && arrival < tree.cost(to);
+        // An attacker's route may end on a hex that the enemy holds.
+        if is_quicker && (traveller.blocker(to).is_none() || traveller.vector.is_some() && self.is_goal(to)) {
+            self.trees[usize::from(drillings)].insert(to, arrival, Some((from, kind)));
+            self.frontier.push(arrival, Entry::new(entry.hexes() + 1, to, drillings));
+        }
+    }
 }
 
 /// The quickest route to each spot that a traveller can march to within some turns.
@@ -36,7 +92,7 @@ impl Reach {
 
     /// Lists the route to `goal` from its start, with the turn on which each spot is reached. It is empty if there is none.
     pub fn route_to(&self, goal: Spot) -> Vec<(Spot, u32)> {
-        let is_reached = self.tree.cost(goal) != Ticks::MAX;
+        let is_reached = self.tree.cost(goal) != UNREACHED;
         let back = std::iter::successors(is_reached.then_some(goal), |spot| Some(self.tree.parent(*spot)?.0));
         let mut route: Vec<_> = back.map(|spot| (spot, whole_turns(self.tree.cost(spot)))).collect();
         route.reverse();
@@ -47,7 +103,8 @@ impl Reach {
 impl Traveller<'_> {
     pub fn routes_within(&self, turns: u32, progress: &Progress) -> Result<Reach, Cancelled> {
         let tree = self.search(&[], Ticks::from(turns) * TICKS_PER_TURN, progress)?.trees.swap_remove(0);
-        let mut by_turns: Vec<_> = tree.costs().map(|(spot, ticks)| (whole_turns(ticks), spot)).collect();
+        let mut by_turns: Vec<_> =
+            tree.costs().into_iter().map(|(spot, ticks)| (whole_turns(ticks), spot)).collect();
         by_turns.sort_unstable();
         Ok(Reach { tree, by_turns })
     }
@@ -60,42 +117,30 @@ impl Traveller<'_> {
         progress: &Progress,
     ) -> Result<SearchResult, Cancelled> {
         let max_drillings = self.map.layers().len().min(self.max_drillings as usize);
-        let mut trees: Vec<_> = (0..=max_drillings).map(|_| SearchTree::default()).collect();
-        // Of routes that take the same time, the one with the fewest hexes comes first, since a hex may take no time.
-        let mut frontier = BinaryHeap::new();
+        let grid = self.map.grid();
+        let trees = (0..=max_drillings).map(|_| SearchTree::new(grid)).collect();
+        let mut search = Search { traveller: self, goals, time_limit, trees, frontier: Frontier::default() };
         for &start in &self.starts {
-            trees[0].insert(start, 0, None);
-            frontier.push(Reverse((0, 0_u32, start, 0_u8)));
+            search.trees[0].insert(start, 0, None);
+            search.frontier.push(0, Entry::new(0, start, 0));
         }
-        let mut moves = Vec::new();
-        let is_goal = |spot: &Spot| goals.binary_search(spot).is_ok();
-        while let Some(Reverse((now, hexes, spot, drillings))) = frontier.pop() {
-            if is_goal(&spot) {
-                return Ok(SearchResult { trees, reached_goal: Some((spot, drillings.into())) });
+        let mut steps = 0_u32;
+        // Of routes that take the same time, the one with the fewest hexes comes first, since a hex may take no time.
+        while let Some((now, entry)) = search.frontier.pop() {
+            let (spot, drillings) = (entry.spot(), usize::from(entry.drillings()));
+            if search.is_goal(spot) {
+                return Ok(SearchResult { trees: search.trees, reached_goal: Some((spot, drillings)) });
             }
-            let tree = &trees[usize::from(drillings)];
-            if now > tree.cost(spot) {
-                continue;
+            if self.reports_progress && steps.is_multiple_of(STEPS_BETWEEN_REPORTS) {
+                progress.report(search.trees[drillings].len(), grid.area() * self.map.layers().len())?;
             }
-            if self.reports_progress {
-                progress.report(tree.len(), self.map.grid().area() * self.map.layers().len())?;
-            } else {
-                progress.check_cancelled()?;
-            }
-            let has_walked = matches!(tree.parent(spot), Some((_, MoveKind::Walk)));
-            moves.extend(self.moves(spot, now, has_walked, |next| tree.cost(next) > now));
-            for Move { to, kind, arrival } in moves.drain(..) {
-                let drillings = drillings + u8::from(kind == MoveKind::Drilled);
-                let Some(tree) = trees.get_mut(usize::from(drillings)) else { continue };
-                let is_quicker = arrival <= time_limit && arrival < tree.cost(to);
-                // An attacker's route may end on a hex that the enemy holds.
-                if is_quicker && (self.blocker(to).is_none() || self.vector.is_some() && is_goal(&to)) {
-                    tree.insert(to, arrival, Some((spot, kind)));
-                    frontier.push(Reverse((arrival, hexes + 1, to, drillings)));
-                }
+            progress.check_cancelled()?;
+            steps = steps.wrapping_add(1);
+            if now <= search.trees[drillings].cost(spot) {
+                search.move_on(now, entry);
             }
         }
-        Ok(SearchResult { trees, reached_goal: None })
+        Ok(SearchResult { trees: search.trees, reached_goal: None })
     }
 
     /// Finds the quickest route to any of the `goals`.
