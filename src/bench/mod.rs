@@ -12,4 +12,6 @@ pub use custom_planes::{PaintedPlane, PlanePattern, painted_plane};
 #[cfg(feature = "window")]
 pub use editor_driver::{HeadlessEditor, Snapshot, app};
 pub use fuzzed_readers::feed;
-pub use workloads::{generator, odds, risk, risk_with_extras, script_runner, sweep, worst_attack};
+pub use workloads::{
+    generator, odds, risk, risk_after_stroke, risk_with_extras, script_runner, sweep, worst_attack,
+};

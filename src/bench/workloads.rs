@@ -87,7 +87,8 @@ pub fn risk(side: u32) -> Option<impl Fn(bool) -> Option<f64>> {
         let progress = Progress::default();
         // For the sieges, a survey of one run only lists the columns that can fall.
         let runs = if at_once { Risk::DEFAULT_RUNS } else { 1 };
-        let cascades = Risk::of(&map, &plan.techs, plan.seed, |_| runs, &progress).ok()?.cascade_sizes;
+        let cascades: Vec<_> =
+            Risk::of(&map, &plan.techs, plan.seed, |_| runs, &progress).ok()?.cascade_sizes().collect();
         if at_once {
             return Some(cascades.iter().map(|(_, size)| size).sum());
         }
@@ -99,6 +100,27 @@ pub fn risk(side: u32) -> Option<impl Fn(bool) -> Option<f64>> {
         let fallen: usize =
             cascades.par_iter().map_init(|| Runner::new(&map, &plan, &progress), collapse).sum();
         Some(fallen as f64 / Risk::DEFAULT_RUNS as f64)
+    })
+}
+
+/// The closure digs a stroke of radius 2 and 60 hexes long into L1 of a generated world, and gives the sum of the mean
+/// cascades. Given `true` it updates the risk from before the stroke, and given `false` it surveys the whole world again.
+pub fn risk_after_stroke(side: u32) -> Option<impl Fn(bool) -> Option<f64>> {
+    let mut map = world_maker(WORLD_RECIPE, &[], [side; 2])?(1)?;
+    let techs = Plan::default().techs;
+    let runs = |_| Risk::DEFAULT_RUNS;
+    let before = Risk::of(&map, &techs, 1, runs, &Progress::default()).ok()?;
+    let (grid, dig) = (map.grid(), Paint::Put(Plane::State, map.rules().siege.dug_state.clone()));
+    let stroke = (0..60).flat_map(|step| grid.hex(Coord::new(side / 2 + step, side / 2)).range(2));
+    map.paint(map.top_floor()?, stroke.filter_map(|hex| grid.coord(hex)), &dig);
+    Some(move |is_update: bool| {
+        let progress = Progress::default();
+        let risk = if is_update {
+            before.updated(&map, &techs, 1, runs, &progress)
+        } else {
+            Risk::of(&map, &techs, 1, runs, &progress)
+        };
+        Some(risk.ok()?.cascade_sizes().map(|(_, size)| size).sum())
     })
 }
 

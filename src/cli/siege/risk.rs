@@ -49,7 +49,7 @@ impl Options {
             return print_json(&json!({"runs": self.runs, "hexes": hexes, "cities": cities}));
         }
         print(|out| {
-            let columns = counted(risk.cascade_sizes.len(), "undermined column", "undermined columns");
+            let columns = counted(risk.cascade_sizes().len(), "undermined column", "undermined columns");
             writeln!(
                 out,
                 "{columns}; how many fall with each, as the mean of {} runs (more --runs settle close ranks):",

@@ -76,7 +76,7 @@ impl<T: Send + 'static, Key: Clone + PartialEq + Send + 'static> Derived<T, Key>
         map: &Map,
         key: &Key,
         jobs: &JobStarter<'_>,
-        compute: fn(&Map, &Key, &Progress) -> Result<T>,
+        compute: impl FnOnce(&Map, &Key, &Progress) -> Result<T> + Send + 'static,
     ) {
         if let Some(result) = self.running.as_ref().and_then(|(_, job)| job.poll()) {
             let new = self.running.take().map(|(inputs, _)| (inputs, result));
@@ -116,7 +116,7 @@ impl<T: Send + 'static, Key: Clone + PartialEq + Send + 'static> Derived<T, Key>
         &mut self,
         wanted: Option<(&Map, Key)>,
         jobs: &JobStarter<'_>,
-        compute: fn(&Map, &Key, &Progress) -> Result<T>,
+        compute: impl FnOnce(&Map, &Key, &Progress) -> Result<T> + Send + 'static,
     ) {
         match wanted {
             Some((map, key)) => self.refresh(map, &key, jobs, compute),

@@ -1,6 +1,7 @@
 //! The overlay of a poster, for each of its layers.
 
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use super::page_legend::{LegendEntry, LegendSymbol};
 use super::poster_options::Poster;
@@ -45,7 +46,8 @@ impl<'a> Overlays<'a> {
         }
         let mut risk = None;
         if heatmap.is_none() && chosen == Some(Overlay::Risk) {
-            risk = Some(Risk::of(map, &BTreeMap::new(), 1, |_| Risk::DEFAULT_RUNS, progress)?.heatmap());
+            let figures = Risk::of(map, &BTreeMap::new(), 1, |_| Risk::DEFAULT_RUNS, progress)?;
+            risk = Some(Arc::new(figures).heatmap());
         }
         Ok(Self { map, layers, chosen, plane, heatmap, risk, networks })
     }

@@ -5,7 +5,9 @@
 mod advice;
 mod aftermath;
 mod attack;
+mod cascade_graph;
 mod cause_chain;
+mod changed_cascades;
 mod city_costs;
 mod defended_area;
 mod many_runs;

@@ -1,187 +1,45 @@
-//! For every column at once, how many columns fall if it does.
-//!
-//! Risk does not use the engine, but it draws the same number for each pair of neighbours as the engine would, and a
-//! test holds the two together run for run. Pairs that pull each other down are joined into clusters. Shoring, support and
-//! rubble make some pairs pull one way only, and those links are followed between the clusters.
+//! For every column at once, how many columns fall if it does; and the weakest column of each city.
 
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
 use std::sync::Arc;
 
+use super::cascade_graph::{CascadeGraph, Totals};
+use super::changed_cascades::columns_reached_by_change;
 use super::defended_area::{DefendedArea, undermined_columns};
-use super::many_runs::sum_over_runs;
 use super::statistics::Estimate;
-use crate::dice::Dice;
-use crate::error::{Cancelled, Result};
-use crate::grid::{Coord, UnionFind, add_reached_weights};
+use crate::error::Result;
+use crate::grid::Coord;
 use crate::map::{Map, Object};
 use crate::progress::Progress;
 use crate::siege::TechOverrides;
 use crate::siege::chance::Impact;
-use crate::siege::engine::{cascade_dice, hit_chances};
+use crate::siege::engine::hit_chances;
 use crate::siege::siege_state::SiegeState;
 use crate::survey::{Heatmap, HeatmapScale};
-
-/// A link from a column to a later one. It is small, because every run reads every link.
-#[derive(Clone, Copy)]
-struct Link {
-    other: u32,
-    /// These say whether the column can pull the other down, and whether the other can pull it down.
-    pulls: [bool; 2],
-}
-
-/// Undermined columns, and the links along which a cascade can pass between them.
-pub(super) struct CascadeGraph {
-    /// The columns are sorted.
-    columns: Vec<Coord>,
-    /// Each column's links end at this index of `links`, and start where those of the column before it end.
-    link_ends: Vec<u32>,
-    links: Vec<Link>,
-    /// Each column has the chance that it gives way, which is the same for every neighbour that can pull it down.
-    chances: Vec<f64>,
-}
-
-/// The buffers that one thread reuses from run to run. A cluster is named by the index of its root column.
-#[derive(Default)]
-struct Scratch {
-    /// Each pair is a column or a cluster, and one that it pulls down without being pulled down by it.
-    one_way_links: Vec<(u32, u32)>,
-    cluster_of_column: Vec<u32>,
-    /// Each cluster has the sum of the weights of its columns.
-    cluster_weights: Vec<u32>,
-}
-
-/// What has fallen with one column in all runs so far.
-#[derive(Clone, Copy, Default)]
-struct Totals {
-    sum: u64,
-    sum_of_squares: u64,
-}
-
-impl Totals {
-    fn add(&mut self, other: Self) {
-        self.sum += other.sum;
-        self.sum_of_squares = self.sum_of_squares.saturating_add(other.sum_of_squares);
-    }
-}
-
-impl CascadeGraph {
-    pub fn new(
-        map: &Map,
-        techs: &TechOverrides,
-        columns: Vec<Coord>,
-        progress: &Progress,
-    ) -> Result<Self, Cancelled> {
-        let mut state = SiegeState::new(map, techs);
-        let base_chance = map.rules().siege.cascade_chance;
-        let mut link_ends = Vec::new();
-        let mut links = Vec::new();
-        let mut chances = Vec::with_capacity(columns.len());
-        for (index, &at) in columns.iter().enumerate() {
-            progress.check_cancelled()?;
-            let column = state.column_on_map(at);
-            chances.push(column.chance_to_give_way(base_chance).chance());
-            // A later neighbour is within two rows' worth of columns, unless it is across the seam.
-            let later = &columns[index..];
-            let near = &later[..later.len().min(2 * map.grid().width() as usize + 1)];
-            for next in map.grid().neighbours(at).filter(|next| *next > at) {
-                let candidates = if next.row <= at.row + 1 { near } else { later };
-                let Ok(offset) = candidates.binary_search(&next) else { continue };
-                let neighbour = state.column_on_map(next);
-                let pulls = [
-                    column.cascade_chance(&neighbour, base_chance),
-                    neighbour.cascade_chance(&column, base_chance),
-                ]
-                .map(|terms| terms.is_some_and(|terms| terms.chance() > 0.0));
-                if pulls != [false, false] {
-                    links.push(Link { other: (index + offset) as u32, pulls });
-                }
-            }
-            link_ends.push(links.len() as u32);
-        }
-        Ok(Self { columns, link_ends, links, chances })
-    }
-
-    /// Rolls every link once. Joins the columns that pull each other down, and lists the links that hold one way only.
-    fn roll_links(&self, dice: Dice, one_way_links: &mut Vec<(u32, u32)>) -> UnionFind {
-        let mut clusters = UnionFind::new(self.columns.len());
-        let mut start = 0;
-        one_way_links.clear();
-        for ((one, at), &end) in (0_u32..).zip(&self.columns).zip(&self.link_ends) {
-            let dice = dice.with(at.key());
-            let own_chance = self.chances[one as usize];
-            for &Link { other, pulls } in &self.links[start as usize..end as usize] {
-                let roll = dice.with(self.columns[other as usize].key()).roll();
-                match [pulls[0] & (roll < self.chances[other as usize]), pulls[1] & (roll < own_chance)] {
-                    [false, false] => {}
-                    [true, true] => {
-                        clusters.union(other as usize, one as usize);
-                    }
-                    [true, false] => one_way_links.push((one, other)),
-                    [false, true] => one_way_links.push((other, one)),
-                }
-            }
-            start = end;
-        }
-        clusters
-    }
-
-    /// Plays one run, and adds to each column's totals the weight of the columns that fall with it.
-    fn add_run(&self, dice: Dice, own_weights: &[u32], scratch: &mut Scratch, totals: &mut [Totals]) {
-        let mut clusters = self.roll_links(dice, &mut scratch.one_way_links);
-        scratch.cluster_of_column.clear();
-        scratch.cluster_of_column.extend((0..self.columns.len()).map(|column| clusters.root(column) as u32));
-        scratch.cluster_weights.clear();
-        scratch.cluster_weights.resize(self.columns.len(), 0);
-        let weights = scratch.cluster_weights.as_mut_slice();
-        for (&cluster, &weight) in scratch.cluster_of_column.iter().zip(own_weights) {
-            weights[cluster as usize] += weight;
-        }
-        for (from, to) in &mut scratch.one_way_links {
-            *from = scratch.cluster_of_column[*from as usize];
-            *to = scratch.cluster_of_column[*to as usize];
-        }
-        add_reached_weights(&mut scratch.one_way_links, weights);
-        for (total, &cluster) in totals.iter_mut().zip(&scratch.cluster_of_column) {
-            let weight = u64::from(weights[cluster as usize]);
-            total.add(Totals { sum: weight, sum_of_squares: weight * weight });
-        }
-    }
-
-    /// Gives, for each column, the mean weight of the columns that fall with it. All weights together must fit a `u32`.
-    pub fn mean_cascade_weights(
-        &self,
-        weight_of: impl Fn(Coord) -> u32,
-        seed: u64,
-        runs: u64,
-        progress: &Progress,
-    ) -> Result<Vec<(Coord, Estimate)>, Cancelled> {
-        let weights: Vec<_> = self.columns.iter().map(|at| weight_of(*at)).collect();
-        let add_run = |scratch: &mut Scratch, totals: &mut Vec<Totals>, run| {
-            totals.resize(self.columns.len(), Totals::default());
-            self.add_run(cascade_dice(Dice::new(seed).with(run)), &weights, scratch, totals);
-        };
-        let merge = |mut totals: Vec<Totals>, others: Vec<Totals>| {
-            if totals.is_empty() {
-                return others;
-            }
-            for (total, other) in totals.iter_mut().zip(others) {
-                total.add(other);
-            }
-            totals
-        };
-        let totals = sum_over_runs(0..runs, progress, Scratch::default, add_run, merge)?;
-        let estimates =
-            totals.into_iter().map(|total| Estimate::of_sums(runs, total.sum, total.sum_of_squares));
-        Ok(self.columns.iter().copied().zip(estimates).collect())
-    }
-}
 
 #[derive(Debug)]
 pub(crate) struct Risk {
     pub runs: u64,
-    /// Every undermined column is listed, sorted, with the mean number that fall when it does, itself included.
-    pub cascade_sizes: Vec<(Coord, f64)>,
-    /// Each of those means has its standard error here.
-    errors: Vec<f32>,
+    /// Every undermined column is listed, sorted, with the number that fall when it does, itself included.
+    totals: Vec<(Coord, Totals)>,
+    /// The figures are those of this map, these techs and this seed.
+    map: Map,
+    techs: TechOverrides,
+    seed: u64,
+}
+
+/// Lists each of `columns` with the totals of its cascades, which stop at any column that is not among them.
+fn totals_within(
+    map: &Map,
+    techs: &TechOverrides,
+    columns: Vec<Coord>,
+    (seed, runs): (u64, u64),
+    progress: &Progress,
+) -> Result<Vec<(Coord, Totals)>> {
+    let graph = CascadeGraph::new(map, techs, columns, progress)?;
+    let totals = graph.cascade_totals(|_| 1, seed, runs, progress)?;
+    Ok(graph.columns.into_iter().zip(totals).collect())
 }
 
 impl Risk {
@@ -196,40 +54,123 @@ impl Risk {
         runs_for: impl Fn(usize) -> u64,
         progress: &Progress,
     ) -> Result<Self> {
-        let graph = CascadeGraph::new(map, techs, undermined_columns(map), progress)?;
-        let runs = runs_for(graph.columns.len());
-        let sizes = graph.mean_cascade_weights(|_| 1, seed, runs, progress)?;
-        let errors = sizes.iter().map(|(_, size)| size.standard_error() as f32).collect();
-        Ok(Self { runs, cascade_sizes: sizes.iter().map(|(at, size)| (*at, size.mean())).collect(), errors })
+        let columns = undermined_columns(map);
+        let runs = runs_for(columns.len());
+        let totals = totals_within(map, techs, columns, (seed, runs), progress)?;
+        Ok(Self { runs, totals, map: map.clone(), techs: techs.clone(), seed })
+    }
+
+    /// Gives exactly what [`Risk::of`] does. If `map` is a small edit of the one that these figures are of, only the
+    /// cascades that meet the edit are played again.
+    pub fn updated(
+        &self,
+        map: &Map,
+        techs: &TechOverrides,
+        seed: u64,
+        runs_for: impl Fn(usize) -> u64,
+        progress: &Progress,
+    ) -> Result<Self> {
+        if (techs, seed) == (&self.techs, self.seed)
+            && let Some(totals) = self.totals_after_edit(map, progress)?
+            && runs_for(totals.len()) == self.runs
+        {
+            return Ok(Self { runs: self.runs, totals, map: map.clone(), techs: techs.clone(), seed });
+        }
+        Self::of(map, techs, seed, runs_for, progress)
+    }
+
+    /// Gives `None` if the edit is so large that all might as well be played again.
+    ///
+    /// The columns that the edit reaches are played on both maps, and the difference is added to the old totals. A
+    /// cascade that meets the edit lies wholly among those columns, and is counted rightly. Any other may be cut short
+    /// at their border, but it is cut alike on both maps, and so adds nothing.
+    fn totals_after_edit(&self, map: &Map, progress: &Progress) -> Result<Option<Vec<(Coord, Totals)>>> {
+        const SMALL_EDIT: usize = 256;
+        let dice = (self.seed, self.runs);
+        let max_columns = SMALL_EDIT.max(self.totals.len() / 4);
+        let Some(reached) =
+            columns_reached_by_change([&self.map, map], &self.techs, dice, max_columns, progress)?
+        else {
+            return Ok(None);
+        };
+        let play = |map: &Map| {
+            let is_undermined = |at: &Coord| map.floors().any(|floor| map.hex(floor, *at).undermined);
+            totals_within(
+                map,
+                &self.techs,
+                reached.iter().copied().filter(is_undermined).collect(),
+                dice,
+                progress,
+            )
+        };
+        let (old, new) = (play(&self.map)?, play(map)?);
+        let (mut old, mut new) = (old.into_iter().peekable(), new.into_iter().peekable());
+        let mut totals = Vec::with_capacity(self.totals.len() + new.len());
+        let mut rest = self.totals.as_slice();
+        for at in reached {
+            let unchanged = rest.split_off(..rest.partition_point(|(column, _)| *column < at));
+            totals.extend_from_slice(unchanged.unwrap_or_default());
+            // This is what lay beyond the border. A column that has only now been dug had nothing there.
+            let mut beyond = Totals::default();
+            if let Some((_, within)) = old.next_if(|(column, _)| *column == at)
+                && let Some((_, all)) = rest.split_off_first()
+            {
+                beyond = Totals {
+                    sum: all.sum - within.sum,
+                    sum_of_squares: all.sum_of_squares - within.sum_of_squares,
+                };
+            }
+            if let Some((_, mut total)) = new.next_if(|(column, _)| *column == at) {
+                total.add(beyond);
+                totals.push((at, total));
+            }
+        }
+        totals.extend_from_slice(rest);
+        Ok(Some(totals))
+    }
+
+    /// Lists every undermined column, sorted, with the mean number that fall when it does, itself included.
+    pub fn cascade_sizes(&self) -> impl ExactSizeIterator<Item = (Coord, f64)> {
+        self.totals.iter().map(|(at, total)| (*at, total.sum as f64 / self.runs as f64))
+    }
+
+    fn estimate(&self, at: Coord) -> Option<Estimate> {
+        let index = self.totals.binary_search_by_key(&at, |(at, _)| *at).ok()?;
+        Some(self.totals[index].1.estimate(self.runs))
     }
 
     pub fn standard_error(&self, at: Coord) -> f64 {
-        let index = self.cascade_sizes.binary_search_by_key(&at, |(at, _)| *at);
-        index.map_or(0.0, |index| self.errors[index].into())
+        // The error is given to the precision of an `f32`, which is how `doline risk --json` prints it.
+        self.estimate(at).map_or(0.0, |estimate| (estimate.standard_error() as f32).into())
     }
 
     pub fn cascade_size(&self, at: Coord) -> Option<f64> {
-        let index = self.cascade_sizes.binary_search_by_key(&at, |(at, _)| *at).ok()?;
-        Some(self.cascade_sizes[index].1)
+        self.estimate(at).map(|estimate| estimate.mean())
     }
 
-    pub fn heatmap(self) -> Heatmap {
-        let largest = self.cascade_sizes.iter().map(|(_, size)| size.ceil()).fold(1.0, f64::max);
+    pub fn heatmap(self: Arc<Self>) -> Heatmap {
+        let largest = self.cascade_sizes().map(|(_, size)| size).fold(1.0, f64::max).ceil();
         let title = format!("Columns that fall with it, {} runs", self.runs);
         Heatmap::new(title, HeatmapScale::Columns(largest), move |_, at| self.cascade_size(at))
     }
 
     /// Lists up to `limit` of the columns with the largest cascades, largest first.
     pub fn ranked(&self, limit: usize) -> Vec<(Coord, f64)> {
-        let order =
-            |one: &(Coord, f64), other: &(Coord, f64)| other.1.total_cmp(&one.1).then(one.0.cmp(&other.0));
-        let mut ranked = self.cascade_sizes.clone();
-        if limit < ranked.len() {
-            ranked.select_nth_unstable_by(limit, order);
-            ranked.truncate(limit);
+        // The top of the heap is the column that would be listed last.
+        let mut largest = BinaryHeap::new();
+        for (at, total) in &self.totals {
+            let column = (Reverse(total.sum), *at);
+            if largest.len() < limit {
+                largest.push(column);
+            } else if let Some(mut last) = largest.peek_mut().filter(|last| column < **last) {
+                *last = column;
+            }
         }
-        ranked.sort_unstable_by(order);
-        ranked
+        largest
+            .into_sorted_vec()
+            .into_iter()
+            .map(|(Reverse(sum), at)| (at, sum as f64 / self.runs as f64))
+            .collect()
     }
 }
 

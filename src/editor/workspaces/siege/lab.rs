@@ -164,7 +164,10 @@ impl Lab {
         let techs_and_seed = || (plan.techs.clone(), plan.seed);
 
         let surveyed = (is_open || shows_overlay).then(|| (document.shown(), techs_and_seed()));
-        self.risk.refresh_or_clear(surveyed, jobs, RiskSurvey::of);
+        let earlier = self.risk.value().map(|(_, survey)| Arc::clone(&survey.risk));
+        self.risk.refresh_or_clear(surveyed, jobs, move |map, key, progress| {
+            RiskSurvey::of(map, key, earlier.as_deref(), progress)
+        });
 
         let searched = is_open.then(|| (map, techs_and_seed()));
         self.weaknesses.refresh_or_clear(searched, jobs, |map, (techs, seed), progress| {

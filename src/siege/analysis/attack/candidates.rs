@@ -6,7 +6,7 @@ use crate::error::Cancelled;
 use crate::grid::Coord;
 use crate::progress::Progress;
 use crate::siege::Impact;
-use crate::siege::analysis::risk::CascadeGraph;
+use crate::siege::analysis::cascade_graph::CascadeGraph;
 use crate::siege::analysis::shots_needed::chances_to_fall;
 use crate::siege::engine::hit_chances;
 
