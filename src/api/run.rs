@@ -20,7 +20,7 @@ impl Run {
 
     /// The events in the order in which they happened. They are those of `doline siege --json`.
     pub fn events(&self) -> impl Iterator<Item = Event<'_>> {
-        self.timeline.log().iter().map(|index| Event { event: &self.timeline.events()[*index], run: self })
+        self.timeline.log().iter().map(|index| Event { index: *index, run: self })
     }
 
     /// The map after the run.
@@ -60,45 +60,50 @@ pub struct Roll {
 /// One thing that happened in a run. It prints as a sentence, whose wording may change.
 #[derive(Clone, Copy)]
 pub struct Event<'a> {
-    event: &'a siege::Event,
+    index: usize,
     run: &'a Run,
 }
 
 impl<'a> Event<'a> {
+    fn inner(self) -> siege::Event {
+        self.run.timeline.events().at(self.index)
+    }
+
     /// What happened: `shot`, `critical`, `crack`, `partial_collapse`, `full_collapse`, `cascade`, `demolition`,
     /// `breach`, `hurt`, `lost`, `keeper`, `done` or `refused`. A timed plan has more kinds, and so may a later release.
     pub fn kind(self) -> &'a str {
-        self.event.kind_name()
+        self.inner().kind_name()
     }
 
     /// The column in which it happened. Some events of a timed plan, such as a message, have none.
     pub fn at(self) -> Option<(u32, u32)> {
-        self.event.place().map(Into::into)
+        self.inner().place().map(Into::into)
     }
 
     /// The beat, from 1. The events of one beat happen together, as those of a shot or of one wave of a cascade do.
     pub fn beat(self) -> usize {
-        self.event.beat
+        self.inner().beat
     }
 
     /// The turn of a timed plan, from 1.
     pub fn turn(self) -> Option<u32> {
-        self.event.turn()
+        self.inner().turn()
     }
 
     /// The roll of a `shot`, a `critical` or a `cascade`.
     pub fn roll(self) -> Option<Roll> {
-        self.event.roll().map(|roll| Roll { chance: roll.chance, value: roll.value, success: roll.success })
+        self.inner().roll().map(|roll| Roll { chance: roll.chance, value: roll.value, success: roll.success })
     }
 
     /// The fallen column that tests this one in a `cascade`.
     pub fn tested_by(self) -> Option<(u32, u32)> {
-        if let EventKind::CascadeTest { from, .. } = self.event.kind { Some(from.into()) } else { None }
+        if let EventKind::CascadeTest { from, .. } = self.inner().kind { Some(from.into()) } else { None }
     }
 
     /// The layer that a `partial_collapse` or a `demolition` turns to rubble.
     pub fn layer(self) -> Option<&'a str> {
-        let (EventKind::PartialCollapse { layer } | EventKind::Demolition { layer }) = self.event.kind else {
+        let (EventKind::PartialCollapse { layer } | EventKind::Demolition { layer }) = self.inner().kind
+        else {
             return None;
         };
         Some(self.run.timeline.start().layer(layer).id().as_str())
@@ -106,7 +111,9 @@ impl<'a> Event<'a> {
 
     /// The object that is `hurt` or `lost`, as it was just before.
     pub fn object(self) -> Option<Object<'a>> {
-        let (EventKind::Hurt { object, .. } | EventKind::Lost { object }) = &self.event.kind else {
+        let (EventKind::Hurt { object, .. } | EventKind::Lost { object }) =
+            self.run.timeline.events().kind_outside_cascade(self.index)
+        else {
             return None;
         };
         Some(Object(object, &self.run.map))
@@ -114,13 +121,13 @@ impl<'a> Event<'a> {
 
     /// The hit points that a `hurt` object has left.
     pub fn hit_points(self) -> Option<u32> {
-        if let EventKind::Hurt { hp, .. } = self.event.kind { Some(hp.into()) } else { None }
+        if let EventKind::Hurt { hp, .. } = self.inner().kind { Some(hp.into()) } else { None }
     }
 }
 
 impl fmt::Display for Event<'_> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.pad(&self.event.describe(self.run.timeline.start()))
+        out.pad(&self.inner().describe(self.run.timeline.start()))
     }
 }
 

@@ -25,7 +25,7 @@ pub(crate) fn write_text(
     let mut current_step = None;
     let mut current_turn = None;
     for &line in lines {
-        let event = &timeline.events()[line];
+        let event = timeline.events().at(line);
         if let Some(turn) = event.turn().filter(|turn| current_turn != Some(*turn)) {
             writeln!(out, "Turn {turn}")?;
             current_turn = Some(turn);
@@ -44,7 +44,7 @@ fn write_csv(timeline: &Timeline, out: &mut dyn Write) -> io::Result<()> {
     let timed_columns = if timeline.turns().is_some() { ",turn,unit" } else { "" };
     writeln!(out, "step,beat,column,row,kind,text,chance,roll,success{timed_columns}")?;
     for &line in timeline.log() {
-        let event = &timeline.events()[line];
+        let event = timeline.events().at(line);
         let roll = match event.roll() {
             Some(roll) => {
                 let value = roll.value.map(|value| value.to_string()).unwrap_or_default();

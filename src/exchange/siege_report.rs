@@ -22,8 +22,8 @@ use crate::id::Id;
 use crate::map::{LayerIndex, Map, Names, Referent};
 use crate::progress::Progress;
 use crate::siege::{
-    Aftermath, CostOdds, Event, EventKind, Histogram, Loss, Odds, Plan, Rolls, Timeline, cause_chain,
-    shots_needed, verdicts,
+    Aftermath, CostOdds, EventKind, Histogram, Loss, Odds, Plan, Rolls, Timeline, cause_chain, shots_needed,
+    verdicts,
 };
 use crate::survey::OverlaySource;
 use crate::text::{counted, markup, pack, percent};
@@ -304,7 +304,8 @@ pub(crate) fn save(
     timeline.check_finished()?;
     let has_dice = plan.is_timed() || plan.steps.iter().any(|step| step.verb.is_attack());
     let odds = if has_dice { Some(Odds::of(map, &plan.for_odds(), progress)?) } else { None };
-    let closeup = Closeup::around(map, timeline.events().iter().filter_map(Event::place), PICTURE_SIDE);
+    let closeup =
+        Closeup::around(map, timeline.events().iter().filter_map(|event| event.place()), PICTURE_SIDE);
 
     let mut page = page_head(map, plan, plan_file);
     let link = ticket_section(ticket, &timeline, path);

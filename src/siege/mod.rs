@@ -17,6 +17,7 @@ mod attacker;
 mod chance;
 mod engine;
 mod event;
+mod event_list;
 mod expectation;
 mod keeper_change;
 mod losses;

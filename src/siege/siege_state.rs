@@ -73,7 +73,16 @@ pub(super) struct Column {
     weakest_floor: Option<u8>,
 }
 
+/// Two columns of one map are equal if their keys are.
+type ColumnKey = ([u64; MAX_FLOORS], [u64; 2], Option<u8>);
+
 impl Column {
+    fn key(&self) -> ColumnKey {
+        let state = |floor: usize| self.states[floor].map_or(0, |state| u64::from(state) + 1);
+        let floors = std::array::from_fn(|floor| state(floor) << 32 | self.cells[floor].index() as u64);
+        (floors, [self.base_chance, self.support].map(f64::to_bits), self.weakest_floor)
+    }
+
     /// Gives the owner of the highest undermined floor, who may be nobody, or `None` where no floor is undermined.
     pub fn keeper<'a>(&self, map: &'a Map) -> Option<&'a PlayerId> {
         let top_floor = self.undermined.iter().next()?;
@@ -102,9 +111,13 @@ pub(super) struct SiegeState<'a> {
     pub floors: Vec<LayerIndex>,
     /// The defences of each cell's owner are worked out once.
     defences: FxHashMap<Cell, Defences>,
-    columns: FxHashMap<Coord, Column>,
+    /// Each column that has been read has its index in `different_columns` here.
+    columns: FxHashMap<Coord, u32>,
+    /// A cascade may read millions of columns, of which few differ, so equal ones are stored once.
+    different_columns: Vec<Column>,
+    indices: FxHashMap<ColumnKey, u32>,
     /// Each change adds the column that it replaced.
-    undo: Vec<(Coord, Column)>,
+    undo: Vec<(Coord, u32)>,
     /// The number of shots that each column has taken is part of the key of its next roll.
     pub shots_taken: FxHashMap<Coord, u64>,
     /// Hurt objects are keyed by their column and their index among its objects. A lost object has 0 HP.
@@ -119,6 +132,8 @@ impl<'a> SiegeState<'a> {
             floors: map.floors().collect(),
             defences: FxHashMap::default(),
             columns: FxHashMap::default(),
+            different_columns: Vec::new(),
+            indices: FxHashMap::default(),
             undo: Vec::new(),
             shots_taken: FxHashMap::default(),
             hit_points: FxHashMap::default(),
@@ -200,20 +215,35 @@ impl<'a> SiegeState<'a> {
 
     /// Gives a column as the run has left it so far.
     pub fn column(&mut self, at: Coord) -> Column {
-        if let Some(column) = self.columns.get(&at) {
-            return *column;
+        let index = self.index_at(at);
+        self.different_columns[index as usize]
+    }
+
+    #[inline]
+    fn index_at(&mut self, at: Coord) -> u32 {
+        if let Some(index) = self.columns.get(&at) {
+            return *index;
         }
         let column = self.column_on_map(at);
-        self.columns.insert(at, column);
-        column
+        self.store(at, &column)
+    }
+
+    fn store(&mut self, at: Coord, column: &Column) -> u32 {
+        let index = *self.indices.entry(column.key()).or_insert_with(|| {
+            self.different_columns.push(*column);
+            self.different_columns.len() as u32 - 1
+        });
+        self.columns.insert(at, index);
+        index
     }
 
     pub fn set_state(&mut self, at: Coord, floor: usize, state: usize) {
-        let mut column = self.column(at);
-        self.undo.push((at, column));
+        let index = self.index_at(at);
+        self.undo.push((at, index));
+        let mut column = self.different_columns[index as usize];
         column.states[floor] = state.try_into().ok();
         let column = self.with_derived_fields(at, column);
-        self.columns.insert(at, column);
+        self.store(at, &column);
     }
 
     /// Gives the chance that the next shot at a column hits, or `None` where no floor is undermined.

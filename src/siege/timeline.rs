@@ -5,8 +5,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use rustc_hash::FxHashMap;
-
+use super::event_list::{EventList, Events};
 use super::losses::Losses;
 use super::playing::play;
 use super::refusal::Refusal;
@@ -34,12 +33,12 @@ pub(crate) struct Timeline {
     turns: Option<Arc<TurnRecord>>,
     /// Each event of a timed plan has its witnesses here. Everyone knows the events of a plan of steps.
     witnesses: Arc<[Witnesses]>,
-    /// The events stay in their `Vec`, since a shared slice would be a second copy of what may be millions.
-    events: Arc<Vec<Event>>,
-    /// These are the indices of the events that a log lists.
-    log: Arc<[usize]>,
-    /// Each column has the indices of the events that damaged it.
-    damage: Arc<FxHashMap<Coord, Vec<usize>>>,
+    events: Arc<EventList>,
+    /// These are the indices of the events that a log lists. They stay in their `Vec`, since a shared slice would be a
+    /// second copy of what may be millions.
+    log: Arc<Vec<usize>>,
+    /// Each event that damages a column has that column and its own index here. The list is sorted.
+    damage: Arc<Vec<(Coord, u32)>>,
     /// These are the map and the losses after each multiple of [`Timeline::checkpoint_spacing`] events, from 1. Each
     /// is filled in when a copy of the timeline is first wound past it.
     checkpoints: Arc<[OnceLock<(Map, Losses)>]>,
@@ -52,7 +51,7 @@ pub(crate) struct Timeline {
 impl Timeline {
     /// Makes a timeline in which nothing happens.
     pub fn empty(map: &Map) -> Self {
-        Self::of_events(map, Vec::new())
+        Self::of_events(map, EventList::default())
     }
 
     /// Plays the plan on a copy of `map`, and stands after `beat`, or after the last if there are fewer. It fails
@@ -63,7 +62,7 @@ impl Timeline {
             progress.check_cancelled()?;
             // Events are applied in batches, each up to the end of a beat, so that a cancellation is noticed soon.
             const BATCH: usize = 4096;
-            let later = timeline.events.get(timeline.past_events().len() + BATCH);
+            let later = timeline.events().get(timeline.past_events().len() + BATCH);
             timeline.seek(later.map_or(beat, |event| event.beat.min(beat)));
         }
         Ok(timeline)
@@ -75,15 +74,16 @@ impl Timeline {
                 Run::new(&Setup::new(map, plan, progress)?, progress).play_for_timeline()?;
             return Ok(Self {
                 names: Arc::new(Names::of(map)),
-                witnesses: witnesses(map, &events, progress)?.into(),
+                witnesses: witnesses(map, events.all(), progress)?.into(),
                 turns: Some(Arc::new(record)),
                 ..Self::of_events(map, events)
             });
         }
-        let mut events = Vec::new();
+        let mut events = EventList::default();
         let mut state = SiegeState::new(map, &plan.techs);
         let dice = Dice::new(plan.seed).with(plan.run);
         play(&mut state, &plan.steps, dice, plan.rolls, progress, |event| events.push(event))?;
+        drop(state);
         Ok(Self::of_events(map, events))
     }
 
@@ -103,22 +103,28 @@ impl Timeline {
         Self::play(map, plan, &Progress::default()).unwrap_or_else(|_| Self::empty(map))
     }
 
-    fn of_events(map: &Map, events: Vec<Event>) -> Self {
-        let mut damage = FxHashMap::<_, Vec<_>>::default();
-        let log = (0..events.len()).filter(|index| events[*index].is_logged()).collect();
-        for (index, event) in events.iter().enumerate().filter(|(_, event)| event.is_damage()) {
-            damage.entry(event.at).or_default().push(index);
+    fn of_events(map: &Map, events: EventList) -> Self {
+        let mut log = Vec::new();
+        let mut damage = Vec::new();
+        for (index, event) in events.all().iter().enumerate() {
+            if event.is_logged() {
+                log.push(index);
+            }
+            if event.is_damage() {
+                damage.push((event.at, index as u32));
+            }
         }
+        damage.sort_unstable();
         Self {
             start: map.clone(),
             names: Arc::new(Names::without_index(map)),
             turns: None,
             witnesses: Arc::default(),
-            checkpoints: (0..events.len() / Self::checkpoint_spacing(&events))
+            checkpoints: (0..events.all().len() / Self::checkpoint_spacing(events.all()))
                 .map(|_| OnceLock::new())
                 .collect(),
             events: events.into(),
-            log,
+            log: log.into(),
             damage: damage.into(),
             beat: 0,
             losses: Losses::default(),
@@ -127,8 +133,9 @@ impl Timeline {
     }
 
     /// Lists the indices of the events that damage a column, both past and to come.
-    pub fn damage_at(&self, at: Coord) -> &[usize] {
-        self.damage.get(&at).map_or(&[], Vec::as_slice)
+    pub fn damage_at(&self, at: Coord) -> impl DoubleEndedIterator<Item = usize> {
+        let later = &self.damage[self.damage.partition_point(|(column, _)| *column < at)..];
+        later[..later.partition_point(|(column, _)| *column == at)].iter().map(|(_, index)| *index as usize)
     }
 
     pub fn is_same_run(&self, other: &Self) -> bool {
@@ -137,13 +144,19 @@ impl Timeline {
 
     /// Finds the first refusal of the step with this index.
     pub fn refusal(&self, step: usize) -> Option<&Refusal> {
-        let from_step = &self.events[self.events.partition_point(|event| event.step < step)..];
-        for event in from_step.iter().take_while(|event| event.step == step) {
-            if let EventKind::Refused { refusal } = &event.kind {
+        let events = self.events();
+        let first = events.partition_point(|event| event.step < step);
+        for index in first..events.partition_point(|event| event.step <= step) {
+            if let EventKind::Refused { refusal } = events.kind_outside_cascade(index) {
                 return Some(refusal);
             }
         }
         None
+    }
+
+    /// Gives the beat of the first event of the step with this index, or of any later step.
+    pub fn first_beat_from_step(&self, step: usize) -> Option<usize> {
+        self.events().iter().find(|event| event.step >= step).map(|event| event.beat)
     }
 
     pub fn names(&self) -> &Names {
@@ -167,12 +180,12 @@ impl Timeline {
 
     /// Gives the turn of the current beat. It is 0 before the first beat, and in a plan of steps.
     pub fn turn(&self) -> u32 {
-        self.past_events().last().and_then(Event::turn).unwrap_or(0)
+        self.past_events().last().and_then(|event| event.turn()).unwrap_or(0)
     }
 
     pub fn last_beat_of_turn(&self, turn: u32) -> usize {
-        let count = self.events.partition_point(|event| event.turn().is_some_and(|own| own <= turn));
-        self.events[..count].last().map_or(0, |event| event.beat)
+        let count = self.events().partition_point(|event| event.turn().is_some_and(|own| own <= turn));
+        self.events().slice(..count).last().map_or(0, |event| event.beat)
     }
 
     pub fn start(&self) -> &Map {
@@ -184,8 +197,8 @@ impl Timeline {
         &self.current
     }
 
-    pub fn events(&self) -> &[Event] {
-        &self.events
+    pub fn events(&self) -> Events<'_> {
+        self.events.all()
     }
 
     /// Lists the indices of the events that a log shows.
@@ -194,8 +207,8 @@ impl Timeline {
     }
 
     /// Lists the events up to and including the current beat.
-    pub fn past_events(&self) -> &[Event] {
-        &self.events[..self.count_through(self.beat)]
+    pub fn past_events(&self) -> Events<'_> {
+        self.events().slice(..self.count_through(self.beat))
     }
 
     pub fn beat(&self) -> usize {
@@ -203,16 +216,16 @@ impl Timeline {
     }
 
     pub fn last_beat(&self) -> usize {
-        self.events.last().map_or(0, |event| event.beat)
+        self.events().last().map_or(0, |event| event.beat)
     }
 
     fn count_through(&self, beat: usize) -> usize {
-        self.events.partition_point(|event| event.beat <= beat)
+        self.events().count_through(beat)
     }
 
     /// Lists the events of the current beat.
-    pub fn current_events(&self) -> &[Event] {
-        &self.events[self.count_through(self.beat.saturating_sub(1))..self.count_through(self.beat)]
+    pub fn current_events(&self) -> Events<'_> {
+        self.events().slice(self.count_through(self.beat.saturating_sub(1))..self.count_through(self.beat))
     }
 
     /// Says whether `viewer` knows of the event with this index. With no viewer, all is known.
@@ -226,17 +239,17 @@ impl Timeline {
     pub fn known_current_events(
         &self,
         viewer: Option<&PlayerId>,
-    ) -> impl DoubleEndedIterator<Item = &Event> + Clone {
+    ) -> impl DoubleEndedIterator<Item = Event> + Clone {
         let indices = self.count_through(self.beat.saturating_sub(1))..self.count_through(self.beat);
-        indices.filter(move |index| self.is_known_to(viewer, *index)).map(|index| &self.events[index])
+        indices.filter(move |index| self.is_known_to(viewer, *index)).map(|index| self.events().at(index))
     }
 
-    fn checkpoint_spacing(events: &[Event]) -> usize {
+    fn checkpoint_spacing(events: Events<'_>) -> usize {
         events.len().div_ceil(MAX_CHECKPOINTS).max(MIN_EVENTS_BETWEEN_CHECKPOINTS)
     }
 
     pub fn seek(&mut self, beat: usize) {
-        let spacing = Self::checkpoint_spacing(&self.events);
+        let spacing = Self::checkpoint_spacing(self.events());
         let wanted = self.count_through(beat);
         let mut applied = self.count_through(self.beat);
         let filled =
@@ -247,9 +260,9 @@ impl Timeline {
                 nearest.cloned().unwrap_or_else(|| (self.start.clone(), Losses::default()));
             applied = filled * spacing;
         }
-        for event in &self.events[applied..wanted] {
+        for event in self.events.all().slice(applied..wanted).iter() {
             event.apply(&mut self.current);
-            self.losses.count(event);
+            self.losses.count(&event);
             applied += 1;
             if applied.is_multiple_of(spacing) {
                 self.checkpoints[applied / spacing - 1].get_or_init(|| (self.current.clone(), self.losses));

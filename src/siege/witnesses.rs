@@ -4,6 +4,7 @@
 //! Another side's orders and jobs are its own secret, and a trigger is the scenario's.
 
 use super::event::{Event, EventKind};
+use super::event_list::Events;
 use super::timed_event::TimedEvent;
 use crate::error::Cancelled;
 use crate::id::PlayerId;
@@ -67,17 +68,17 @@ fn knows(map: &Map, player: &PlayerId, event: &Event) -> bool {
 /// Gives the witnesses of each of a run's `events`, which start from `map`.
 pub(super) fn witnesses(
     map: &Map,
-    events: &[Event],
+    events: Events<'_>,
     progress: &Progress,
 ) -> Result<Vec<Witnesses>, Cancelled> {
     let players = &map.metadata().players;
     let mut now = map.clone();
     let mut all = Vec::with_capacity(events.len());
-    for event in events {
+    for event in events.iter() {
         progress.check_cancelled()?;
         let mut bits = u64::MAX;
         for (place, player) in (0..u64::BITS).zip(players) {
-            bits ^= u64::from(!knows(&now, &player.id, event)) << place;
+            bits ^= u64::from(!knows(&now, &player.id, &event)) << place;
         }
         all.push(Witnesses(bits));
         event.apply(&mut now);

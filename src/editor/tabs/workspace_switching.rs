@@ -2,7 +2,6 @@
 
 use super::tab::Tab;
 use crate::editor::workspaces::Workspace;
-use crate::siege::Event;
 
 impl Tab {
     pub fn enter(&mut self, workspace: Workspace) {
@@ -65,7 +64,7 @@ impl Tab {
         let map = self.document.map();
         let targets =
             self.document.plan().steps.iter().flat_map(|step| step.at.hexes(map).unwrap_or_default());
-        let places = self.siege.preview.timeline().current_events().iter().filter_map(Event::place);
+        let places = self.siege.preview.timeline().current_events().iter().filter_map(|event| event.place());
         self.camera.fit_points(targets.copied().chain(places).map(|at| map.grid().centre(at)), MARGIN);
     }
 }

@@ -130,7 +130,7 @@ impl GameLog {
             line: found.and_then(|_| self.line_of("rolls", equal_rolls)),
             expected: expected.map(json_line),
             found: found.map(json_line),
-            explanation: rolled_events(timeline).nth(equal_rolls).map(|event| explain(event, timeline)),
+            explanation: rolled_events(timeline).nth(equal_rolls).map(|event| explain(&event, timeline)),
         });
         let mut unchecked = Vec::new();
         for ((list, expected), (_, found)) in own.final_lists().into_iter().zip(self.log.final_lists()) {

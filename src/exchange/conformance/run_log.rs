@@ -80,7 +80,7 @@ fn json_lines(items: &[impl Serialize]) -> Vec<String> {
 }
 
 /// Lists the events of a run that have a roll. Its log has one roll for each.
-pub(super) fn rolled_events(timeline: &Timeline) -> impl Iterator<Item = &Event> {
+pub(super) fn rolled_events(timeline: &Timeline) -> impl Iterator<Item = Event> {
     timeline.events().iter().filter(|event| event.roll().is_some())
 }
 
@@ -88,7 +88,7 @@ fn rolls_of(timeline: &Timeline, plan: &Plan) -> Vec<LoggedRoll> {
     let mut rolls = Vec::new();
     // A critical comes straight after its hit, and is keyed on the same shot.
     let mut earlier_shots = 0;
-    for event in timeline.events() {
+    for event in timeline.events().iter() {
         let Some(roll) = event.roll() else { continue };
         let at = event.at;
         let (kind, [first, second], from, wave) =

@@ -42,7 +42,7 @@ fn add_arrow(path: &mut PathBuilder, from: Point, to: Point) {
 fn draw_marks(page: &mut Pixmap, timeline: &Timeline, closeup: &Closeup) {
     let mut arrows = PathBuilder::new();
     let mut rings = PathBuilder::new();
-    for event in timeline.past_events() {
+    for event in timeline.past_events().iter() {
         let to = closeup.centre(event.at);
         if let EventKind::Fall { cause: FallCause::Cascade { from, .. } } = event.kind {
             let from = closeup.centre(from);

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::city_costs::{CityCost, city_costs};
 use crate::error::Result;
-use crate::grid::Coord;
+use crate::grid::{Coord, HexSet};
 use crate::map::{Class, LayerIndex, Map, Object, Plane};
 use crate::progress::Progress;
 use crate::rules::Effort;
@@ -47,46 +47,50 @@ impl Aftermath {
         let before = timeline.start();
         let after = timeline.map();
         let mut aftermath = Self::default();
-        let mut changed_floors = FxHashSet::default();
+        let mut changed_cities = BTreeSet::new();
+        let mut stripped_floors = FxHashSet::default();
         let mut new_connections = FxHashSet::default();
         // A ravine that deepens reports its breach, and what sinks into it, a second time.
-        let mut breaches = BTreeSet::new();
+        let mut breaches = HexSet::new(after.grid());
         let mut sunk_objects = FxHashSet::default();
         let mut lost_resources = BTreeMap::<_, Vec<_>>::new();
-        for event @ &Event { at, .. } in timeline.past_events() {
+        for event @ Event { at, .. } in timeline.past_events().iter() {
             progress.check_cancelled()?;
             aftermath.effort += event.effort(before.rules()).unwrap_or_default();
             if let EventKind::Lost { object } = &event.kind {
                 aftermath.lost.push(object_finding(before, object, at));
             } else if let EventKind::Placed { object } = &event.kind {
                 let remains = object.class == Class::Connection && after.objects.at(at).contains(object);
-                if remains && new_connections.insert((at, &object.layer, &object.kind)) {
+                if remains && new_connections.insert((at, object.layer.clone(), object.kind.clone())) {
                     aftermath.ways_in.push(object_finding(before, object, at));
                 }
             } else if let EventKind::Sunk { object } = &event.kind {
-                if sunk_objects.insert((at, &object.kind, &object.id)) {
+                if sunk_objects.insert((at, object.kind.clone(), object.id.clone())) {
                     aftermath.sunk.push(object_finding(before, object, at));
                 }
             } else if let EventKind::Breach(_) = event.kind {
                 if breaches.insert(at) {
                     aftermath.sunk.extend(sunk_extras(after, at));
                 }
-            } else if let EventKind::FloorChanged { layer, .. } = event.kind
-                && changed_floors.insert((layer, at))
-                && let Some(resource) = lost_resource(before, after, (layer, at))
-            {
-                lost_resources.entry((resource, layer)).or_default().push(at);
+            } else if let EventKind::FloorChanged { layer, .. } = event.kind {
+                if before.delving_city(at).is_some() {
+                    changed_cities.insert(at);
+                }
+                if let Some(resource) = lost_resource(before, after, (layer, at))
+                    && stripped_floors.insert((layer, at))
+                {
+                    lost_resources.entry((resource, layer)).or_default().push(at);
+                }
             }
         }
 
-        let changed_columns: BTreeSet<_> = changed_floors.iter().map(|(_, at)| *at).collect();
-        aftermath.lost.extend(changed_columns.into_iter().filter_map(|at| lost_descent(before, after, at)));
+        aftermath.lost.extend(changed_cities.into_iter().filter_map(|at| lost_descent(before, after, at)));
         for ((resource, layer), hexes) in lost_resources {
             let size = counted(hexes.len(), "hex", "hexes");
             let text = format!("{resource}: {size} on {}", layer_name(before, layer));
             aftermath.lost.push(Finding { text, layer, hexes });
         }
-        breaches.retain(|at| !after.hex(after.surface(), *at).water);
+        let breaches = breaches.iter().filter(|at| !after.hex(after.surface(), *at).water);
         aftermath
             .ways_in
             .extend(groups(after.grid(), breaches).filter_map(|hexes| breach_finding(after, hexes)));
@@ -187,7 +191,7 @@ pub(super) fn cut_off_caves(before: &Map, after: &Map) -> Vec<(LayerIndex, Vec<C
                 && !reached_after[layer][grid.index(*at)]
                 && after.hex(layer, *at).passable
         };
-        caves.extend(groups(grid, grid.coords().filter(is_cut_off).collect()).map(|cave| (layer, cave)));
+        caves.extend(groups(grid, grid.coords().filter(is_cut_off)).map(|cave| (layer, cave)));
     }
     caves
 }

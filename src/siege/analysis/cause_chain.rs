@@ -23,11 +23,11 @@ pub(crate) struct CauseLink {
 /// Lists the indices of events: the latest damage to `at`, then the fall that caused that, and so on back to the column
 /// that was hit.
 fn cascade_events(timeline: &Timeline, at: Coord) -> impl Iterator<Item = usize> {
-    let last_damage_before =
-        move |at, end: usize| timeline.damage_at(at).iter().rev().copied().find(|index| *index < end);
+    let last_damage_before = move |at, end: usize| timeline.damage_at(at).rfind(|index| *index < end);
     let latest = last_damage_before(at, timeline.past_events().len());
     std::iter::successors(latest, move |&index| {
-        let EventKind::Fall { cause: FallCause::Cascade { from, .. } } = timeline.events()[index].kind else {
+        let EventKind::Fall { cause: FallCause::Cascade { from, .. } } = timeline.events().at(index).kind
+        else {
             return None;
         };
         last_damage_before(from, index)
@@ -36,7 +36,7 @@ fn cascade_events(timeline: &Timeline, at: Coord) -> impl Iterator<Item = usize>
 
 /// Lists `at`, the column that pulled it down, and so on. The list is empty if nothing has damaged `at`.
 pub(crate) fn cascade_path(timeline: &Timeline, at: Coord) -> impl Iterator<Item = Coord> {
-    cascade_events(timeline, at).map(|index| timeline.events()[index].at)
+    cascade_events(timeline, at).map(|index| timeline.events().at(index).at)
 }
 
 /// Lists the causes of the damage to `at`, the latest first. At the column where it all began, every earlier damage is a
@@ -44,8 +44,8 @@ pub(crate) fn cascade_path(timeline: &Timeline, at: Coord) -> impl Iterator<Item
 pub(crate) fn cause_chain(timeline: &Timeline, at: Coord) -> impl Iterator<Item = CauseLink> {
     let mut indices: Vec<_> = cascade_events(timeline, at).collect();
     if let Some(&origin) = indices.last() {
-        let damage_at_origin = timeline.damage_at(timeline.events()[origin].at);
-        indices.extend(damage_at_origin.iter().rev().filter(|index| **index < origin));
+        let damage_at_origin = timeline.damage_at(timeline.events().at(origin).at);
+        indices.extend(damage_at_origin.rev().filter(|index| *index < origin));
     }
     indices.into_iter().map(|index| CauseLink::of_event(timeline, index))
 }
@@ -54,20 +54,22 @@ impl CauseLink {
     fn of_event(timeline: &Timeline, index: usize) -> Self {
         let map = timeline.start();
         let events = timeline.events();
-        let Event { at, step, beat, .. } = events[index];
-        let text = events[index].describe(map);
+        let damage @ Event { at, step, beat, .. } = events.at(index);
+        let text = damage.describe(map);
         let mut link = Self {
             at,
             step,
             beat,
-            turn: events[index].turn(),
+            turn: damage.turn(),
             parent: None,
             text,
             terms: Vec::new(),
             rolls: Vec::new(),
         };
         // The rolls that led to an event come just before it.
-        for event in events[..index].iter().rev().take_while(|event| event.at == at && event.beat == beat) {
+        for event in
+            events.slice(..index).iter().rev().take_while(|event| event.at == at && event.beat == beat)
+        {
             if let EventKind::Critical { roll } = &event.kind {
                 link.rolls.push(("Critical", *roll));
             } else if let EventKind::Shot { weapon, aimed_at, terms, roll, .. } = &event.kind {

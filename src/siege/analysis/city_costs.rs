@@ -3,7 +3,7 @@
 //!
 //! Both come from comparing the map before with the map after, so they hold for every kind of plan.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
 
@@ -140,7 +140,7 @@ impl<'a> Holdings<'a> {
     }
 
     /// Lists the hexes that had a way in before, and that have none `after` the `changed` columns have changed.
-    fn cut_off_hexes(&self, after: &Map, changed: &BTreeSet<Coord>, max_cave: usize) -> FxHashSet<Spot> {
+    fn cut_off_hexes(&self, after: &Map, changed: &[Coord], max_cave: usize) -> FxHashSet<Spot> {
         let graph = WalkGraph::new(after);
         let mut shut_in = FxHashSet::default();
         let mut open = FxHashSet::default();
@@ -173,8 +173,10 @@ impl<'a> Holdings<'a> {
             return costs;
         }
         let chunks = after.changed_chunks(self.map).unwrap_or_default();
-        let changed: BTreeSet<_> =
+        let mut changed: Vec<_> =
             chunks.into_iter().flat_map(|chunk| after.changed_hexes(self.map, chunk)).collect();
+        changed.sort_unstable();
+        changed.dedup();
         for spot in changed.iter().flat_map(|at| after.layer_indices().map(|layer| (layer, *at))) {
             let Some(city) = self.city_at(spot) else { continue };
             let amounts = yields_at(self.map, spot).into_iter().zip(yields_at(after, spot));

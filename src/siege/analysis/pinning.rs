@@ -22,7 +22,7 @@ struct OutcomeTooLarge;
 pub(super) fn outcome_of(timeline: &Timeline, progress: &Progress) -> Result<Outcome> {
     let mut effort = Effort::default();
     let mut columns = Vec::new();
-    for event in timeline.past_events() {
+    for event in timeline.past_events().iter() {
         effort += event.effort(timeline.start().rules()).unwrap_or_default();
         if event.changes_map() {
             columns.push(event.at);

@@ -130,7 +130,7 @@ impl Judge<'_> {
     }
 
     fn falls(&self, at: Coord) -> Observation {
-        let mut damage = self.timeline.damage_at(at).iter().map(|index| &self.timeline.events()[*index]);
+        let mut damage = self.timeline.damage_at(at).map(|index| self.timeline.events().at(index));
         let falls = damage.any(|event| matches!(event.kind, EventKind::Fall { .. }));
         Observation::new(falls, format!("{at} {}", if falls { "falls" } else { "stands" }))
     }

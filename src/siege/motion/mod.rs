@@ -67,13 +67,13 @@ impl Motion {
         let mut beats = events_by_beat(timeline).peekable();
         while let Some(events) = beats.next() {
             let first_cue = motion.cues.len();
-            reader.read_beat(events, &mut motion.cues);
+            reader.read_beat(&events, &mut motion.cues);
             let has_shot =
                 motion.cues[first_cue..].iter().any(|cue| matches!(cue.kind, CueKind::Shot { .. }));
             let lead = if has_shot { FLIGHT_SECONDS } else { WARNING_SECONDS };
-            let next = beats.peek().copied().unwrap_or_default();
-            let is_run_together = is_wave(next) || is_refusal(events) && is_refusal(next);
-            let length = if is_run_together { WAVE_SECONDS } else { beat_seconds(events) };
+            let next = beats.peek().map(Vec::as_slice).unwrap_or_default();
+            let is_run_together = is_wave(next) || is_refusal(&events) && is_refusal(next);
+            let length = if is_run_together { WAVE_SECONDS } else { beat_seconds(&events) };
             motion.add_beat(&mut time, lead, length, first_cue);
         }
         motion.ground = reader.ground;
@@ -85,7 +85,7 @@ impl Motion {
         let mut motion = Self::before_first_beat(timeline);
         let mut time = 0.0;
         for events in events_by_beat(timeline) {
-            motion.add_beat(&mut time, 0.05, beat_seconds(events), 0);
+            motion.add_beat(&mut time, 0.05, beat_seconds(&events), 0);
         }
         motion
     }
@@ -189,11 +189,12 @@ impl Motion {
 }
 
 /// Lists the events of each beat from the first. A beat may have none.
-fn events_by_beat(timeline: &Timeline) -> impl Iterator<Item = &[Event]> {
+fn events_by_beat(timeline: &Timeline) -> impl Iterator<Item = Vec<Event>> {
     let mut rest = timeline.events();
     (1..=timeline.last_beat()).map(move |beat| {
-        let (events, later) = rest.split_at(rest.partition_point(|event| event.beat <= beat));
-        rest = later;
+        let count = rest.count_through(beat);
+        let events = rest.slice(..count).iter().collect();
+        rest = rest.slice(count..);
         events
     })
 }

@@ -93,7 +93,7 @@ fn a_barrage_goes_round_by_round_and_firing_until_it_falls_stops_there() {
             &Plan { techs: [("none".into(), vec!["pillar_engineering".into()])].into(), ..worst_case(steps) },
         );
         let mut numbers = Vec::new();
-        for event in timeline.events() {
+        for event in timeline.events().iter() {
             if let EventKind::Shot { number, .. } = event.kind {
                 numbers.push(number);
             }

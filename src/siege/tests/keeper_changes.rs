@@ -29,7 +29,7 @@ fn with_cave_above(mut map: Map, owner: &str) -> Map {
 fn keeper_lines(map: &Map, steps: &str) -> Vec<String> {
     let timeline = Timeline::play_uncancelled(map, &Plan { rolls: Rolls::Never, ..plan(steps) });
     assert_eq!(timeline.refusal(0), None, "{steps}");
-    let logged = timeline.log().iter().map(|index| &timeline.events()[*index]);
+    let logged = timeline.log().iter().map(|index| timeline.events().at(*index));
     logged.filter(|event| event.kind_name() == "keeper").map(|event| event.describe(map)).collect()
 }
 

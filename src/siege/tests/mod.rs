@@ -162,7 +162,7 @@ fn a_step_that_cannot_act_names_its_rule_and_changes_nothing() {
         demolish("surface"),
     ];
     let timeline = played(&map, steps, Rolls::Always);
-    assert_eq!(timeline.events().iter().map(Event::kind_name).collect::<Vec<_>>(), ["refused"; 5]);
+    assert_eq!(timeline.events().iter().map(|event| event.kind_name()).collect::<Vec<_>>(), ["refused"; 5]);
     assert_eq!(
         [0, 3, 4].map(|step| timeline.refusal(step).unwrap()),
         [&Refusal::NotUndermined, &Refusal::DemolishNotHollow, &Refusal::DemolishOffFloor]

@@ -29,7 +29,7 @@ fn play(map: &Map, steps: &str, rolls: Rolls) -> Timeline {
 
 /// Lists the beat, the column and the number of each roll for a hit.
 fn shots(timeline: &Timeline) -> Vec<(usize, u32, u64)> {
-    let shot = |event: &Event| {
+    let shot = |event: Event| {
         let EventKind::Shot { number, .. } = event.kind else { return None };
         Some((event.beat, event.at.column, number))
     };

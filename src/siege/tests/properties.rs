@@ -167,7 +167,7 @@ fn risk_agrees_with_exact_enumeration() {
             .update(|count| count + pairs.iter().filter(|pair| pair.one_pulls != pair.other_pulls).count());
         let risk =
             Risk::of(&map, &jumble.plan("").techs, jumble.seed, |_| RUNS, &Progress::default()).unwrap();
-        for (start, size) in risk.cascade_sizes {
+        for (start, size) in risk.cascade_sizes() {
             let (mean, variance) = exact_cascade_size(&pairs, 1 << map.grid().index(start));
             let error = (variance / RUNS as f64).sqrt();
             prop_assert!((size - mean).abs() <= 4.0 * error + 1e-9, "at {start}: {size}, not {mean}");
@@ -202,10 +202,33 @@ proptest! {
             let map = jumble.map_under(&rules).reshaped(Reshape { wrap: Wrap::Both, ..Reshape::none(jumble.grid) }).unwrap();
             let plan = jumble.plan("");
             let risk = Risk::of(&map, &plan.techs, plan.seed, |_| 16, &Progress::default()).unwrap();
-            for (at, size) in risk.cascade_sizes {
+            for (at, size) in risk.cascade_sizes() {
                 let collapse = plan.with_steps(vec![Step::new(Verb::Collapse, Target::Hex(at))]);
                 let total: usize = (0..16).map(|run| fallen(&map, &Plan { run, ..collapse.clone() }).len()).sum();
                 prop_assert_eq!(size * 16.0, total as f64, "at {}", at);
+            }
+        }
+    }
+
+    #[test]
+    fn risk_that_follows_edits_has_the_figures_of_a_fresh_survey(jumble in jumbles(48, 40)) {
+        for rules in [Rules::built_in(), modded(r#"buildings: [(id: "forge", support: 0.2)]"#)] {
+            let mut map = jumble.map_under(&rules).reshaped(Reshape { wrap: Wrap::Both, ..Reshape::none(jumble.grid) }).unwrap();
+            let (techs, progress) = (jumble.plan("").techs, Progress::default());
+            let fresh = |map: &Map| Risk::of(map, &techs, jumble.seed, |_| 8, &progress).unwrap();
+            let mut risk = fresh(&map);
+            for (edit, state) in (0..).zip(["solid_rock", "raw_cavern", "rubble", "raw_cavern"]) {
+                let at = Coord::new(edit * 15, edit * 13);
+                let floors: Vec<_> = map.floors().collect();
+                for floor in floors {
+                    map.paint(floor, map.grid().neighbours(at).chain([at]), &Paint::put(Plane::State, state));
+                }
+                map.objects.add(Object::new(Class::Building, "forge".into(), "l1".into(), Coord::new(7, 5 + edit * 9)));
+                risk = risk.updated(&map, &techs, jumble.seed, |_| 8, &progress).unwrap();
+                let figures = |risk: &Risk| -> Vec<_> {
+                    risk.cascade_sizes().map(|(at, size)| (at, size, risk.standard_error(at))).collect()
+                };
+                prop_assert!(figures(&risk) == figures(&fresh(&map)), "after edit {}", edit);
             }
         }
     }
@@ -214,7 +237,7 @@ proptest! {
     #[test]
     fn support_and_splash_give_the_same_events_on_a_copy_of_the_map(jumble in jumbles(9, 9)) {
         let map = jumble.map_under(&modded(UNEVEN_SUPPORT));
-        let events = |steps: &str| Timeline::at_start(&map, &jumble.plan(steps)).events().to_vec();
+        let events = |steps: &str| Timeline::at_start(&map, &jumble.plan(steps)).events().iter().collect::<Vec<_>>();
         let alone = events(STRIKES);
         let on_a_copy = events(&format!(r#"{STRIKES}, Trap(at: (3, 3), layer: "l1")"#));
         prop_assert!(alone.len() > 20 && on_a_copy.starts_with(&alone));
@@ -257,10 +280,10 @@ proptest! {
         let progress = Progress::default();
         let [one, eight] = [1, 8].map(|threads| {
             rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
-                let events = Timeline::at_start(&map, &plan).events().to_vec();
+                let events = Timeline::at_start(&map, &plan).events().iter().collect::<Vec<_>>();
                 let odds = Odds::of(&map, &plan, &progress).unwrap();
                 let risk = Risk::of(&map, &plan.techs, 1, |_| 99, &progress).unwrap();
-                (events, odds, risk.cascade_sizes)
+                (events, odds, risk.cascade_sizes().collect::<Vec<_>>())
             })
         });
         prop_assert!(one == eight && one.0.len() > 20);
@@ -280,7 +303,7 @@ proptest! {
         let before = Timeline::at_start(&map, &plan);
         map.paint(L1, map.grid().coords().filter(|at| at.column > 12), &Paint::put(Plane::State, "cracked"));
         let after = Timeline::at_start(&map, &plan);
-        prop_assert!(before.events() == after.events());
+        prop_assert!(before.events().iter().eq(after.events().iter()));
     }
 }
 

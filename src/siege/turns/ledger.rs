@@ -12,6 +12,7 @@ use crate::id::{Id, PlayerId};
 use crate::map::{Class, LayerIndex, Map, Object, Plane};
 use crate::rules::Yields;
 use crate::siege::event::{Event, EventKind, Timing};
+use crate::siege::event_list::EventList;
 use crate::siege::losses::Losses;
 use crate::siege::timed_event::TimedEvent;
 use crate::siege::travel::Router;
@@ -59,7 +60,7 @@ pub(super) struct Ledger<'a> {
     pub rerouted_columns: Vec<Coord>,
     pub event_count: usize,
     /// The events are kept only for a timeline. Each is given the present `timing`.
-    pub events: Option<Vec<Event>>,
+    pub events: Option<EventList>,
     pub timing: Option<Arc<Timing>>,
 }
 

@@ -8,7 +8,7 @@ use super::setup::Probe;
 use crate::error::Cancelled;
 use crate::grid::Coord;
 use crate::map::{Condition, MAX_TURNS, Order};
-use crate::siege::event::Event;
+use crate::siege::event_list::EventList;
 use crate::siege::refusal::MAX_BEATS;
 use crate::siege::timed_event::{MAX_EVENTS, MAX_HEXES_SEARCHED_IN_RUN, RunError, TimedEvent};
 
@@ -19,8 +19,8 @@ impl Run<'_> {
     }
 
     /// Plays the plan's own run, and gives all its events.
-    pub fn play_for_timeline(mut self) -> Result<(Vec<Event>, TurnRecord), Cancelled> {
-        self.ledger.events = Some(Vec::new());
+    pub fn play_for_timeline(mut self) -> Result<(EventList, TurnRecord), Cancelled> {
+        self.ledger.events = Some(EventList::default());
         let mut stocks = Vec::new();
         let mut players = BTreeSet::new();
         self.play_and_watch(self.setup.plan.run, &[], &mut |run| {

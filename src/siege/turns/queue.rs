@@ -244,7 +244,7 @@ impl<'a> Run<'a> {
     pub(super) fn record_refusal(&mut self, actor: ActorIndex) {
         let actor = &mut self.actors[actor];
         if let Some(EventKind::Refused { refusal }) =
-            self.ledger.events.as_ref().and_then(|events| Some(&events.last()?.kind))
+            self.ledger.events.as_ref().and_then(|events| Some(events.all().last()?.kind))
             && let Some(lane) = actor.lane.as_mut().filter(|_| actor.follows_plan)
         {
             lane.refusals.entry(actor.order).or_insert_with(|| refusal.to_string());

@@ -90,7 +90,7 @@ impl SiegePreview {
         }
         let next = &mut self.next;
         let attacks_one_hex = next.verb.is_attack() && next.verb != Verb::Barrage;
-        if attacks_one_hex && is_sunk(map, at) && !timeline.damage_at(at).is_empty() {
+        if attacks_one_hex && is_sunk(map, at) && timeline.damage_at(at).next().is_some() {
             return;
         }
         if next.verb.needs_actor() && next.verb.takes(StepInput::Unit) {
@@ -141,8 +141,7 @@ impl SiegePreview {
         }
         if self.is_current(document)
             && let Some(step) = self.awaited_step.take()
-            && let Some(beat) =
-                self.timeline().events().iter().find(|event| event.step >= step).map(|event| event.beat)
+            && let Some(beat) = self.timeline().first_beat_from_step(step)
         {
             self.playback.play_from(beat);
         }

@@ -101,12 +101,12 @@ fn ends(timeline: &Timeline, actor: &str) -> Vec<i32> {
         .collect()
 }
 
-fn events<'a>(timeline: &'a Timeline, kind: &'a str) -> impl Iterator<Item = &'a Event> {
+fn events<'a>(timeline: &'a Timeline, kind: &'a str) -> impl Iterator<Item = Event> {
     timeline.events().iter().filter(move |event| event.kind_name() == kind)
 }
 
 fn turns_of(timeline: &Timeline, kind: &str) -> Vec<u32> {
-    events(timeline, kind).filter_map(Event::turn).collect()
+    events(timeline, kind).filter_map(|event| event.turn()).collect()
 }
 
 fn texts(timeline: &Timeline, kind: &str) -> String {
@@ -114,7 +114,7 @@ fn texts(timeline: &Timeline, kind: &str) -> String {
 }
 
 fn log(timeline: &Timeline) -> Vec<(Option<u32>, String)> {
-    let events = timeline.log().iter().map(|index| &timeline.events()[*index]);
+    let events = timeline.log().iter().map(|index| timeline.events().at(*index));
     events.map(|event| (event.turn(), event.line(timeline.start()))).collect()
 }
 

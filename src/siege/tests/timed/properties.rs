@@ -142,12 +142,12 @@ proptest! {
         let goal = format!("to: ({column}, {row}), layer: {layer:?}");
         let in_steps = Timeline::play_uncancelled(&map, &plan(&format!("March({goal}, unit: \"walker\")")));
         let in_turns = play(&map, 200, &format!("\"walker\": [March({goal})]"));
-        let result = &in_steps.events()[0].kind;
-        if let EventKind::Done(march) = result {
+        let result = in_steps.events().at(0).kind;
+        if let EventKind::Done(march) = &result {
             prop_assert_eq!(ends(&in_turns, "walker"), [march.effort.turns.0.max(1) as i32]);
             prop_assert_eq!(events(&in_turns, "done").next().unwrap().route(), &march.route[..]);
         } else {
-            prop_assert_eq!(&events(&in_turns, "refused").next().unwrap().kind, result);
+            prop_assert_eq!(events(&in_turns, "refused").next().unwrap().kind, result);
         }
     }
 }

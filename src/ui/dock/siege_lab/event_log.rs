@@ -87,7 +87,7 @@ impl FilteredLog {
             .iter()
             .copied()
             .filter(|index| {
-                timeline.is_known_to(filter.viewer.as_ref(), *index) && passes(&timeline.events()[*index])
+                timeline.is_known_to(filter.viewer.as_ref(), *index) && passes(&timeline.events().at(*index))
             })
             .collect();
         Self { timeline: timeline.clone(), filter: filter.clone(), indices }
@@ -168,20 +168,22 @@ fn event_table(ui: &mut Ui, editor: EditorContext<'_>, indices: &[usize], scroll
     let scroll_key = ScrollKey { beat, row_count: indices.len() };
     if *scrolled_for != scroll_key {
         *scrolled_for = scroll_key;
-        let played = indices.partition_point(|index| timeline.events()[*index].beat <= beat);
+        let played = indices.partition_point(|index| timeline.events().at(*index).beat <= beat);
         // An animated scroll that is still under way would carry the log past the new beat.
         table = table.animate_scrolling(false).scroll_to_row(played.saturating_sub(1), None);
     }
     table.body(|body| {
         body.rows(ROW_HEIGHT, indices.len(), |mut row| {
-            let event = &timeline.events()[indices[row.index()]];
+            let event = &timeline.events().at(indices[row.index()]);
             let summary = event.describe(timeline.start());
             let detail = event.detail(timeline.start().rules());
             let text = if is_wide || detail.is_empty() { summary } else { format!("{summary} · {detail}") };
             row.set_selected(event.beat == beat);
             if let Some(turn) = event.turn() {
-                let earlier =
-                    row.index().checked_sub(1).and_then(|earlier| timeline.events()[indices[earlier]].turn());
+                let earlier = row
+                    .index()
+                    .checked_sub(1)
+                    .and_then(|earlier| timeline.events().at(indices[earlier]).turn());
                 row.col(|ui| {
                     ui.label(
                         RichText::new(if earlier == Some(turn) {

@@ -183,7 +183,7 @@ fn ruler(ui: &mut Ui, editor: EditorContext<'_>, axis: Axis) {
         .take(MAX_EVENTS_READ)
         .filter(|index| timeline.is_known_to(editor.tab().viewer(), **index))
     {
-        let event = &timeline.events()[index];
+        let event = timeline.events().at(index);
         let is_fall = matches!(event.kind, EventKind::Fall { .. });
         let is_news = matches!(
             event.timed(),

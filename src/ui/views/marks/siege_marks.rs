@@ -130,9 +130,9 @@ pub(in crate::ui::views) fn playback(
         .filter(|event| event.is_logged() && viewport.sees(event.at));
     for event in in_view.take(MAX_MARKS) {
         if preview.playback.is_stepped() {
-            flash_damage(painter, viewport, event, preview.playback.phase());
+            flash_damage(painter, viewport, &event, preview.playback.phase());
         }
-        mark_event(&faded, viewport, event, preview.playback.phase());
+        mark_event(&faded, viewport, &event, preview.playback.phase());
     }
 }
 
@@ -257,7 +257,7 @@ fn describe_beat(
 ) -> Option<(String, Color32)> {
     let present = timeline.known_current_events(viewer);
     let first = present.clone().find(|event| event.is_logged());
-    let is_news = |event: &&Event| {
+    let is_news = |event: &Event| {
         matches!(
             event.timed(),
             Some(TimedEvent::Message { .. } | TimedEvent::Ends { .. } | TimedEvent::Stopped(_))
@@ -272,7 +272,7 @@ fn describe_beat(
         _ if layer == timeline.map().surface() => ", and the surface is breached".into(),
         breaches => format!(", with {} above", counted(breaches, "breach", "breaches")),
     };
-    if let EventKind::CascadeTest { wave, .. } = first?.kind {
+    if let EventKind::CascadeTest { wave, .. } = first.as_ref()?.kind {
         let falls = count(|kind| matches!(kind, EventKind::Fall { cause: FallCause::Cascade { .. } }));
         if falls == 0 {
             return Some((format!("Cascade, wave {wave}: everything holds"), ON_MAP.held));
@@ -287,6 +287,6 @@ fn describe_beat(
         .or(first)?;
     Some((
         event.describe(timeline.start()) + &breaches,
-        Damage::of(event).map_or(ON_MAP.text, Damage::colour),
+        Damage::of(&event).map_or(ON_MAP.text, Damage::colour),
     ))
 }
