@@ -32,7 +32,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         "open and save 1024², faster than Tiled",
         theirs.milliseconds / ours.milliseconds,
         "×",
-        Target::AtLeast(10.0),
+        Target::AtLeast(20.0),
     );
     bench.check_target(
         "the same, of Tiled's peak memory",
@@ -40,7 +40,9 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         "×",
         Target::AtMost(0.5),
     );
-    compare(bench, "open and save, both as TMX", "convert world.tmx out.tmx", resave)?;
+    let [ours, theirs] = compare(bench, "open and save, both as TMX", "convert world.tmx out.tmx", resave)?;
+    let ratio = theirs.milliseconds / ours.milliseconds;
+    bench.check_target("open and save 1024² as TMX, faster than Tiled", ratio, "×", Target::AtLeast(4.0));
 
     // Tiled scales by tiles, so its picture is made to come out as wide as ours.
     let tmx = std::fs::read_to_string(bench.path("world.tmx"))?;

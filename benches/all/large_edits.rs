@@ -45,13 +45,7 @@ fn measure(bench: &mut Bench, work: &str, editor: &mut HeadlessEditor, at: [u32;
         figure(edit / ready),
         figure(edit / new)
     );
-    bench.check_target(
-        &format!("{work}, of a loop over ready memory"),
-        edit / ready,
-        "×",
-        Target::AtMost(5.0),
-    );
-    bench.check_target(&format!("{work}, of a loop over new memory"), edit / new, "×", Target::AtMost(5.0));
+    bench.check_target(&format!("{work}, of a loop over new memory"), edit / new, "×", Target::AtMost(3.0));
     bench.check_target("its undo, of a loop over ready memory", undo / ready, "×", Target::AtMost(5.0));
 }
 

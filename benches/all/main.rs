@@ -23,6 +23,7 @@ const PARTS: &[(&str, Part)] = &[
     ("files", files_against_tiled::run),
     ("planes", custom_planes::run),
     ("frames", frame_times::run),
+    ("workspaces", frame_times::other_workspaces),
     ("3d", view_3d::run),
     #[cfg(target_os = "linux")]
     ("3d-memory", view_3d::memory),

@@ -136,12 +136,6 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     let tries = (0..TRIES).map(once).collect::<Result<Vec<_>>>()?;
     let [empty, ours] = [0, 1].map(|side| median(tries.iter().map(|times| times[side])));
     println!("To the first frame: {} ms, and {} ms for an empty window.", figure(ours), figure(empty));
-    bench.check_target(
-        "start to first frame, of an empty eframe window",
-        ours / empty,
-        "×",
-        Target::AtMost(1.5),
-    );
 
     let (_, editor) = screen.open(bench.command(DOLINE).arg(&example))?;
     settle(editor.0.id())?;

@@ -17,6 +17,20 @@ pub fn gain_of_two(tries: usize, work: impl Fn() + Sync) -> Result<f64> {
     Ok(median(tries.iter().map(|[one, two]| one / two)))
 }
 
+fn risk_after_stroke(bench: &mut Bench) -> Result<()> {
+    let risk = doline::bench::risk_after_stroke(1024).ok_or("no world")?;
+    let (update, whole) = (time(11, || risk(true)), time(1, || risk(false)));
+    assert_eq!(update.1, whole.1, "the updated risk differs from a fresh one");
+    println!("| that risk after one stroke | {:.0} |", update.0);
+    bench.check_target(
+        "risk after a stroke, faster than all of it",
+        whole.0 / update.0,
+        "×",
+        Target::AtLeast(50.0),
+    );
+    Ok(())
+}
+
 /// Support that is uneven and weak makes many links pull one way only, and lets most cascades run away.
 fn risk_with_uneven_support(bench: &mut Bench) -> Result<()> {
     let path = bench.path("uneven.mod.ron");
@@ -98,6 +112,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         at_once.0, each.0
     );
     println!("| `risk` on 1024² | {:.0} |", larger.0);
+    risk_after_stroke(bench)?;
     risk_with_uneven_support(bench)?;
 
     bench.check_target("10,000 runs of 10 shots", alone.0, " ms", Target::AtMost(100.0));
