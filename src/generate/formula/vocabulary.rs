@@ -26,20 +26,20 @@ pub(crate) enum Geometry {
 }
 
 pub(super) const GEOMETRY: [(&str, Geometry, &str); 14] = [
-    ("x", Geometry::X, "From 0 at the west edge to 1 at the east edge"),
-    ("y", Geometry::Y, "From 0 at the north edge to 1 at the south edge"),
-    ("column", Geometry::Column, "The hex's column"),
-    ("row", Geometry::Row, "The hex's row"),
-    ("angle", Geometry::Angle, "The hex's bearing from the centre, in degrees clockwise from north"),
-    ("width", Geometry::Width, "The number of columns"),
-    ("height", Geometry::Height, "The number of rows"),
+    ("x", Geometry::X, "A number from 0 at the west edge to 1 at the east edge"),
+    ("y", Geometry::Y, "A number from 0 at the north edge to 1 at the south edge"),
+    ("column", Geometry::Column, "The number of the hex's column, from 0 in the west"),
+    ("row", Geometry::Row, "The number of the hex's row, from 0 in the north"),
+    ("angle", Geometry::Angle, "The direction from the centre to the hex, in degrees clockwise from north"),
+    ("width", Geometry::Width, "The number of columns in the map"),
+    ("height", Geometry::Height, "The number of rows in the map"),
     ("centre", Geometry::Centre, "The hex in the middle of the map"),
-    ("center", Geometry::Centre, "The same as centre"),
-    ("edge", Geometry::Edge, "The hexes along the map's edges, except where it wraps"),
-    ("north_edge", Geometry::NorthEdge, "The first row"),
-    ("south_edge", Geometry::SouthEdge, "The last row"),
-    ("west_edge", Geometry::WestEdge, "The first column"),
-    ("east_edge", Geometry::EastEdge, "The last column"),
+    ("center", Geometry::Centre, "Another spelling of `centre`"),
+    ("edge", Geometry::Edge, "The hexes along the map's edges, except edges at which the map wraps"),
+    ("north_edge", Geometry::NorthEdge, "The hexes of the first row"),
+    ("south_edge", Geometry::SouthEdge, "The hexes of the last row"),
+    ("west_edge", Geometry::WestEdge, "The hexes of the first column"),
+    ("east_edge", Geometry::EastEdge, "The hexes of the last column"),
 ];
 
 /// Something that the ruleset says about a hex's content.
@@ -57,18 +57,18 @@ pub(crate) enum Property {
 pub(super) const STARTS: &str = "starts";
 
 pub(super) const LAYER_TESTS: [(&str, LayerTest, &str); 12] = [
-    ("rock", LayerTest::Property(Property::Rock), "Solid rock, with or without ore"),
-    ("hollow", LayerTest::Property(Property::Hollow), "Caves, whatever lies in them"),
-    ("passable", LayerTest::Property(Property::Passable), "Ground that a unit can stand on"),
-    ("water", LayerTest::Property(Property::Water), "Seas, lakes and underground rivers"),
-    ("hot", LayerTest::Property(Property::Hot), "Terrains with heat, such as lava tubes and magma"),
-    ("high", LayerTest::Property(Property::High), "Hills and mountains"),
-    (STARTS, LayerTest::Objects(Class::Start, Vec::new()), "The players' starts on the surface"),
+    ("rock", LayerTest::Property(Property::Rock), "Hexes of solid rock, with or without ore"),
+    ("hollow", LayerTest::Property(Property::Hollow), "Hexes of cave, including its water and lava"),
+    ("passable", LayerTest::Property(Property::Passable), "Hexes that a unit can stand on"),
+    ("water", LayerTest::Property(Property::Water), "Hexes of sea, lake or underground river"),
+    ("hot", LayerTest::Property(Property::Hot), "Hexes of a hot terrain, such as a lava tube or magma"),
+    ("high", LayerTest::Property(Property::High), "Hexes of hills or mountains"),
+    (STARTS, LayerTest::Objects(Class::Start, Vec::new()), "Hexes of the surface on which a player starts"),
     ("cities", LayerTest::Objects(Class::City, Vec::new()), "Hexes with a city"),
     ("buildings", LayerTest::Objects(Class::Building, Vec::new()), "Hexes with a building"),
     ("units", LayerTest::Objects(Class::Unit, Vec::new()), "Hexes with a unit"),
     ("labels", LayerTest::Objects(Class::Label, Vec::new()), "Hexes with a label"),
-    ("entrances", LayerTest::Entrances, "Hexes to which a connection leads down from the layer above"),
+    ("entrances", LayerTest::Entrances, "Hexes at which a connection arrives from the layer above"),
 ];
 
 /// The words that can stand before `is`, besides the planes and [`REGION`].
@@ -93,22 +93,27 @@ pub(crate) enum Function {
 
 /// Each function has its name, the way to call it, and its description. The commas say how many arguments it takes.
 pub(super) const FUNCTIONS: [(&str, Function, &str, &str); 11] = [
-    ("distance", Function::Distance, "distance(set)", "The number of hexes to the nearest hex of the set"),
+    ("distance", Function::Distance, "distance(set)", "The distance to the nearest hex of the set, in hexes"),
     (
         "grow",
         Function::Grow,
         "grow(set, hexes)",
-        "The set and all within so many hexes of it; below 0 it shrinks",
+        "The set, widened by that many hexes. A negative number shrinks the set",
     ),
-    ("blur", Function::Blur, "blur(value, hexes)", "The mean of the value within about so many hexes"),
-    ("rank", Function::Rank, "rank(value)", "The share of the map that has a lower value, from 0 to 1"),
+    ("blur", Function::Blur, "blur(value, hexes)", "The average of the value within about that many hexes"),
+    (
+        "rank",
+        Function::Rank,
+        "rank(value)",
+        "The share of the map that has a lower value than this hex, from 0 to 1",
+    ),
     ("min", Function::Min, "min(a, b)", "The lower of two values"),
     ("max", Function::Max, "max(a, b)", "The higher of two values"),
     ("abs", Function::Abs, "abs(value)", "The value without its sign"),
-    ("floor", Function::Floor, "floor(value)", "The value rounded down"),
+    ("floor", Function::Floor, "floor(value)", "The value, rounded down to a whole number"),
     ("sqrt", Function::Sqrt, "sqrt(value)", "The square root, or 0 for a value below 0"),
-    ("sin", Function::Sin, "sin(degrees)", "The sine"),
-    ("if", Function::If, "if(set, a, b)", "The first value within the set, and the second elsewhere"),
+    ("sin", Function::Sin, "sin(degrees)", "The sine of an angle"),
+    ("if", Function::If, "if(set, a, b)", "The value `a` on the hexes of the set, and `b` on all others"),
 ];
 
 pub(super) fn ids_of_plane(plane: Plane, rules: &Rules) -> Vec<&Id> {
@@ -163,7 +168,10 @@ pub(crate) struct Phrase {
 pub(crate) fn vocabulary(rules: Option<&Rules>) -> Vec<(String, Vec<Phrase>)> {
     let phrase = |text: &str, help| Phrase { text: text.to_owned(), help };
     let mut functions: Vec<_> = FUNCTIONS.iter().map(|(_, _, usage, help)| phrase(usage, help)).collect();
-    functions.insert(1, phrase(WALK.1, "The number of steps on foot from the set, through connections too"));
+    functions.insert(
+        1,
+        phrase(WALK.1, "The number of steps on foot from the set, also through connections between layers"),
+    );
     let mut groups = vec![
         ("The map".to_owned(), GEOMETRY.iter().map(|(name, _, help)| phrase(name, help)).collect()),
         ("A layer".to_owned(), LAYER_TESTS.iter().map(|(name, _, help)| phrase(name, help)).collect()),
@@ -173,19 +181,21 @@ pub(crate) fn vocabulary(rules: Option<&Rules>) -> Vec<(String, Vec<Phrase>)> {
     let planes = Plane::ALL.into_iter().map(|plane| (plane.id(), ids_of_plane(plane, rules)));
     let classes = CLASSES.into_iter().map(|(word, class)| (word, kinds_of_class(class, rules)));
     for (word, ids) in planes.chain(classes).filter(|(_, ids)| !ids.is_empty()) {
-        let test =
-            |id: &Id| phrase(&format!("{word} is {}", super::tokens::spelling(id)), "The hexes that have it");
+        let test = |id: &Id| {
+            phrase(&format!("{word} is {}", super::tokens::spelling(id)), "The hexes that pass this test")
+        };
         groups.push((Id::new(word).title(), ids.into_iter().map(test).collect()));
     }
     for plane in DeclaredPlane::all(rules) {
         let name = super::tokens::spelling(plane.id());
-        let test =
-            |id: &Id| phrase(&format!("{name} is {}", super::tokens::spelling(id)), "The hexes that have it");
+        let test = |id: &Id| {
+            phrase(&format!("{name} is {}", super::tokens::spelling(id)), "The hexes that pass this test")
+        };
         let mut phrases: Vec<_> = plane.members().iter().map(test).collect();
         if !plane.is_enum() {
             phrases.push(phrase(&name, "The plane's number, or 0 where it is not painted"));
         }
-        phrases.push(phrase(&format!("{name} is none"), "The hexes on which it is not painted"));
+        phrases.push(phrase(&format!("{name} is none"), "The hexes on which this plane is not painted"));
         groups.push((plane.definition.name.clone(), phrases));
     }
     groups

@@ -17,7 +17,7 @@ const ANY_VALUE: RangeInclusive<f64> = -4096.0..=4096.0;
 macro_rules! fields {
     ($($name:ident, $description:literal { $($parameters:tt)* })*) => {
         kinds! { Field, "Field"; $($name, $description {
-            id: Id = Id::NONE, Name, "What passes and other fields call it";
+            id: Id = Id::NONE, Name, "The name by which passes, formulas and other fields refer to this field";
             $($parameters)*
         })* }
 
@@ -61,95 +61,95 @@ impl Field {
 }
 
 fields! {
-    Perlin, "Smooth hills and hollows" {
-        scale: f64 = 10.0, Number(SIZES), "The size of its features, in hexes";
-        stretch: f64 = 1.0, Number(0.2..=5.0), "How many times wider than high they are";
+    Perlin, "Smooth random noise, like rolling hills and valleys" {
+        scale: f64 = 10.0, Number(SIZES), "The size of the noise's hills and valleys, in hexes";
+        stretch: f64 = 1.0, Number(0.2..=5.0), "How many times wider than tall the hills and valleys are on the map";
     }
-    Simplex, "Rounder and more even than Perlin" {
-        scale: f64 = 10.0, Number(SIZES), "The size of its features, in hexes";
-        stretch: f64 = 1.0, Number(0.2..=5.0), "How many times wider than high they are";
+    Simplex, "Smooth random noise that is rounder and more even than Perlin noise" {
+        scale: f64 = 10.0, Number(SIZES), "The size of the noise's hills and valleys, in hexes";
+        stretch: f64 = 1.0, Number(0.2..=5.0), "How many times wider than tall the hills and valleys are on the map";
     }
-    Worley, "Cells around scattered points" {
-        scale: f64 = 10.0, Number(SIZES), "The size of its cells, in hexes";
-        stretch: f64 = 1.0, Number(0.2..=5.0), "How many times wider than high they are";
-        cracks: bool = false, Flag, "Whether it is highest along the borders of the cells, and not at their points";
+    Worley, "Noise that divides the map into cells around scattered points" {
+        scale: f64 = 10.0, Number(SIZES), "The size of the cells, in hexes";
+        stretch: f64 = 1.0, Number(0.2..=5.0), "How many times wider than tall the cells are on the map";
+        cracks: bool = false, Flag, "Whether the value is highest along the borders of the cells. Otherwise it is highest at their points";
     }
-    Fractal, "A field with ever finer copies of itself" {
-        of: Id = Id::NONE, One(IdKind::Fields), "The field to copy";
-        octaves: u32 = 3, Whole(1..=8), "How many copies, each half the size of the last";
-        roughness: f64 = 0.5, Number(0.0..=1.0), "How strong each is beside the last";
+    Fractal, "Adds detail to another field, by mixing in ever smaller copies of that field" {
+        of: Id = Id::NONE, One(IdKind::Fields), "The field to add detail to";
+        octaves: u32 = 3, Whole(1..=8), "The number of copies. Each copy is half the size of the one before";
+        roughness: f64 = 0.5, Number(0.0..=1.0), "The strength of each copy, as a share of the one before";
     }
-    Ridged, "Highest along a field's zero line, like ranges or channels" {
-        of: Id = Id::NONE, One(IdKind::Fields), "The field to fold";
+    Ridged, "Makes ridges along the lines where another field is 0, for mountain ranges or channels" {
+        of: Id = Id::NONE, One(IdKind::Fields), "The field to make ridges from";
     }
-    Warped, "A field, pushed about by noise" {
-        of: Id = Id::NONE, One(IdKind::Fields), "The field to push";
+    Warped, "Distorts another field with noise, so that its outlines swirl" {
+        of: Id = Id::NONE, One(IdKind::Fields), "The field to distort";
         scale: f64 = 10.0, Number(SIZES), "The size of the swirls, in hexes";
-        strength: f64 = 4.0, Number(0.0..=256.0), "How far it is pushed, in hexes";
+        strength: f64 = 4.0, Number(0.0..=256.0), "How far the swirls move the field, in hexes";
     }
-    Combined, "Two fields made one" {
+    Combined, "Combines the values of two other fields" {
         of: Id = Id::NONE, One(IdKind::Fields), "The first field";
         with: Id = Id::NONE, One(IdKind::Fields), "The second field";
-        how: Id = Id::new("sum"), One(IdKind::Words(&["sum", "highest", "lowest", "product"])), "What is made of their values";
-        weight: f64 = 1.0, Number(-4.0..=4.0), "What the second is multiplied by first";
+        how: Id = Id::new("sum"), One(IdKind::Words(&["sum", "highest", "lowest", "product"])), "Whether each hex gets the sum, the higher, the lower or the product of the two values";
+        weight: f64 = 1.0, Number(-4.0..=4.0), "The number that multiplies the second field before the two are combined";
     }
-    Formula, "Any formula, under a name" {
-        value: FormulaText = FormulaText::EMPTY, Formula, "The formula";
+    Formula, "Gives a name to a formula, so that passes and other fields can use it" {
+        value: FormulaText = FormulaText::EMPTY, Formula, "The formula that gives each hex its value";
     }
-    Distance, "The number of hexes to the nearest hex of a set" {
-        to: FormulaText = FormulaText::new("centre"), Formula, "The set";
-        walking: bool = false, Flag, "Whether it is measured on foot, and through connections";
+    Distance, "Gives each hex its distance from the nearest hex of a set" {
+        to: FormulaText = FormulaText::new("centre"), Formula, "A formula for the set of hexes to measure from";
+        walking: bool = false, Flag, "Whether the distance is in steps on foot, also through connections between layers. Otherwise it is measured straight";
     }
-    Points, "Scattered hexes, the same on every layer" {
-        count: u32 = 1, Whole(0..=1000), "How many there are";
-        spacing: u32 = 1, Whole(1..=1000), "The least distance between two";
-        within: FormulaText = FormulaText::EMPTY, Formula, "Where they may lie; anywhere, if it is empty";
+    Points, "Picks hexes at random. They are the same on every layer" {
+        count: u32 = 1, Whole(0..=1000), "The number of hexes to pick";
+        spacing: u32 = 1, Whole(1..=1000), "The least distance between two picked hexes";
+        within: FormulaText = FormulaText::EMPTY, Formula, "A formula for the hexes to pick from. If it is empty, any hex may be picked";
     }
-    Line, "Winding lines, the same on every layer" {
-        count: u32 = 1, Whole(0..=64), "How many there are";
-        direction: Id = Id::new("any"), One(IdKind::Words(&["any", "west_east", "north_south"])), "How they cross the map, if they have no ends of their own";
-        from: FormulaText = FormulaText::EMPTY, Formula, "Where they may begin; at an edge, if it is empty";
-        to: FormulaText = FormulaText::EMPTY, Formula, "Where they may end; at the opposite edge, if it is empty";
-        width: u32 = 1, Whole(1..=64), "Their width, in hexes";
-        winding: f64 = 0.5, Number(0.0..=1.0), "How far they stray from straight";
+    Line, "Draws winding lines across the map. They are the same on every layer" {
+        count: u32 = 1, Whole(0..=64), "The number of lines";
+        direction: Id = Id::new("any"), One(IdKind::Words(&["any", "west_east", "north_south"])), "The direction in which the lines cross the map, if `from` and `to` are empty";
+        from: FormulaText = FormulaText::EMPTY, Formula, "A formula for the hexes where a line may begin. If it is empty, lines begin at an edge of the map";
+        to: FormulaText = FormulaText::EMPTY, Formula, "A formula for the hexes where a line may end. If it is empty, lines end at the opposite edge";
+        width: u32 = 1, Whole(1..=64), "The width of each line, in hexes";
+        winding: f64 = 0.5, Number(0.0..=1.0), "How far the lines stray from a straight line";
     }
-    Ring, "A ring, the same on every layer" {
-        around: FormulaText = FormulaText::new("centre"), Formula, "The set that it circles";
-        radius: f64 = 12.0, Number(SIZES), "Its radius, in hexes";
-        relative: bool = false, Flag, "Whether the radius is in hundredths of the map's shorter side";
-        width: u32 = 1, Whole(1..=64), "Its width, in hexes";
-        wobble: f64 = 0.3, Number(0.0..=1.0), "How far it strays from a circle";
+    Ring, "Draws a ring around a set of hexes. It is the same on every layer" {
+        around: FormulaText = FormulaText::new("centre"), Formula, "A formula for the hexes that the ring goes around";
+        radius: f64 = 12.0, Number(SIZES), "The radius of the ring, in hexes";
+        relative: bool = false, Flag, "Whether `radius` is a percentage of the map's shorter side, in place of a number of hexes";
+        width: u32 = 1, Whole(1..=64), "The width of the ring's line, in hexes";
+        wobble: f64 = 0.3, Number(0.0..=1.0), "How far the ring strays from a true circle";
     }
-    Faults, "Cracks in two directions, the same on every layer: 1 on a fault, and falling to 0 beside it" {
-        density: f64 = 0.8, Number(0.0..=20.0), "How many in a thousand hexes";
-        length: u32 = 50, Whole(4..=400), "How long they are";
-        reach: u32 = 3, Whole(0..=16), "How far from a fault the value is above 0";
+    Faults, "Draws cracks in two directions, the same on every layer. The value is 1 on a crack, and falls to 0 beside it" {
+        density: f64 = 0.8, Number(0.0..=20.0), "The number of cracks per 1,000 hexes";
+        length: u32 = 50, Whole(4..=400), "The usual length of a crack, in hexes";
+        reach: u32 = 3, Whole(0..=16), "The distance from a crack, in hexes, within which the value is above 0";
     }
-    Areas, "Another number between 0 and 1 for each separate part of a set, and 0 outside it" {
-        of: FormulaText = FormulaText::EMPTY, Formula, "The set";
+    Areas, "Gives each separate part of a set its own number between 0 and 1. Hexes outside the set get 0" {
+        of: FormulaText = FormulaText::EMPTY, Formula, "A formula for the set of hexes to divide into parts";
     }
-    Picture, "A picture, stretched over the map, from 0 to 1" {
-        file: String = String::new(), File(NamedFileKind::Picture), "A PNG or a JPEG";
-        channel: Id = Id::new("brightness"), One(IdKind::Words(&["brightness", "red", "green", "blue", "opacity"])), "What is read of each pixel";
+    Picture, "Stretches a picture over the map, and gives each hex a value from 0 to 1" {
+        file: String = String::new(), File(NamedFileKind::Picture), "The picture, which is a PNG or a JPEG";
+        channel: Id = Id::new("brightness"), One(IdKind::Words(&["brightness", "red", "green", "blue", "opacity"])), "The part of each pixel's colour that gives the value";
     }
-    Threshold, "The hexes at which a value reaches a level" {
-        of: FormulaText = FormulaText::EMPTY, Formula, "The value";
-        level: f64 = 0.5, Number(ANY_VALUE), "The level";
-        by_rank: bool = false, Flag, "Whether the level is the share of the map that lies under it";
+    Threshold, "Selects the hexes at which a value reaches a given level" {
+        of: FormulaText = FormulaText::EMPTY, Formula, "A formula for the value to test";
+        level: f64 = 0.5, Number(ANY_VALUE), "The least value that a selected hex has";
+        by_rank: bool = false, Flag, "Whether `level` is the share of the map to leave out. A level of 0.9 then selects the highest tenth";
     }
-    Remap, "A value, brought from one range to another and kept within it" {
-        of: FormulaText = FormulaText::EMPTY, Formula, "The value";
-        from_low: f64 = 0.0, Number(ANY_VALUE), "The value that becomes `to_low`";
-        from_high: f64 = 10.0, Number(ANY_VALUE), "The value that becomes `to_high`";
-        to_low: f64 = 0.0, Number(ANY_VALUE), "What `from_low` becomes";
-        to_high: f64 = 1.0, Number(ANY_VALUE), "What `from_high` becomes";
+    Remap, "Scales a value from one range to another, and keeps the result within the new range" {
+        of: FormulaText = FormulaText::EMPTY, Formula, "A formula for the value to scale";
+        from_low: f64 = 0.0, Number(ANY_VALUE), "The input value that becomes `to_low`";
+        from_high: f64 = 10.0, Number(ANY_VALUE), "The input value that becomes `to_high`";
+        to_low: f64 = 0.0, Number(ANY_VALUE), "The result where the input is `from_low`";
+        to_high: f64 = 1.0, Number(ANY_VALUE), "The result where the input is `from_high`";
     }
-    Blur, "A value, smoothed" {
-        of: FormulaText = FormulaText::EMPTY, Formula, "The value";
-        radius: u32 = 3, Whole(0..=256), "How far it is spread, in hexes";
+    Blur, "Smooths a value by averaging it over nearby hexes" {
+        of: FormulaText = FormulaText::EMPTY, Formula, "A formula for the value to smooth";
+        radius: u32 = 3, Whole(0..=256), "The distance over which the value is averaged, in hexes";
     }
-    Grow, "A set, widened or narrowed" {
-        of: FormulaText = FormulaText::EMPTY, Formula, "The set";
-        by: f64 = 2.0, Number(-256.0..=256.0), "How many hexes it grows; below 0 it shrinks";
+    Grow, "Widens or narrows a set of hexes" {
+        of: FormulaText = FormulaText::EMPTY, Formula, "A formula for the set of hexes to change";
+        by: f64 = 2.0, Number(-256.0..=256.0), "The number of hexes by which the set grows. A negative number shrinks the set";
     }
 }

@@ -110,12 +110,12 @@ impl LayerRecipe {
         vec![
             Parameter {
                 name: "openness",
-                help: "What the recipe's openness is multiplied by on this layer",
+                help: "The number that multiplies the recipe's `openness` on this layer",
                 value: Value::Number(&mut self.openness, 0.25..=3.0),
             },
             Parameter {
                 name: "water_cap",
-                help: "The most of this layer's hollow that may be water",
+                help: "The greatest share of this layer's cave area that may be water",
                 value: Value::Number(&mut self.water_cap, 0.0..=0.8),
             },
         ]

@@ -348,7 +348,7 @@ macro_rules! kinds {
     })*) => {
         $(parameters! { $name {
             $($field: $type = $default, $value $(($limits))?, $help;)*
-            roll: u32 = 0, Whole(0..=u32::MAX), "Another number gives other dice to this alone";
+            roll: u32 = 0, Whole(0..=u32::MAX), "Change this number to give only this pass or field new random numbers";
         } })*
 
         $(#[$attribute])*

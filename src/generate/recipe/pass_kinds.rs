@@ -30,9 +30,9 @@ macro_rules! passes {
     ($($name:ident on $realm:pat, $description:literal { $($parameters:tt)* })*) => {
         kinds! { Pass, "Pass"; $($name, $description {
             $($parameters)*
-            mask: FormulaText = FormulaText::EMPTY, Formula, "Where it may work; everywhere, if it is empty";
-            weight: FormulaText = FormulaText::EMPTY, Formula, "Where it is likelier to work; never where this is 0 or less";
-            chance: f64 = 1.0, Number(SHARES), "The share of seeds in which it runs";
+            mask: FormulaText = FormulaText::EMPTY, Formula, "A formula for the hexes that this pass may change. If it is empty, the pass works everywhere";
+            weight: FormulaText = FormulaText::EMPTY, Formula, "A formula whose high values make this pass more likely to work on a hex. The pass never works where the weight is 0 or less";
+            chance: f64 = 1.0, Number(SHARES), "The share of seeds for which this pass runs. With 0.5, about half of all worlds get it";
         })* }
 
         impl Pass {
@@ -67,17 +67,17 @@ macro_rules! all_passes {
         all_passes! { @general { $($special)* }
             $($painter, $painter_description {
                 $($painter_parameters)*
-                state: Id = Id::NONE, Optional(IdKind::States), "The state that it paints";
-                terrain: Id = Id::NONE, Optional(IdKind::Terrains), "The terrain that it paints";
-                resource: Id = Id::NONE, Optional(IdKind::Resources), "The ore, loot or special that it paints";
-                biome: Id = Id::NONE, Optional(IdKind::Biomes), "The biome that it paints";
-                extras: Vec<Id> = Vec::new(), List(IdKind::Extras), "The extras that it adds";
-                plane: Id = Id::NONE, Optional(IdKind::Planes), "The plane of a mod that it paints. With no `value` or `choice`, it erases that plane";
-                value: FormulaText = FormulaText::EMPTY, Formula, "The number that it paints on that plane, which is rounded and held to the plane's range";
-                choice: Id = Id::NONE, Optional(IdKind::PlaneChoices), "The id of an enum that it paints on that plane";
-                erase: Vec<Id> = Vec::new(), List(IdKind::Words(&["terrain", "resource", "biome", "extras", "owner"])), "The planes that it clears first";
-                owner: Id = Id::NONE, Word, "A player's id, `nearest` for the player with the nearest start, or `next` for the player after that one";
-                region: Id = Id::NONE, Word, "The id of a region to make of its hexes";
+                state: Id = Id::NONE, Optional(IdKind::States), "The state to paint, such as `raw_cavern` to dig a cave";
+                terrain: Id = Id::NONE, Optional(IdKind::Terrains), "The terrain to paint";
+                resource: Id = Id::NONE, Optional(IdKind::Resources), "The ore, loot or special resource to paint";
+                biome: Id = Id::NONE, Optional(IdKind::Biomes), "The biome to paint";
+                extras: Vec<Id> = Vec::new(), List(IdKind::Extras), "The extras to add, such as roads or plants";
+                plane: Id = Id::NONE, Optional(IdKind::Planes), "A mod's plane to paint. With neither a `value` nor a `choice`, the pass erases that plane";
+                value: FormulaText = FormulaText::EMPTY, Formula, "A formula for the number to paint on the mod's plane. The result is rounded, and kept within the plane's range";
+                choice: Id = Id::NONE, Optional(IdKind::PlaneChoices), "The word to paint on the mod's plane, if that plane holds an enum";
+                erase: Vec<Id> = Vec::new(), List(IdKind::Words(&["terrain", "resource", "biome", "extras", "owner"])), "What to clear from each hex before painting it";
+                owner: Id = Id::NONE, Word, "Who owns what this pass makes: a player's id, `nearest` for the player with the nearest start, or `next` for the player after that one";
+                region: Id = Id::NONE, Word, "An id for a new region, which gets the hexes that this pass covers";
             })*
             $($other, $other_description { $($other_parameters)* })*
         }
@@ -110,10 +110,10 @@ macro_rules! all_passes {
     };
     (@general { $($special:tt)* } $($name:ident, $description:literal { $($parameters:tt)* })*) => {
         passes! { $($special)* $($name on _, $description {
-            name: Id = Id::NONE, Word, "What lists and `--set` call it. It also keys its dice";
+            name: Id = Id::NONE, Word, "A name for this pass in lists and in `--set`. A named pass keeps its random numbers when other passes are added";
             $($parameters)*
-            symmetric: bool = true, Flag, "Whether the recipe's symmetry copies what it does";
-            late: bool = false, Flag, "Whether it waits until every layer is finished";
+            symmetric: bool = true, Flag, "Whether the recipe's symmetry copies this pass's work to each player's part of the map";
+            late: bool = false, Flag, "Whether this pass waits until all layers are finished, so that it can read any of them";
         })* }
 
         impl Pass {
@@ -222,265 +222,265 @@ impl Pass {
 
 // The editor and the manual list the passes in this order, which is one that works in a recipe.
 all_passes! { special {
-    Seas on Surface, "Land, seas and lakes" {
-        masses: u32 = 0, Whole(0..=12), "How many continents there are; 0 leaves it to the noise, and gives islands";
+    Seas on Surface, "Divides the surface into land, seas and lakes" {
+        masses: u32 = 0, Whole(0..=12), "The number of continents. With 0, the noise alone shapes the land, which gives islands";
         scale: f64 = 24.0, Number(SIZES), "The size of bays and islands, in hexes";
-        field: Id = Id::NONE, Optional(IdKind::Fields), "The height, in place of its own noise";
-        coast: Id = Id::new("ocean"), One(IdKind::Terrains), "The sea near land";
-        deep: Id = Id::new("deep_ocean"), One(IdKind::Terrains), "The open sea";
-        inland: Id = Id::new("lake"), One(IdKind::Terrains), "Small waters";
-        even_shores: bool = false, Flag, "Whether land keeps away from the hexes that a symmetry leaves without a partner, so that every copy has the same shore";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "A field to use as the height of the land, in place of this pass's own noise";
+        coast: Id = Id::new("ocean"), One(IdKind::Terrains), "The terrain of the sea near land";
+        deep: Id = Id::new("deep_ocean"), One(IdKind::Terrains), "The terrain of the open sea";
+        inland: Id = Id::new("lake"), One(IdKind::Terrains), "The terrain of small bodies of water";
+        even_shores: bool = false, Flag, "Whether land avoids the edge hexes that have no copy under the symmetry, so that every player gets the same shore";
     }
-    Ranges on Surface, "Mountain ranges with foothills" {
-        scale: f64 = 20.0, Number(SIZES), "How far apart ranges are, in hexes";
-        field: Id = Id::NONE, Optional(IdKind::Fields), "The relief, in place of its own noise";
-        peaks: Id = Id::new("mountains"), One(IdKind::Terrains), "The highest ground";
-        foothills: Id = Id::new("hills"), One(IdKind::Terrains), "The ground around it";
+    Ranges on Surface, "Raises mountain ranges with foothills" {
+        scale: f64 = 20.0, Number(SIZES), "The distance between ranges, in hexes";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "A field whose high values become mountains, in place of this pass's own noise";
+        peaks: Id = Id::new("mountains"), One(IdKind::Terrains), "The terrain of the highest ground";
+        foothills: Id = Id::new("hills"), One(IdKind::Terrains), "The terrain around the peaks";
     }
-    Poles on Surface, "Ice over the far north and south" {
-        terrain: Id = Id::new("glacier"), One(IdKind::Terrains), "The ice";
-        share: f64 = 0.06, Number(SHARES), "How much of the map it covers";
+    Poles on Surface, "Covers the far north and south with ice" {
+        terrain: Id = Id::new("glacier"), One(IdKind::Terrains), "The terrain of the ice";
+        share: f64 = 0.06, Number(SHARES), "The share of the map that the ice covers";
     }
-    Craters on Surface, "Volcanoes, whose throats Vents takes down through the floors" {
-        extra: Id = Id::new("volcanic_crater"), One(IdKind::Extras), "The crater";
-        peaks: Id = Id::new("mountains"), One(IdKind::Terrains), "The cone";
-        foothills: Id = Id::new("hills"), One(IdKind::Terrains), "The ground around it";
-        density: f64 = 0.1, Number(DENSITIES), "How many in a thousand hexes";
-        radius: u32 = 3, Whole(0..=12), "The size of a cone";
-        over: Id = Id::new("magma_vent"), Optional(IdKind::Extras), "What marks a throat on a layer that stays. Each gets a crater";
+    Craters on Surface, "Raises volcanoes. The Vents pass continues each one down through the layers below" {
+        extra: Id = Id::new("volcanic_crater"), One(IdKind::Extras), "The extra that marks a crater";
+        peaks: Id = Id::new("mountains"), One(IdKind::Terrains), "The terrain of a volcano's cone";
+        foothills: Id = Id::new("hills"), One(IdKind::Terrains), "The terrain around the cone";
+        density: f64 = 0.1, Number(DENSITIES), "The number of volcanoes per 1,000 hexes";
+        radius: u32 = 3, Whole(0..=12), "The radius of a volcano, in hexes";
+        over: Id = Id::new("magma_vent"), Optional(IdKind::Extras), "The extra that marks a vent on a lower layer that is kept as it is. Each such vent gets a crater above it";
     }
-    Dolines on Surface, "Streams that sink into the ground, and springs at which their water comes out again" {
-        extra: Id = Id::new("doline"), One(IdKind::Extras), "What marks where a stream sinks";
-        stream: Id = Id::new("river"), One(IdKind::Extras), "The stream";
-        density: f64 = 1.2, Number(DENSITIES), "How many in a thousand hexes of land";
-        length: u32 = 12, Whole(4..=60), "How long a stream is, at most";
-        resurgence: Id = Id::new("resurgence"), Optional(IdKind::Extras), "What marks where water comes out again";
+    Dolines on Surface, "Makes streams that sink into the ground, and springs where some of them come out again" {
+        extra: Id = Id::new("doline"), One(IdKind::Extras), "The extra that marks where a stream sinks";
+        stream: Id = Id::new("river"), One(IdKind::Extras), "The extra that draws the stream";
+        density: f64 = 1.2, Number(DENSITIES), "The number of sinking streams per 1,000 hexes of land";
+        length: u32 = 12, Whole(4..=60), "The greatest length of a stream, in hexes";
+        resurgence: Id = Id::new("resurgence"), Optional(IdKind::Extras), "The extra that marks where the water comes out again";
         resurgences: f64 = 0.2, Number(SHARES), "The share of the streams that come out again";
-        over: Id = Id::new("spring"), Optional(IdKind::Extras), "What marks a spring on a layer below that stays. Each gets a doline";
+        over: Id = Id::new("spring"), Optional(IdKind::Extras), "The extra that marks a spring on a lower layer that is kept as it is. A stream sinks above each such spring";
     }
-    Vents on Underground, "The throats of volcanoes, each in a pool of magma with lava tubes that run away from it" {
-        fed_by: Vec<Id> = ["volcanic_crater", "magma_vent"].map(Id::new).into(), List(IdKind::Extras), "What marks a throat on the layer above";
-        extra: Id = Id::new("magma_vent"), One(IdKind::Extras), "What marks a throat on this layer";
-        magma: Id = Id::new("magma"), One(IdKind::Terrains), "What fills the pool";
-        pool: u32 = 5, Whole(1..=400), "The size of a pool, in hexes";
-        terrain: Id = Id::new("lava_tube"), One(IdKind::Terrains), "What runs in the tubes";
-        tubes: u32 = 2, Whole(0..=8), "How many tubes leave a pool, on average";
-        length: u32 = 20, Whole(LENGTHS), "How far a tube reaches";
-        braids: f64 = 0.4, Number(SHARES), "How often a tube splits";
-        density: f64 = 0.1, Number(DENSITIES), "How many in a thousand hexes, if no other layer has any";
+    Vents on Underground, "Puts a vent under each volcano, in a pool of magma with lava tubes that run outwards" {
+        fed_by: Vec<Id> = ["volcanic_crater", "magma_vent"].map(Id::new).into(), List(IdKind::Extras), "The extras that mark a crater or a vent on the layer above. This layer gets a vent under each";
+        extra: Id = Id::new("magma_vent"), One(IdKind::Extras), "The extra that marks a vent on this layer";
+        magma: Id = Id::new("magma"), One(IdKind::Terrains), "The terrain of the pool";
+        pool: u32 = 5, Whole(1..=400), "The area of a pool, in hexes";
+        terrain: Id = Id::new("lava_tube"), One(IdKind::Terrains), "The terrain of the lava tubes";
+        tubes: u32 = 2, Whole(0..=8), "The average number of tubes that leave a pool";
+        length: u32 = 20, Whole(LENGTHS), "The usual length of a tube, in hexes";
+        braids: f64 = 0.4, Number(SHARES), "How often a tube splits and joins again";
+        density: f64 = 0.1, Number(DENSITIES), "The number of vents per 1,000 hexes. It applies only if no other layer has a crater or a vent";
     }
-    Watercourses on Underground, "Rivers that gather what falls from the layer above, and carry it down or to a sea" {
-        fed_by: Vec<Id> = ["doline", "sump"].map(Id::new).into(), List(IdKind::Extras), "What marks where water leaves the layer above";
-        outlet: Id = Id::new("resurgence"), Optional(IdKind::Extras), "What marks where water rises to the layer above";
-        terrain: Id = Id::new("underground_river"), One(IdKind::Terrains), "What runs in them";
-        source: Id = Id::new("spring"), Optional(IdKind::Extras), "What marks where water falls in";
-        sink: Id = Id::new("sump"), Optional(IdKind::Extras), "What marks where water falls to the layer below";
-        lake: Id = Id::new("cave_lake"), One(IdKind::Terrains), "What a river ends in if it cannot go down";
-        lake_size: u32 = 40, Whole(4..=2000), "The size of such a lake, in hexes, if it has the water of one stream";
-        length: u32 = 22, Whole(LENGTHS), "How far a river runs, and from how far it gathers others";
-        density: f64 = 0.4, Number(DENSITIES), "The least number of springs in a thousand hexes. Those that are missing seep from the rivers above";
-        along: FormulaText = FormulaText::EMPTY, Formula, "A value: rivers keep to where it is high";
+    Watercourses on Underground, "Gathers the water from the layer above into rivers, which fall to the next layer or end in a lake" {
+        fed_by: Vec<Id> = ["doline", "sump"].map(Id::new).into(), List(IdKind::Extras), "The extras that mark where water leaves the layer above. This layer gets a spring under each";
+        outlet: Id = Id::new("resurgence"), Optional(IdKind::Extras), "The extra that marks where water rises to the layer above";
+        terrain: Id = Id::new("underground_river"), One(IdKind::Terrains), "The terrain of the rivers";
+        source: Id = Id::new("spring"), Optional(IdKind::Extras), "The extra that marks where water falls in from above";
+        sink: Id = Id::new("sump"), Optional(IdKind::Extras), "The extra that marks where water falls to the layer below";
+        lake: Id = Id::new("cave_lake"), One(IdKind::Terrains), "The terrain of the lake in which a river ends if it cannot go further down";
+        lake_size: u32 = 40, Whole(4..=2000), "The area of a lake that one stream feeds, in hexes. More streams make a larger lake";
+        length: u32 = 22, Whole(LENGTHS), "The usual length of a river, in hexes. It is also the distance from which a river gathers other springs";
+        density: f64 = 0.4, Number(DENSITIES), "The least number of springs per 1,000 hexes. If too few streams come from above, springs are added under the rivers there";
+        along: FormulaText = FormulaText::EMPTY, Formula, "A formula whose high values the rivers follow";
     }
-    Galleries on Underground, "Dry passages over the rivers of the layer below, which are their old courses" {
-        share: f64 = 0.2, Number(SHARES), "How much of the layer's hollow they may take";
-        strands: u32 = 1, Whole(1..=4), "How many old courses each river has";
+    Galleries on Underground, "Digs dry passages above the rivers of the next layer down, as if the rivers once ran there" {
+        share: f64 = 0.2, Number(SHARES), "The greatest share of the layer's cave area that the galleries take";
+        strands: u32 = 1, Whole(1..=4), "The number of galleries above each river";
     }
-    Holds on _, "A city for each player, over halls on each floor that has this pass, when the setting asks for them" {
-        size: u32 = 70, Whole(7..=400), "The size of a hold on this layer, in hexes. The surface's limits those of all floors";
-        buildings: Vec<Id> = Vec::new(), List(IdKind::Buildings), "What stands in its square and its rooms. The city takes one";
-        garrison: Vec<Id> = Vec::new(), List(IdKind::Units), "The units that guard it";
-        shaft: Id = Id::new("mine_shaft"), Optional(IdKind::Connections), "The way down to this floor from the hold above";
+    Holds on _, "Gives each player a city, with halls on every floor that has this pass. It runs only if the setting `holds` is on" {
+        size: u32 = 70, Whole(7..=400), "The area of a hold on this layer, in hexes. No floor's halls are larger than the hold on the surface";
+        buildings: Vec<Id> = Vec::new(), List(IdKind::Buildings), "The buildings in the hold's square and rooms. On the surface, the city gets only the first of them";
+        garrison: Vec<Id> = Vec::new(), List(IdKind::Units), "The units that guard the hold on this layer";
+        shaft: Id = Id::new("mine_shaft"), Optional(IdKind::Connections), "The kind of connection that leads down to this floor from the hold above";
     }
-    RuinedTowns on Underground, "Streets, rooms, gates and a mine, near water, and since fallen in, flooded and overgrown" {
-        terrain: Id = Id::new("ancient_ruins"), One(IdKind::Terrains), "Their rooms";
-        walls: Id = Id::new("ruined_wall"), Optional(IdKind::Terrains), "Their pillars, gateposts and broken walls";
-        loot: Vec<Id> = ["hoard", "relic", "old_arms"].map(Id::new).into(), List(IdKind::Loot), "What lies in them";
-        density: f64 = 0.25, Number(DENSITIES), "How many in a thousand hexes";
-        size: u32 = 120, Whole(20..=600), "The size of a town, in hexes";
-        decay: f64 = 0.5, Number(SHARES), "How much of a town has been lost";
-        flood: Id = Id::new("cave_lake"), Optional(IdKind::Terrains), "What fills a flooded room";
-        overgrowth: Id = Id::new("mushroom_forest"), Optional(IdKind::Terrains), "What fills an overgrown room";
+    RuinedTowns on Underground, "Builds towns near water, with streets, rooms, gates and a mine, and then lets them decay" {
+        terrain: Id = Id::new("ancient_ruins"), One(IdKind::Terrains), "The terrain of the rooms";
+        walls: Id = Id::new("ruined_wall"), Optional(IdKind::Terrains), "The terrain of pillars, gateposts and broken walls";
+        loot: Vec<Id> = ["hoard", "relic", "old_arms"].map(Id::new).into(), List(IdKind::Loot), "The kinds of loot that may lie in a town";
+        density: f64 = 0.25, Number(DENSITIES), "The number of towns per 1,000 hexes";
+        size: u32 = 120, Whole(20..=600), "The usual area of a town, in hexes";
+        decay: f64 = 0.5, Number(SHARES), "How much of a town is flooded, overgrown or fallen in";
+        flood: Id = Id::new("cave_lake"), Optional(IdKind::Terrains), "The terrain of a flooded room";
+        overgrowth: Id = Id::new("mushroom_forest"), Optional(IdKind::Terrains), "The terrain of an overgrown room";
     }
-    Ruins on Underground, "Built halls, rooms and corridors, with loot" {
-        terrain: Id = Id::new("ancient_ruins"), One(IdKind::Terrains), "Their rooms";
-        walls: Id = Id::new("ruined_wall"), Optional(IdKind::Terrains), "Their inner walls and pillars";
-        loot: Vec<Id> = ["hoard", "relic", "old_arms"].map(Id::new).into(), List(IdKind::Loot), "What lies in them";
-        density: f64 = 0.3, Number(DENSITIES), "How many in a thousand hexes";
-        size: u32 = 6, Whole(4..=16), "How far their rooms lie from the middle";
-        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they are likeliest";
+    Ruins on Underground, "Builds ruined halls, rooms and corridors, with loot in them" {
+        terrain: Id = Id::new("ancient_ruins"), One(IdKind::Terrains), "The terrain of the rooms";
+        walls: Id = Id::new("ruined_wall"), Optional(IdKind::Terrains), "The terrain of inner walls and pillars";
+        loot: Vec<Id> = ["hoard", "relic", "old_arms"].map(Id::new).into(), List(IdKind::Loot), "The kinds of loot that may lie in a ruin";
+        density: f64 = 0.3, Number(DENSITIES), "The number of ruins per 1,000 hexes";
+        size: u32 = 6, Whole(4..=16), "The distance from the middle of a ruin to its rooms, in hexes";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "A field whose high values make a ruin more likely";
     }
-    Rivers on Underground, "Rivers from a spring to a sump" {
-        terrain: Id = Id::new("underground_river"), One(IdKind::Terrains), "What runs in them";
-        density: f64 = 0.4, Number(DENSITIES), "How many in a thousand hexes";
-        length: u32 = 28, Whole(LENGTHS), "How far apart their ends are";
-        tributaries: u32 = 1, Whole(0..=8), "How many each may have";
-        source: Id = Id::NONE, Optional(IdKind::Extras), "What marks where each rises";
-        sink: Id = Id::NONE, Optional(IdKind::Extras), "What marks where each ends";
+    Rivers on Underground, "Makes underground rivers at random places, with no regard to the water of other layers" {
+        terrain: Id = Id::new("underground_river"), One(IdKind::Terrains), "The terrain of the rivers";
+        density: f64 = 0.4, Number(DENSITIES), "The number of rivers per 1,000 hexes";
+        length: u32 = 28, Whole(LENGTHS), "The distance between the two ends of a river, in hexes";
+        tributaries: u32 = 1, Whole(0..=8), "The greatest number of side streams that join one river";
+        source: Id = Id::NONE, Optional(IdKind::Extras), "The extra that marks where a river begins";
+        sink: Id = Id::NONE, Optional(IdKind::Extras), "The extra that marks where a river ends";
     }
-    LavaTubes on Underground, "Long winding conduits that split and join again" {
-        terrain: Id = Id::new("lava_tube"), One(IdKind::Terrains), "What runs in them";
-        density: f64 = 0.4, Number(DENSITIES), "How many in a thousand hexes";
-        length: u32 = 24, Whole(LENGTHS), "How far apart their ends are";
-        braids: f64 = 0.5, Number(SHARES), "How often they split";
+    LavaTubes on Underground, "Makes long winding tunnels of lava that split and join again" {
+        terrain: Id = Id::new("lava_tube"), One(IdKind::Terrains), "The terrain of the tubes";
+        density: f64 = 0.4, Number(DENSITIES), "The number of tubes per 1,000 hexes";
+        length: u32 = 24, Whole(LENGTHS), "The distance between the two ends of a tube, in hexes";
+        braids: f64 = 0.5, Number(SHARES), "How often a tube splits and joins again";
     }
-    Branchwork on Underground, "Passages that merge as streams do, with almost no loops" {
-        share: f64 = 0.3, Number(SHARES), "How much of the layer's hollow they take";
-        scale: f64 = 30.0, Number(SIZES), "How far apart their outlets are, in hexes";
-        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they are likeliest";
+    Branchwork on Underground, "Digs passages that merge like the branches of a stream, with almost no loops" {
+        share: f64 = 0.3, Number(SHARES), "The share of the layer's cave area that these passages take";
+        scale: f64 = 30.0, Number(SIZES), "The distance between the outlets of two systems of passages, in hexes";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "A field whose high values make these passages more likely";
     }
-    Network on Underground, "Straight fractures on two axes, with many loops" {
-        share: f64 = 0.3, Number(SHARES), "How much of the layer's hollow they take";
+    Network on Underground, "Digs mazes of straight passages that run in two directions, with many loops" {
+        share: f64 = 0.3, Number(SHARES), "The share of the layer's cave area that the mazes take";
         size: u32 = 11, Whole(4..=60), "The radius of each maze, in hexes";
-        spacing: u32 = 3, Whole(2..=10), "How close fractures may lie";
-        style: Id = Id::new("lattice"), One(IdKind::Words(&["lattice", "joints"])), "A ruled lattice, or joints of uneven length and width, with rooms where they meet";
-        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they are likeliest";
+        spacing: u32 = 3, Whole(2..=10), "The least distance between parallel passages, in hexes";
+        style: Id = Id::new("lattice"), One(IdKind::Words(&["lattice", "joints"])), "`lattice` is a regular grid. `joints` has passages of uneven length and width, with rooms where they meet";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "A field whose high values make a maze more likely";
     }
-    Anastomotic on Underground, "Braids of passages between two ends" {
-        share: f64 = 0.3, Number(SHARES), "How much of the layer's hollow they take";
-        length: u32 = 34, Whole(LENGTHS), "How far apart their ends are";
-        strands: u32 = 3, Whole(2..=6), "How many passages make a braid";
-        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they are likeliest";
+    Anastomotic on Underground, "Digs braids: bundles of passages that part and meet again between two ends" {
+        share: f64 = 0.3, Number(SHARES), "The share of the layer's cave area that the braids take";
+        length: u32 = 34, Whole(LENGTHS), "The distance between the two ends of a braid, in hexes";
+        strands: u32 = 3, Whole(2..=6), "The number of passages in a braid";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "A field whose high values make a braid more likely";
     }
-    Spongework on Underground, "Pores and pillars" {
-        share: f64 = 0.3, Number(SHARES), "How much of the layer's hollow they take";
-        scale: f64 = 20.0, Number(SIZES), "The size of each sponge, in hexes";
-        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they lie, in place of its own noise";
+    Spongework on Underground, "Digs caves like a sponge, with many small holes and pillars" {
+        share: f64 = 0.3, Number(SHARES), "The share of the layer's cave area that these caves take";
+        scale: f64 = 20.0, Number(SIZES), "The size of each such cave, in hexes";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "A field whose high values place these caves, in place of this pass's own noise";
     }
-    Ramiform on Underground, "Rooms with forking offshoots" {
-        share: f64 = 0.3, Number(SHARES), "How much of the layer's hollow they take";
-        size: u32 = 10, Whole(4..=40), "How far the offshoots reach";
-        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they are likeliest";
+    Ramiform on Underground, "Digs rooms with side passages that fork outwards" {
+        share: f64 = 0.3, Number(SHARES), "The share of the layer's cave area that these caves take";
+        size: u32 = 10, Whole(4..=40), "How far the side passages reach, in hexes";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "A field whose high values make these caves more likely";
     }
-    Caverns on Underground, "Chambers in the rest of the hollow, and the passages and bridges that join everything" {
+    Caverns on Underground, "Digs chambers until the layer has its share of cave, and joins all caves with passages and bridges" {
         scale: f64 = 9.0, Number(SIZES), "The size of the chambers, in hexes";
-        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they lie, in place of its own noise";
-        roughness: f64 = 0.3, Number(SHARES), "How ragged their walls are";
-        warrens: f64 = 0.2, Number(SHARES), "How much of their room goes to crawlways around them";
-        pillars: f64 = 0.3, Number(SHARES), "How thickly pillars stand in them";
-        great_halls: FormulaText = FormulaText::EMPTY, Formula, "A set in which the chambers are few and vast";
-        passage_width: f64 = 1.0, Number(1.0..=4.0), "The usual width of the passages, in hexes. Above 1, long ones are wider still";
-        trunks: f64 = 0.0, Number(0.0..=0.3), "How much of the layer's hollow may go to further passages across barren rock";
-        along: FormulaText = FormulaText::EMPTY, Formula, "A value: passages keep to where it is high";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "A field whose high values become chambers, in place of this pass's own noise";
+        roughness: f64 = 0.3, Number(SHARES), "How ragged the walls of the chambers are";
+        warrens: f64 = 0.2, Number(SHARES), "How much of the chambers' area is dug as narrow crawlways around them instead";
+        pillars: f64 = 0.3, Number(SHARES), "How thickly pillars of rock stand in the chambers";
+        great_halls: FormulaText = FormulaText::EMPTY, Formula, "A formula for the hexes where the chambers are few and very large";
+        passage_width: f64 = 1.0, Number(1.0..=4.0), "The usual width of a passage, in hexes. Above 1, long passages are wider than short ones";
+        trunks: f64 = 0.0, Number(0.0..=0.3), "The share of the layer's cave area that may go to extra passages across stretches of solid rock";
+        along: FormulaText = FormulaText::EMPTY, Formula, "A formula whose high values the passages follow";
     }
-    Climate on _, "Terrains above ground and biomes below, by heat and moisture" {
-        scale: f64 = 18.0, Number(SIZES), "The size of the zones, in hexes";
-        table: Vec<Vec<Id>> = Vec::new(), Table, "Rows from cold to hot, each from dry to wet. Every entry gets an equal part";
-        latitude: f64 = 1.0, Number(SHARES), "Above ground, how much colder the north and south are";
-        reach: u32 = 2, Whole(0..=200), "Below ground, how far a chamber's biome spreads along its passages";
+    Climate on _, "Chooses terrains on the surface, or biomes underground, by heat and moisture" {
+        scale: f64 = 18.0, Number(SIZES), "The size of the climate zones, in hexes";
+        table: Vec<Vec<Id>> = Vec::new(), Table, "The terrains or biomes, in rows from cold to hot. Each row goes from dry to wet. Every entry gets an equal part";
+        latitude: f64 = 1.0, Number(SHARES), "On the surface, how much colder the far north and south are than the middle";
+        reach: u32 = 2, Whole(0..=200), "Underground, how many hexes a chamber's biome spreads along its passages";
     }
-    Streams on Surface, "Rivers that run downhill to the sea" {
-        extra: Id = Id::new("river"), One(IdKind::Extras), "The river";
-        density: f64 = 3.0, Number(DENSITIES), "How many in a thousand hexes";
+    Streams on Surface, "Makes rivers that run downhill to the sea" {
+        extra: Id = Id::new("river"), One(IdKind::Extras), "The extra that draws the rivers";
+        density: f64 = 3.0, Number(DENSITIES), "The number of rivers per 1,000 hexes";
     }
-    Specials on Surface, "Each terrain's own specials" {
-        share: f64 = 0.035, Number(SHARES), "The share of hexes that have one";
+    Specials on Surface, "Scatters the special resources that each terrain can have, such as wheat on plains" {
+        share: f64 = 0.035, Number(SHARES), "The share of hexes that get a special resource";
     }
-    Villages on Surface, "Villages, well apart on good land" {
-        extra: Id = Id::new("village"), One(IdKind::Extras), "The village";
-        density: f64 = 2.0, Number(DENSITIES), "How many in a thousand hexes";
+    Villages on Surface, "Places villages on good land, well apart from each other" {
+        extra: Id = Id::new("village"), One(IdKind::Extras), "The extra that marks a village";
+        density: f64 = 2.0, Number(DENSITIES), "The number of villages per 1,000 hexes";
     }
-    Starts on Surface, "Players, far apart and with like yields in reach" {}
-    Lakes on Underground, "Water, oil or magma in the chambers, with a way round" {
-        terrain: Id = Id::new("cave_lake"), One(IdKind::Terrains), "What fills them";
-        share: f64 = 0.07, Number(SHARES), "How much of the hollow they take";
-        scale: f64 = 14.0, Number(SIZES), "How far apart they are, in hexes";
-        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they lie, in place of its own noise";
-        shores: bool = false, Flag, "Whether they keep away from the walls";
+    Starts on Surface, "Gives the players starts that are far apart, and have similar yields within reach" {}
+    Lakes on Underground, "Fills parts of the chambers with water, oil or magma, and always leaves a way around" {
+        terrain: Id = Id::new("cave_lake"), One(IdKind::Terrains), "The terrain of the lakes";
+        share: f64 = 0.07, Number(SHARES), "The share of the layer's cave area that the lakes take";
+        scale: f64 = 14.0, Number(SIZES), "The distance between lakes, in hexes";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "A field whose high values become lakes, in place of this pass's own noise";
+        shores: bool = false, Flag, "Whether the lakes keep away from the cave walls, so that each has a shore";
     }
-    Straits on Underground, "A web of rivers between the lakes" {
-        terrain: Id = Id::new("underground_river"), One(IdKind::Terrains), "What runs in them";
+    Straits on Underground, "Joins the layer's lakes with a web of rivers" {
+        terrain: Id = Id::new("underground_river"), One(IdKind::Terrains), "The terrain of the rivers";
     }
-    Landmarks on Underground, "Round places in the open, such as towns and pits" {
-        terrain: Id = Id::new("empty_town"), One(IdKind::Terrains), "What they are";
-        radius: u32 = 2, Whole(0..=8), "Their size";
-        ring: Id = Id::NONE, Optional(IdKind::Terrains), "What stands in a ring around each";
-        density: f64 = 0.5, Number(DENSITIES), "How many in a thousand hexes";
+    Landmarks on Underground, "Puts round features, such as towns or pits, in open chambers" {
+        terrain: Id = Id::new("empty_town"), One(IdKind::Terrains), "The terrain of a landmark";
+        radius: u32 = 2, Whole(0..=8), "The radius of a landmark, in hexes";
+        ring: Id = Id::NONE, Optional(IdKind::Terrains), "The terrain that stands in a ring around each landmark, if any";
+        density: f64 = 0.5, Number(DENSITIES), "The number of landmarks per 1,000 hexes";
     }
-    Patches on _, "Patches of one terrain" {
-        terrain: Id = Id::new("mushroom_forest"), One(IdKind::Terrains), "What they are";
-        scale: f64 = 5.0, Number(SIZES), "Their size, in hexes";
-        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they lie, in place of its own noise";
-        share: f64 = 0.08, Number(SHARES), "How much of the open ground they take";
+    Patches on _, "Covers open ground with patches of one terrain" {
+        terrain: Id = Id::new("mushroom_forest"), One(IdKind::Terrains), "The terrain of the patches";
+        scale: f64 = 5.0, Number(SIZES), "The size of a patch, in hexes";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "A field whose high values become patches, in place of this pass's own noise";
+        share: f64 = 0.08, Number(SHARES), "The share of the open ground that the patches cover";
     }
-    Chasms on Underground, "Rifts across the chambers, with a way round" {
-        terrain: Id = Id::new("chasm"), One(IdKind::Terrains), "What they are";
-        density: f64 = 0.3, Number(DENSITIES), "How many in a thousand hexes";
-        length: u32 = 12, Whole(4..=200), "How long they are";
-        along: FormulaText = FormulaText::EMPTY, Formula, "A value whose ridges they follow, such as that of faults";
-        over: FormulaText = FormulaText::EMPTY, Formula, "A set that they keep to. With `below.hollow` they open onto the floor below";
+    Chasms on Underground, "Cuts chasms across the chambers, and always leaves a way around" {
+        terrain: Id = Id::new("chasm"), One(IdKind::Terrains), "The terrain of the chasms";
+        density: f64 = 0.3, Number(DENSITIES), "The number of chasms per 1,000 hexes";
+        length: u32 = 12, Whole(4..=200), "The usual length of a chasm, in hexes";
+        along: FormulaText = FormulaText::EMPTY, Formula, "A formula whose ridges the chasms follow, such as a Faults field";
+        over: FormulaText = FormulaText::EMPTY, Formula, "A formula for the hexes that chasms may lie on. With `below.hollow`, they open onto the caves of the layer below";
     }
-    Collapses on Underground, "Rubble in tunnels that there is a way round" {
-        density: f64 = 1.0, Number(DENSITIES), "How many in a thousand hexes";
+    Collapses on Underground, "Blocks narrow tunnels with rubble, but only where there is another way around" {
+        density: f64 = 1.0, Number(DENSITIES), "The number of blocked tunnels per 1,000 hexes";
     }
-    Pockets on Underground, "Sealed chambers, when the setting asks for them" {
-        density: f64 = 1.0, Number(DENSITIES), "How many in a thousand hexes";
-        loot: Vec<Id> = Vec::new(), List(IdKind::Loot), "What may lie in them";
+    Pockets on Underground, "Seals small chambers in the rock, with no way in. It runs only if the setting `pockets` is above 0" {
+        density: f64 = 1.0, Number(DENSITIES), "The number of pockets per 1,000 hexes";
+        loot: Vec<Id> = Vec::new(), List(IdKind::Loot), "The kinds of loot that may lie in a pocket";
     }
-    Lairs on Underground, "Dens off the caves, with beasts and loot in them, when the setting asks for them" {
-        units: Vec<Id> = vec![Id::new("cave_beast")], List(IdKind::Units), "What may live in them";
-        loot: Vec<Id> = ["hoard", "old_arms"].map(Id::new).into(), List(IdKind::Loot), "What may lie in them";
-        density: f64 = 0.4, Number(DENSITIES), "How many in a thousand hexes";
+    Lairs on Underground, "Digs dens with beasts and loot beside the caves. It runs only if the setting `lairs` is above 0" {
+        units: Vec<Id> = vec![Id::new("cave_beast")], List(IdKind::Units), "The kinds of unit that may live in a lair";
+        loot: Vec<Id> = ["hoard", "old_arms"].map(Id::new).into(), List(IdKind::Loot), "The kinds of loot that may lie in a lair";
+        density: f64 = 0.4, Number(DENSITIES), "The number of lairs per 1,000 hexes";
     }
-    Ore on Underground, "Veins that start at a wall and lead into the rock" {
-        ores: Vec<Id> = vec![Id::new("iron_ore")], List(IdKind::Ores), "What they are; one named twice is twice as likely";
-        density: f64 = 2.0, Number(DENSITIES), "How many in a thousand hexes";
-        length: u32 = 9, Whole(1..=200), "How long they are";
-        along: FormulaText = FormulaText::EMPTY, Formula, "A value whose ridges they follow. A district then has the same place in `ores` on every layer";
-        field: Id = Id::NONE, Optional(IdKind::Fields), "Where they are likeliest";
+    Ore on Underground, "Makes veins of ore that start at a cave's wall and lead into the rock" {
+        ores: Vec<Id> = vec![Id::new("iron_ore")], List(IdKind::Ores), "The ores to choose from. An ore that is listed twice is twice as likely";
+        density: f64 = 2.0, Number(DENSITIES), "The number of veins per 1,000 hexes";
+        length: u32 = 9, Whole(1..=200), "The usual length of a vein, in hexes";
+        along: FormulaText = FormulaText::EMPTY, Formula, "A formula whose ridges the veins follow. With one, the veins of a district use the same position in `ores` on every layer";
+        field: Id = Id::NONE, Optional(IdKind::Fields), "A field whose high values make a vein more likely";
     }
-    Growth on Underground, "Plants and formations, each where the ruleset says that it grows" {
-        amount: f64 = 1.0, Number(0.0..=4.0), "What their chances are multiplied by";
+    Growth on Underground, "Scatters plants and stone formations, each in the habitats that the ruleset gives it" {
+        amount: f64 = 1.0, Number(0.0..=4.0), "The number that multiplies the chance of every plant and formation";
     }
-    Names on _, "Labels and regions for the chief ranges, waters, halls, towns and lairs" {
-        density: f64 = 0.8, Number(DENSITIES), "How many in a thousand hexes, besides those of holds, lairs and the rivers that pass from layer to layer";
-        beginnings: String = BEGINNINGS.to_owned(), Text, "The first syllables of names, with spaces between them";
-        endings: String = ENDINGS.to_owned(), Text, "The last syllables of names, with spaces between them";
+    Names on _, "Gives a label and a region to the main ranges, waters, halls, towns and lairs" {
+        density: f64 = 0.8, Number(DENSITIES), "The number of names per 1,000 hexes. Holds, lairs and rivers that pass from layer to layer are named in addition";
+        beginnings: String = BEGINNINGS.to_owned(), Text, "The syllables that can begin a name, with spaces between them";
+        endings: String = ENDINGS.to_owned(), Text, "The syllables that can end a name, with spaces between them";
     }
-    Links on Underground, "Ways down from the layer above, to every cave" {
-        kind: Id = Id::new("cavern_entrance"), One(IdKind::Connections), "What they are";
-        density: f64 = 1.2, Number(DENSITIES), "How many in a thousand hexes";
+    Links on Underground, "Makes entrances from the layer above, so that every cave can be reached" {
+        kind: Id = Id::new("cavern_entrance"), One(IdKind::Connections), "The kind of connection that the entrances are";
+        density: f64 = 1.2, Number(DENSITIES), "The number of entrances per 1,000 hexes";
     }
 } painting {
-    Paint, "Any planes, wherever its mask holds" {
-        share: f64 = 1.0, Number(SHARES), "The chance of each hex, which the weight multiplies";
-        through: Vec<Id> = Vec::new(), List(IdKind::Layers), "The other layers that it paints";
-        protects: bool = true, Flag, "Whether the passes that dig and furnish caves leave its ground alone";
+    Paint, "Paints a terrain, an ore or any other value on the hexes of its mask" {
+        share: f64 = 1.0, Number(SHARES), "The chance that each hex of the mask is painted. The weight multiplies this chance";
+        through: Vec<Id> = Vec::new(), List(IdKind::Layers), "Other layers that this pass paints too";
+        protects: bool = true, Flag, "Whether the passes that dig and fill caves must leave the painted ground as it is";
     }
-    Path, "Paths from one set to another, or rays from a set" {
-        from: FormulaText = FormulaText::EMPTY, Formula, "Where they begin: each separate part of this set has its own";
-        to: FormulaText = FormulaText::EMPTY, Formula, "Where they end. The same as `from` joins its parts, and an empty one gives rays";
-        rays: u32 = 5, Whole(1..=24), "How many rays leave each part";
-        length: u32 = 20, Whole(1..=1000), "How long a ray is, at most";
-        width: u32 = 1, Whole(1..=16), "Their width, in hexes";
-        winding: f64 = 0.5, Number(SHARES), "How far they stray from straight";
-        protects: bool = true, Flag, "Whether the passes that dig and furnish caves leave its ground alone";
+    Path, "Paints paths from one set of hexes to another, or rays that lead outwards from a set" {
+        from: FormulaText = FormulaText::EMPTY, Formula, "A formula for the hexes where paths begin. Each separate part of this set gets its own path";
+        to: FormulaText = FormulaText::EMPTY, Formula, "A formula for the hexes where paths end. If it equals `from`, the paths join that set's parts. If it is empty, the pass paints rays";
+        rays: u32 = 5, Whole(1..=24), "The number of rays that leave each part of `from`, if `to` is empty";
+        length: u32 = 20, Whole(1..=1000), "The greatest length of a ray, in hexes";
+        width: u32 = 1, Whole(1..=16), "The width of a path, in hexes";
+        winding: f64 = 0.5, Number(SHARES), "How far the paths stray from a straight line";
+        protects: bool = true, Flag, "Whether the passes that dig and fill caves must leave the painted ground as it is";
     }
-    Place, "Stamps, objects, labels, regions or spots of paint, by number" {
-        stamp: String = String::new(), File(NamedFileKind::Stamp), "The stamp that it puts down";
-        unit: Id = Id::NONE, Optional(IdKind::Units), "The unit that it puts down";
-        building: Id = Id::NONE, Optional(IdKind::Buildings), "The building that it puts down";
-        connection: Id = Id::NONE, Optional(IdKind::Connections), "The connection that it puts down, to the layer below";
-        city: bool = false, Flag, "Whether it founds a city";
-        label: String = String::new(), Text, "A label, or the city's name, in which {n} is its number and {player} its owner";
-        properties: Properties = Properties::new(), Properties, "The properties of its own objects and region, and the values of fields for its stamp's objects too";
-        count: u32 = 1, Whole(0..=1000), "How many it places";
-        density: f64 = 0.0, Number(0.0..=1000.0), "How many in a thousand hexes of its mask, in place of the count";
-        per: Id = Id::new("map"), One(IdKind::Words(&["map", "player", "area"])), "What the count is for: the map, each player, or each separate part of its mask";
-        nearest: FormulaText = FormulaText::EMPTY, Formula, "A set that they lie as near to as they can";
-        farthest: FormulaText = FormulaText::EMPTY, Formula, "A set that they lie as far from as they can";
-        highest: FormulaText = FormulaText::EMPTY, Formula, "A value: they lie where it is highest";
-        spacing: u32 = 1, Whole(1..=1000), "The least distance between two";
-        turn: Id = Id::NONE, One(IdKind::Words(&["none", "random", "60", "120", "180", "240", "300"])), "How a stamp is turned, in degrees clockwise";
-        joined: bool = true, Flag, "Whether a hollow that it makes is joined to the caves, and not sealed";
-        radius: u32 = 0, Whole(0..=32), "How far its paint and its region reach from each place";
+    Place, "Places a given number of stamps, objects, labels, regions or spots of paint" {
+        stamp: String = String::new(), File(NamedFileKind::Stamp), "The stamp to put at each place";
+        unit: Id = Id::NONE, Optional(IdKind::Units), "The kind of unit to put at each place";
+        building: Id = Id::NONE, Optional(IdKind::Buildings), "The kind of building to put at each place";
+        connection: Id = Id::NONE, Optional(IdKind::Connections), "The kind of connection to put at each place. It leads to the layer below";
+        city: bool = false, Flag, "Whether to found a city at each place";
+        label: String = String::new(), Text, "The text of a label at each place, or the city's name. {n} stands for the place's number, and {player} for its owner";
+        properties: Properties = Properties::new(), Properties, "Properties for the objects and the region that this pass makes. Objects in the stamp get those that are their fields";
+        count: u32 = 1, Whole(0..=1000), "The number of places";
+        density: f64 = 0.0, Number(0.0..=1000.0), "The number of places per 1,000 hexes of the mask. Above 0, it replaces `count`";
+        per: Id = Id::new("map"), One(IdKind::Words(&["map", "player", "area"])), "Whether `count` is for the whole map, for each player, or for each separate part of the mask";
+        nearest: FormulaText = FormulaText::EMPTY, Formula, "A formula for a set of hexes. The places are as near to that set as possible";
+        farthest: FormulaText = FormulaText::EMPTY, Formula, "A formula for a set of hexes. The places are as far from that set as possible";
+        highest: FormulaText = FormulaText::EMPTY, Formula, "A formula for a value. The places are where that value is highest";
+        spacing: u32 = 1, Whole(1..=1000), "The least distance between two places, in hexes";
+        turn: Id = Id::NONE, One(IdKind::Words(&["none", "random", "60", "120", "180", "240", "300"])), "The angle by which the stamp is turned, in degrees clockwise";
+        joined: bool = true, Flag, "Whether a cave that this pass makes is joined to the other caves. Otherwise it stays sealed in the rock";
+        radius: u32 = 0, Whole(0..=32), "How far the paint and the region reach from each place, in hexes";
     }
 } other {
-    Script, "Whatever a script does" {
-        file: String = String::new(), File(NamedFileKind::Script), "A .lua file, or the name of a mod's script";
-        values: BTreeMap<String, ScriptValue> = BTreeMap::new(), ScriptValues, "The values that the script declares";
-        reads: Vec<Id> = Vec::new(), List(IdKind::Layers), "The other layers that the script reads";
-        fields: Vec<Id> = Vec::new(), List(IdKind::Fields), "The fields that the script reads";
-        stamps: Vec<String> = Vec::new(), Files(NamedFileKind::Stamp), "The stamps that the script puts down";
-        through: Vec<Id> = Vec::new(), List(IdKind::Layers), "The other layers on which it runs";
+    Script, "Runs a script on the layer" {
+        file: String = String::new(), File(NamedFileKind::Script), "The script: the path of a .lua file, or the name of a mod's script";
+        values: BTreeMap<String, ScriptValue> = BTreeMap::new(), ScriptValues, "Values for the script, in place of the defaults that its header declares";
+        reads: Vec<Id> = Vec::new(), List(IdKind::Layers), "Other layers that the script may read";
+        fields: Vec<Id> = Vec::new(), List(IdKind::Fields), "The recipe's fields that the script may read";
+        stamps: Vec<String> = Vec::new(), Files(NamedFileKind::Stamp), "The stamps that the script puts down, which are recorded with the recipe";
+        through: Vec<Id> = Vec::new(), List(IdKind::Layers), "Other layers on which the script runs too";
     }
 } }

@@ -133,33 +133,96 @@ fn parameter_table(parameters: &[Parameter<'_>]) -> String {
     format!("\n| name | default | values | meaning |\n| --- | --- | --- | --- |\n{rows}")
 }
 
+/// The words of the reference page that describe no single value.
+const INTRODUCTION: &str = r#"# Recipe reference
+
+A [recipe](recipes.md) is the file that tells Doline how to generate a world. This page lists every value that you can write in one.
+Read [Recipes](recipes.md) first, which builds a small recipe from start to end.
+
+To use an entry, write its name and the values that you want to change. For example, `Ore(ores: ["gold_ore"], density: 3)` is the
+[Ore](#ore) pass with two values changed. A value that you leave out has its default.
+
+| word | meaning on this page |
+| --- | --- |
+| share | a fraction from 0 to 1, so 0.3 is 30% |
+| cave area | the number of hexes of a layer that are hollow, and not rock |
+| terrain | the ground of a hex, such as `hills` or `cave_lake` |
+| extra | a thing that lies on the terrain, such as a road, a spring or a plant |
+| formula | an [expression](recipes.md#formulas) in quotes that gives a number for each hex. Its **set** is the hexes where that number is above 0 |
+| `"none"`, `""`, `[]` | no id, no formula or text, and an empty list |
+
+`doline rules` prints the ids of all terrains, extras, units and other things.
+"#;
+
+const ABOUT_SETTINGS: &str = "
+## Settings
+
+Settings apply to the whole world. Write them as `settings: (land: 0.7, water: 0.8)`.
+";
+
+const ABOUT_LAYERS: &str = r#"
+## Layers
+
+These values apply to one underground layer. Write them beside its id, as `(id: "l2", openness: 1.5, passes: [Caverns()])`.
+"#;
+
+const ABOUT_FORMULAS: &str = "
+## Formulas
+
+A formula can use these words. Put a layer's id before a word of the second table to read that layer, as in `surface.high`.
+";
+
+const ABOUT_FIELDS: &str = r#"
+## Fields
+
+A field gives each hex a number, which passes and formulas can read. List fields under `fields`, as `Perlin(id: "bumps", scale: 8)`.
+Every field needs an `id`, which is its name. Change its `roll`, a whole number, to give that field new random numbers.
+"#;
+
+const ABOUT_PASSES: &str = r#"
+## Passes
+
+A pass is one stage in the making of a layer. List passes under a layer's `passes`; the order on this page is one that works.
+The settings `water`, `lava`, `ore`, `entrances`, `pockets` and `lairs` scale the passes that make those things. A `density` is the
+number that you get when that setting is 0.5.
+
+Every pass also takes these four values.
+
+| name | default | meaning |
+| --- | --- | --- |
+| `mask` | `""` | A formula for the hexes that the pass may change. If it is empty, the pass works everywhere |
+| `weight` | `""` | A formula whose high values make the pass [more likely](recipes.md#masks-and-weights) to work on a hex |
+| `chance` | `1` | The share of seeds for which the pass runs |
+| `roll` | `0` | Change this whole number to give only this pass new random numbers |
+"#;
+
 #[test]
 fn the_manual_lists_every_setting_field_and_pass() {
-    let mut page = "# Recipe reference\n\nEvery value that a [recipe](recipes.md) can hold. One that is left out has its default.\n".to_owned();
-    page += "\n## Settings\n";
+    let mut page = INTRODUCTION.to_owned();
+    page += ABOUT_SETTINGS;
     page += &parameter_table(&Recipe::default().settings.parameters());
-    page += "\n## Layers\n";
+    page += ABOUT_LAYERS;
     page += &parameter_table(&LayerRecipe::new(Id::NONE, Vec::new()).parameters());
-    page += "\n## Formulas\n";
+    page += ABOUT_FORMULAS;
     for (title, phrases) in vocabulary(None) {
         page += &format!("\n| {} | meaning |\n| --- | --- |\n", title.to_lowercase());
         for phrase in phrases {
             page += &format!("| `{}` | {} |\n", phrase.text, phrase.help);
         }
     }
-    page += "\n## Fields\n";
+    page += ABOUT_FIELDS;
     for mut field in Field::all() {
         page += &format!("\n### {}\n\n{}.\n", field.kind(), field.description());
         page += &parameter_table(&field.parameters());
     }
-    page += "\n## Passes\n\nThey are listed in an order that works. Each also has a `mask`, a `weight`, a `chance` and a `roll`.\n";
+    page += ABOUT_PASSES;
     for mut pass in Pass::all() {
         let layers = match (pass.suits(Realm::Surface), pass.suits(Realm::Underground)) {
-            (true, true) => "Any layer",
-            (true, false) => "Surface",
-            (false, _) => "Underground",
+            (true, true) => "This pass works on any layer",
+            (true, false) => "This pass is for the surface",
+            (false, _) => "This pass is for underground layers",
         };
-        page += &format!("\n### {}\n\n{layers}. {}.\n", pass.kind(), pass.description());
+        page += &format!("\n### {}\n\n{}. {layers}.\n", pass.kind(), pass.description());
         page += &parameter_table(&pass.parameters());
     }
     crate::text::assert_generated("docs/recipe-reference.md", &page);
