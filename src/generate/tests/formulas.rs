@@ -207,7 +207,7 @@ fn a_picture_is_stretched_over_the_map_and_is_recorded_in_it() {
     assert!(error.contains("no file \"Sketch.png\""), "{error}");
     #[cfg(unix)]
     {
-        let outside = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/seeds.png");
+        let outside = Path::new(env!("CARGO_MANIFEST_DIR")).join("docs/images/seeds.png");
         std::os::unix::fs::symlink(outside, folder.path().join("Sketch.png")).unwrap();
         assert!(Recipe::load(&path, &Rules::built_in()).unwrap_err().to_string().contains("must lie in"));
     }
