@@ -27,7 +27,13 @@ impl CellChunk {
         Cell(u32::from(self.low[slot]) | self.high.as_ref().map_or(0, |high| u32::from(high[slot]) << 16))
     }
 
-    #[inline]
+    /// Brings the whole chunk into the processor's cache. Work that goes along the rows of a map jumps from chunk to chunk,
+    /// and would otherwise wait for memory at every line.
+    pub fn prefetch(&self) {
+        std::hint::black_box(self.low.iter().step_by(CHUNK_SIDE as usize).fold(0, |all, cell| all | cell));
+    }
+
+    #[inline(always)]
     fn read_from<const N: usize>(&self, first: usize, cells: &mut [Cell; N]) {
         for (cell, low) in cells.iter_mut().zip(&self.low[first..][..N]) {
             cell.0 = u32::from(*low);

@@ -95,10 +95,20 @@ impl Layer {
         }
     }
 
+    /// The chunk of `at`, for work that goes row by row, and so will soon want the chunk's other lines.
+    #[inline(always)]
+    fn chunk_in_row(&self, at: Coord) -> Option<&CellChunk> {
+        let chunk = self.cells.get(ChunkCoord::of(at))?;
+        if at.row.is_multiple_of(CHUNK_SIDE) {
+            chunk.prefetch();
+        }
+        Some(chunk)
+    }
+
     /// The whole row of its chunk that `at` lies in.
     #[inline(always)]
     fn line(&self, at: Coord) -> Line {
-        self.cells.get(ChunkCoord::of(at)).map_or([self.blank; _], |chunk| chunk.line(at.row % CHUNK_SIDE))
+        self.chunk_in_row(at).map_or([self.blank; _], |chunk| chunk.line(at.row % CHUNK_SIDE))
     }
 
     /// The cells of a chunk, in reading order. The cells that lie off the map mean nothing.
@@ -157,7 +167,7 @@ impl Layer {
     /// Fills `values` with the entry of `table` for each cell along a row from `start`.
     pub fn look_up_run<T: Copy>(&self, start: Coord, table: &[T], values: &mut [T]) {
         for (at, part) in split_at_chunks(start, values.len()) {
-            match self.cells.get(ChunkCoord::of(at)) {
+            match self.chunk_in_row(at) {
                 Some(chunk) => chunk.look_up(slot(at), table, &mut values[part]),
                 None => values[part].fill(table[self.blank.index()]),
             }
