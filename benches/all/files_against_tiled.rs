@@ -40,6 +40,10 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         "×",
         Target::AtMost(0.5),
     );
+    // No program that saves safely can be quicker than this.
+    let copy = format!("if={world} of=copy.map.ron bs=1M conv=fsync");
+    let floor = (0..TRIES).map(|_| Ok(bench.cost("dd", &copy)?.milliseconds)).collect::<Result<Vec<_>>>()?;
+    println!("| only copying our file, and syncing it | {} | | |", figure(median(floor)));
     let [ours, theirs] = compare(bench, "open and save, both as TMX", "convert world.tmx out.tmx", resave)?;
     let ratio = theirs.milliseconds / ours.milliseconds;
     bench.check_target("open and save 1024² as TMX, faster than Tiled", ratio, "×", Target::AtLeast(4.0));

@@ -12,9 +12,13 @@ const BAND_HEIGHT: usize = 256;
 /// A narrower picture is painted on one thread.
 const MIN_PARALLEL_WIDTH: usize = 256;
 
-/// The colour at `offset` radii from the centre of a hex that is drawn `radius` pixels large.
-fn composite(stack: &Stack, tiles: &[DrawnTile], offset: Point, radius: f32) -> BlendedPixel {
-    let level = (((TILE_RADIUS / radius).log2() + 0.25).max(0.0) as usize).min(MIP_LEVELS - 1);
+/// The mip level of the tiles for a hex that is drawn `radius` pixels large.
+fn level_for(radius: f32) -> usize {
+    (((TILE_RADIUS / radius).log2() + 0.25).max(0.0) as usize).min(MIP_LEVELS - 1)
+}
+
+/// The colour at `offset` radii from the centre of a hex.
+fn composite(stack: &Stack, tiles: &[DrawnTile], offset: Point, level: usize) -> BlendedPixel {
     let mut colour = [0.0; 4];
     let mut shading = None;
     for (below, (slot, mut tint)) in stack.tiles().enumerate() {
@@ -47,6 +51,7 @@ pub(crate) fn paint_part(
     let radius = (size / (high - low)).min_element();
     let corner = (low + high - size / radius) / 2.0;
     let pixel_size = 1.0 / radius;
+    let level = level_for(radius);
     let point = |x: f32, y: f32| corner + Point::new(x, y) * pixel_size;
     let mut pixels = vec![[0_u8; 4]; width * height];
     for (band, rows) in pixels.chunks_mut((BAND_HEIGHT * width).max(1)).enumerate() {
@@ -75,7 +80,7 @@ pub(crate) fn paint_part(
             let point = point(x + 0.5, y + 0.5);
             let at = grid.coord_at(point)?;
             Some(
-                composite(stacks.get(in_block(at))?, tiles, point - grid.centre(at), radius)
+                composite(stacks.get(in_block(at))?, tiles, point - grid.centre(at), level)
                     .map(|channel| (channel + 0.5) as u8),
             )
         };
@@ -120,12 +125,16 @@ fn hexagon(
 ) -> Vec<u8> {
     let size = Point::new(width as f32, height as f32);
     let radius = size.max_element() / 2.0;
+    let level = level_for(radius);
     let normals = Hex::NEIGHBORS_COORDS.map(|step| layout.centre(step) / SQRT_3);
     let pixel = |index: usize| {
         let offset = (Point::new((index % width) as f32, (index / width) as f32) + 0.5 - size / 2.0) / radius;
         let outwards = normals.iter().map(|normal| normal.dot(offset)).fold(0.0, f32::max);
         let cover = ((SQRT_3 / 2.0 - outwards) * radius + 0.5 + bleed).clamp(0.0, 1.0);
-        composite(stack, tiles, offset, radius).map(|channel| (channel * cover + 0.5) as u8)
+        if cover == 0.0 {
+            return [0; 4];
+        }
+        composite(stack, tiles, offset, level).map(|channel| (channel * cover + 0.5) as u8)
     };
     (0..width * height).map(pixel).collect::<Vec<_>>().into_flattened()
 }

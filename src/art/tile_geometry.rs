@@ -43,17 +43,22 @@ pub(super) fn pixel_points() -> impl Iterator<Item = Point> {
 pub(super) type BlendedPixel = [f32; 4];
 
 /// The bilinear sample of a tile at `offset` radii from its centre.
+#[inline]
 pub(crate) fn sample(pixels: &Pixels, side: usize, offset: Point) -> BlendedPixel {
     let position = (offset * TILE_RADIUS / TILE_SIDE as f32 + 0.5) * side as f32 - 0.5;
     let position = position.clamp(Point::ZERO, Point::splat(side as f32 - 1.001));
-    let corner = position.y as usize * side + position.x as usize;
-    let fraction = position.fract();
+    let (x, y) = (position.x as i32, position.y as i32);
+    let fraction = position - Point::new(x as f32, y as f32);
+    let corner = y as usize * side + x as usize;
+    // The four pixels are read first, so that the channels can be mixed all at once.
+    let [top_left, top_right] = [pixels[corner], pixels[corner + 1]];
+    let [bottom_left, bottom_right] = [pixels[corner + side], pixels[corner + side + 1]];
     let mix = |from: f32, to: f32, fraction: f32| from + (to - from) * fraction;
     let mut colour = [0.0; 4];
     for (channel, value) in colour.iter_mut().enumerate() {
-        let row =
-            |start: usize| mix(pixels[start][channel].into(), pixels[start + 1][channel].into(), fraction.x);
-        *value = mix(row(corner), row(corner + side), fraction.y);
+        let top = mix(top_left[channel].into(), top_right[channel].into(), fraction.x);
+        let bottom = mix(bottom_left[channel].into(), bottom_right[channel].into(), fraction.x);
+        *value = mix(top, bottom, fraction.y);
     }
     colour
 }

@@ -67,6 +67,10 @@ impl FileKind {
         if let Some((_, kind)) = Self::of_name(path) {
             return kind;
         }
+        // Searching a picture or XML for the fields of JSON would only take time.
+        if ["\u{fffd}PNG", "<?xml"].iter().any(|start| text::read_first(path, 8).starts_with(start)) {
+            return Self::Other;
+        }
         let beginning = text::read_beginning(path);
         let source = Source::new(&beginning, Syntax::Json);
         let has_any = |fields: &[&str]| fields.iter().any(|field| source.has_field(field));

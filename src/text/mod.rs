@@ -27,8 +27,8 @@ pub(crate) use escape::{EscapedLines, csv_field, markup};
 pub(crate) use files_read::{files_read, note_file_read};
 pub(crate) use pack_manifest::{Bookmark, Manifest, PackPart};
 pub(crate) use read_file::{
-    MAX_BYTES, exists, file_size, is_file, read, read_beginning, read_bytes, read_short, short_text_of,
-    unpack,
+    MAX_BYTES, exists, file_size, is_file, read, read_beginning, read_bytes, read_first, read_short,
+    short_text_of, unpack,
 };
 pub(crate) use ron_editing::RonText;
 pub(crate) use ron_to_json::ron_to_json;

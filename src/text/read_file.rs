@@ -96,15 +96,19 @@ pub(crate) fn exists(path: &Path) -> bool {
 
 /// Reads enough of a file to tell what kind it is. A file that cannot be read gives empty text.
 pub(crate) fn read_beginning(path: &Path) -> String {
-    const LENGTH: u64 = 1 << 20;
+    read_first(path, 1 << 20)
+}
+
+/// Does what [`read_beginning`] does, for a caller that needs only so many bytes.
+pub(crate) fn read_first(path: &Path, max_bytes: u64) -> String {
     let mut bytes = Vec::new();
     if path.is_file() {
-        let _ = std::fs::File::open(path).and_then(|file| file.take(LENGTH).read_to_end(&mut bytes));
+        let _ = std::fs::File::open(path).and_then(|file| file.take(max_bytes).read_to_end(&mut bytes));
     }
     let mut unpacked = Vec::new();
     if let Some((_, Ok(reader))) = unpacker(&bytes) {
         // The packed data is cut short, so this ends in an error after it has given what it can.
-        let _ = reader.take(LENGTH).read_to_end(&mut unpacked);
+        let _ = reader.take(max_bytes).read_to_end(&mut unpacked);
     }
     encoding_rs::UTF_8.decode(if unpacked.is_empty() { &bytes } else { &unpacked }).0.into_owned()
 }

@@ -137,7 +137,7 @@ pub(crate) fn write_png(picture: &Pixmap, path: &Path, outputs: &mut Outputs) ->
 }
 
 /// Writes a PNG row by row, since the largest picture would not fit in memory twice. A `title` is stored before the
-/// pixels.
+/// pixels. Only a sheet of tiles has one, and that is compressed quickly, since it is written anew with every export.
 pub(super) fn encode_png(picture: &Pixmap, title: Option<&str>, out: &mut dyn Write) -> io::Result<()> {
     /// Past this many pixels, compressing them tightly takes longer than drawing them.
     const MAX_TIGHTLY_COMPRESSED: usize = 2_000_000;
@@ -146,7 +146,7 @@ pub(super) fn encode_png(picture: &Pixmap, title: Option<&str>, out: &mut dyn Wr
     if let Some(title) = title {
         encoder.add_text_chunk("Title".into(), title.into())?;
     }
-    if picture.pixels().len() > MAX_TIGHTLY_COMPRESSED {
+    if title.is_some() || picture.pixels().len() > MAX_TIGHTLY_COMPRESSED {
         encoder.set_deflate_compression(png::DeflateCompression::Level(1));
         encoder.set_filter(png::Filter::Sub);
     }

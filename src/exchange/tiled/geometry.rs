@@ -105,7 +105,7 @@ impl Geometry {
         let staggered_axis = usize::from(self.layout.is_pointy());
         Some(move |cell: [i32; 2]| {
             let change = changes[(cell[staggered_axis] & 1) as usize];
-            [0, 1].map(|axis| cell[axis].saturating_add(change[axis]))
+            [cell[0].saturating_add(change[0]), cell[1].saturating_add(change[1])]
         })
     }
 }
@@ -119,9 +119,9 @@ pub(super) struct MapArea {
 }
 
 impl MapArea {
+    #[inline]
     pub fn coord(self, offset: [i32; 2]) -> Option<Coord> {
-        let [column, row] =
-            [0, 1].map(|axis| u32::try_from(offset[axis].checked_sub(self.origin[axis])?).ok());
-        Some(Coord::new(column?, row?)).filter(|at| self.grid.contains(*at))
+        let place = |axis: usize| u32::try_from(offset[axis].checked_sub(self.origin[axis])?).ok();
+        Some(Coord::new(place(0)?, place(1)?)).filter(|at| self.grid.contains(*at))
     }
 }

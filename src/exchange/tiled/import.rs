@@ -14,10 +14,10 @@ use super::error::{ImportError, OtherOrientation};
 use super::foreign_tiles::{ForeignTiles, Mapping, PlacedTile, TileLayer, check_different_hexes};
 use super::geometry::{Geometry, MapArea};
 use super::guess_tile_meanings::Guesser;
-use super::model::{self, Document, Layer, Tile};
+use super::model::{self, Document, Layer};
+use super::own_tiles::{self, RowPainter};
 use super::properties::Properties;
 use super::shapes::{self, Rasterizer};
-use super::tileset_export::GROUND_PLANES;
 use super::tileset_import::Catalog;
 use super::{FORMAT, SCENARIO_FORMAT, custom_planes, layer_data, objects, references};
 use crate::error::{Error, Position, Result};
@@ -274,9 +274,11 @@ impl<'a> Import<'a> {
         Ok(map)
     }
 
-    /// Returns the hexes of each tile in a layer. `counted` gathers the tiles that count towards the limit.
+    /// Paints what it can of a layer at once, and returns the hexes of each other tile. `counted` gathers the tiles that
+    /// count towards the limit.
     fn hexes_by_tile(
         &self,
+        map: &mut Map,
         area: MapArea,
         flat: &FlatLayer<'_>,
         counted: &mut FxHashSet<u32>,
@@ -287,7 +289,15 @@ impl<'a> Import<'a> {
         };
         let mut hexes = FxHashMap::<_, Vec<_>>::default();
         let mut off_map = 0;
+        // A guess about a foreign tile needs to know all that lies under it, and an infinite map does not come in rows.
+        let can_paint = self.catalog.is_all_from_doline() && !self.document.infinite;
+        let layer = map.layer_index(&flat.inherited.target).filter(|_| can_paint);
+        let mut painter = layer.map(|layer| RowPainter::new(map, layer, self.catalog));
         self.visit(flat, |offset, gid| {
+            let at = area.coord(offset);
+            if painter.as_mut().zip(at).is_some_and(|(painter, at)| painter.paint(at, gid)) {
+                return;
+            }
             if counted.len() > MAX_DIFFERENT_TILES {
                 return;
             }
@@ -297,11 +307,15 @@ impl<'a> Import<'a> {
                 }
                 Vec::new()
             });
-            match area.coord(offset) {
+            match at {
                 Some(at) => list.push(at),
                 None => off_map += 1,
             }
         })?;
+        if let Some(mut painter) = painter {
+            painter.write_row();
+            check_different_hexes(map)?;
+        }
         if counted.len() > MAX_DIFFERENT_TILES {
             let cause = ImportError::TooManyDifferentTiles { max: MAX_DIFFERENT_TILES };
             return Err(self.error_at(flat.layer.offset, cause));
@@ -368,7 +382,7 @@ impl<'a> Import<'a> {
             counts.add("image layers were left out", usize::from(layer.kind == "imagelayer"));
             let covered = covered.entry(target).or_insert_with(|| HexSet::new(area.grid));
             let mut cells = Vec::new();
-            for (gid, hexes) in self.hexes_by_tile(area, flat, &mut counted, counts)? {
+            for (gid, hexes) in self.hexes_by_tile(map, area, flat, &mut counted, counts)? {
                 let Some(found) = self.catalog.find(gid) else {
                     let cause = ImportError::UnknownTile { layer: layer.name.clone(), gid };
                     return Err(self.error_at(layer.offset, cause));
@@ -411,7 +425,7 @@ impl<'a> Import<'a> {
                     custom_planes::paint_tile(map, (target, &plane), tile, &hexes, counts)
                         .map_err(|cause| self.error_at(layer.offset, cause))?;
                 } else if let Some(tile) = found.tile {
-                    paint_own_tile(map, tile, target, &hexes);
+                    own_tiles::paint(map, tile, target, &hexes);
                     check_different_hexes(map)?;
                 }
             }
@@ -442,32 +456,6 @@ fn note_types(
             object.properties.note_types(rules, types);
         }
     }
-}
-
-/// Paints a tile that Doline exported. Ground that was painted in a group of another realm goes to its own layer.
-fn paint_own_tile(map: &mut Map, tile: &Tile, target: &Id, hexes: &[Coord]) {
-    let exported_from = tile.properties.doline("layer").map(Id::new);
-    let mut layer = map.add_layer(target);
-    if let Some(home) = exported_from.as_ref().and_then(|id| map.rules().layers.find(id.as_str()))
-        && home.realm != map.layer(layer).kind.realm
-    {
-        let home = home.id.clone();
-        layer = map.add_layer(&home);
-    }
-    // Only a tile of ground names its layer. It replaces all of a hex's ground.
-    let is_ground = exported_from.is_some();
-    let values =
-        Plane::ALL.map(|plane| (plane, tile.properties.values.get(plane.id()).map(|id| Id::new(id))));
-    map.rewrite(layer, hexes.iter().copied(), |content| {
-        for (plane, value) in &values {
-            match value {
-                Some(id) if plane.is_set() => content[*plane] = content[*plane].with(id.as_str()),
-                Some(id) => content[*plane] = id.clone(),
-                None if is_ground && GROUND_PLANES.contains(plane) => content[*plane] = Id::NONE,
-                None => {}
-            }
-        }
-    });
 }
 
 pub(super) fn import(mut document: Document, text: &str, path: &Path, opener: &Opener) -> Result<OpenedMap> {

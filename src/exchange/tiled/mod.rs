@@ -13,6 +13,7 @@ mod import;
 mod layer_data;
 mod model;
 mod objects;
+mod own_tiles;
 mod properties;
 mod read_xml;
 mod references;
@@ -72,6 +73,7 @@ pub(super) fn parse(text: &str, path: &Path, opener: &Opener) -> Result<OpenedMa
 
 /// The title inside the PNG of tiles that an export writes.
 const SHEET_TITLE: &str = "Doline tiles";
+const TITLE_WITHIN_BYTES: u64 = 1024;
 
 /// Whether the picture `sheet_name` beside the map at `path` holds the tiles of an earlier export.
 fn is_exported_sheet(path: &Path, sheet_name: &str) -> bool {
@@ -84,7 +86,9 @@ fn is_exported_sheet(path: &Path, sheet_name: &str) -> bool {
     };
     let sheet = path.with_file_name(sheet_name);
     sheet.is_file()
-        && (text::read_beginning(&sheet).contains(SHEET_TITLE) || uses_sheet(".tmx") || uses_sheet(".tmj"))
+        && (text::read_first(&sheet, TITLE_WITHIN_BYTES).contains(SHEET_TITLE)
+            || uses_sheet(".tmx")
+            || uses_sheet(".tmj"))
 }
 
 /// Returns the name of the map in Tiled's other format beside `path`, if that map uses the picture `sheet_name`
@@ -152,7 +156,7 @@ pub(super) fn write(map: &Map, path: &Path, options: ExportOptions, outputs: &mu
     } else {
         let mut xml = Vec::new();
         write_xml::write_map(&document, &mut xml).map_err(|error| Error::io(path, "save", &error))?;
-        if String::from_utf8_lossy(&xml).contains(char::REPLACEMENT_CHARACTER) {
+        if memchr::memmem::find(&xml, "\u{fffd}".as_bytes()).is_some() {
             notes.push("XML cannot hold control characters, so any were replaced".into());
         }
         outputs.add(path, FileKind::Map, |out| out.write_all(&xml))?;

@@ -12,7 +12,6 @@ use super::model::{Tile, Tileset};
 use super::properties::Properties;
 use crate::art::{self, Motif, Stack, TileCache};
 use crate::colour::Colour;
-use crate::exchange::picture::draw_pixels;
 use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
 use crate::map::{Class, Content, LayerIndex, Map, Object, Plane};
@@ -130,9 +129,12 @@ impl<'a> TilesetBuilder<'a> {
         let stacks: Vec<_> = self.tiles.iter().map(|(_, stack)| stack).collect();
         let pictures = art::seamless_tiles(&stacks, &mut self.art, [tilewidth, tileheight]);
         for ((tile, _), pixels) in self.tiles.iter().zip(pictures) {
-            let corner =
+            let [left, top] =
                 [tile.id % columns * (tilewidth + SPACING), tile.id / columns * (tileheight + SPACING)];
-            draw_pixels(&mut sheet, pixels, [tilewidth, tileheight], corner.map(|pixels| pixels as f32));
+            for (y, row) in (top..).zip(pixels.chunks(4 * tilewidth as usize)) {
+                let start = 4 * (y * sheet.width() + left) as usize;
+                sheet.data_mut()[start..][..row.len()].copy_from_slice(row);
+            }
         }
         let tileset = Tileset {
             firstgid: FIRST_GID,
