@@ -56,6 +56,11 @@ impl Frontier {
         }
     }
 
+    /// Gives up to `count` of the entries that will soon be taken.
+    pub fn next_entries(&self, count: usize) -> &[Entry] {
+        &self.sorted[self.sorted.len().saturating_sub(count)..]
+    }
+
     /// Takes the cheapest entry, and gives it with its cost.
     #[inline]
     pub fn pop(&mut self) -> Option<(u64, Entry)> {

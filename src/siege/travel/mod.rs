@@ -191,7 +191,7 @@ impl<'a> Traveller<'a> {
     }
 
     /// Gives the footing of a spot, if its column is known to be plain. It takes no account of avoiding heat.
-    #[inline]
+    #[inline(always)]
     fn plain_footing(&self, spot: Spot) -> Option<Footing> {
         let ground = self.plain_ground.as_ref().filter(|ground| ground.is_plain(spot.1))?;
         let work_out = || Footing {
@@ -274,15 +274,20 @@ impl<'a> Traveller<'a> {
     }
 
     /// Gives the time that entering a hex takes, whoever stands there, or `None` if the traveller cannot enter.
-    #[inline]
+    #[inline(always)]
     fn ticks_to_enter(&self, spot: Spot) -> Option<Ticks> {
-        if self.avoids_heat && self.heat(spot) > 0 && self.map.hex(spot.0, spot.1).passable {
+        if self.avoids_heat && self.is_too_hot(spot) {
             return None;
         }
         match self.plain_footing(spot) {
             Some(footing) => footing.ticks,
             None => self.ticks_on_ground(spot),
         }
+    }
+
+    #[inline(never)]
+    fn is_too_hot(&self, spot @ (layer, at): Spot) -> bool {
+        self.heat(spot) > 0 && self.map.hex(layer, at).passable
     }
 
     #[inline(never)]

@@ -89,7 +89,7 @@ impl Traveller<'_> {
     }
 
     /// Finds the quickest move between `upper` and the hex below it.
-    #[inline]
+    #[inline(always)]
     pub(super) fn vertical_move(&self, upper: Spot, direction: Direction) -> Option<MoveKind> {
         if !self.is_plain(upper.1)
             && let Some(kind) = self.move_by_existing_way(upper, direction)

@@ -8,10 +8,12 @@ use super::route::{Leg, Route, whole_turns};
 use super::search_tree::{SearchTree, UNREACHED};
 use super::{MoveKind, TICKS_PER_TURN, Ticks, Traveller};
 use crate::error::Cancelled;
+use crate::grid::Coord;
 use crate::progress::Progress;
 use crate::survey::Spot;
 
 const STEPS_BETWEEN_REPORTS: u32 = 1024;
+const STEPS_BETWEEN_PREFETCHES: u32 = 32;
 
 /// A spot, and how many times the traveller has drilled on its way there.
 type Node = (Spot, usize);
@@ -34,6 +36,32 @@ struct Search<'a> {
 impl Search<'_> {
     fn is_goal(&self, spot: Spot) -> bool {
         self.goals.binary_search(&spot).is_ok()
+    }
+
+    /// Says whether the traveller could have walked to the same spot sooner, and with more drillings left. Nothing is then
+    /// gained by going on from `entry`.
+    #[inline]
+    fn is_beaten(&self, now: Ticks, entry: Entry) -> bool {
+        let with_fewer_drillings = &self.trees[..usize::from(entry.drillings())];
+        with_fewer_drillings
+            .iter()
+            .any(|tree| tree.cost(entry.spot()) < now && tree.was_walked_to(entry.spot()))
+    }
+
+    /// Reads what the next entries will need. Their spots lie far apart, and the processor can wait for many of them at
+    /// once only if they are read together.
+    fn prefetch(&self) {
+        let map = self.traveller.map;
+        let mut all = 0;
+        for entry in self.frontier.next_entries(STEPS_BETWEEN_PREFETCHES as usize) {
+            let (layer, at) = entry.spot();
+            for row in [at.row.saturating_sub(1), at.row, (at.row + 1).min(map.grid().height() - 1)] {
+                let at = Coord::new(at.column, row);
+                all ^= self.trees[usize::from(entry.drillings())].cost((layer, at));
+                all ^= map.layer(layer).cell(at).index() as u64;
+            }
+        }
+        std::hint::black_box(all);
     }
 
     /// Tries each move from the spot of `entry`, which was reached at the time `now`.
@@ -135,8 +163,11 @@ impl Traveller<'_> {
                 progress.report(search.trees[drillings].len(), grid.area() * self.map.layers().len())?;
             }
             progress.check_cancelled()?;
+            if steps.is_multiple_of(STEPS_BETWEEN_PREFETCHES) {
+                search.prefetch();
+            }
             steps = steps.wrapping_add(1);
-            if now <= search.trees[drillings].cost(spot) {
+            if now <= search.trees[drillings].cost(spot) && !search.is_beaten(now, entry) {
                 search.move_on(now, entry);
             }
         }
