@@ -27,6 +27,11 @@ impl Map {
             && self.open_floors(|floor| self.hex(floor, at).void).any(|floor| floor == layer)
     }
 
+    /// Whether any floor of a column is undermined, so that the column can be damaged.
+    pub fn is_undermined(&self, at: Coord) -> bool {
+        self.floors().any(|floor| self.hex(floor, at).undermined)
+    }
+
     /// The floors of a breach, in a column that is void where `is_void` says so. It starts at the ruleset's top
     /// floor, so a floor that the map lacks is rock in its way.
     pub fn open_floors(&self, is_void: impl Fn(LayerIndex) -> bool) -> impl Iterator<Item = LayerIndex> {

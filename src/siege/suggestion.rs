@@ -28,14 +28,13 @@ pub(crate) fn suggested_order(
             && map.touches(object, layer)
             && map.are_hostile(&object.owner, &actor.owner)
     });
-    let is_undermined = map.floors().any(|floor| map.hex(floor, column).undermined);
     let is_damaged = hex.hollow && hex.state.is_some_and(|state| map.rules().states[state].damage > 0);
     let dig_down = layer
         .above()
         .filter(|_| is_above)
         .map(|above| Order::DigDown { at: at(), layer: map.layer(above).id().clone() });
     let candidates = [
-        is_undermined.then(|| Order::FireUntilFallen { at: at() }),
+        map.is_undermined(column).then(|| Order::FireUntilFallen { at: at() }),
         enemy_on(map, &actor.owner, spot)
             .filter(|_| !is_held)
             .map(|enemy| Order::Hunt { target: enemy.id.clone() }),

@@ -12,10 +12,6 @@ use crate::map::{Class, HexKind, Map, Object};
 /// The columns within so many hexes of a city count as its own, whoever owns them.
 const CITY_RADIUS: u32 = 2;
 
-fn is_undermined(map: &Map, at: Coord) -> bool {
-    map.floors().any(|floor| map.hex(floor, at).undermined)
-}
-
 /// Lists the undermined columns of the whole map, sorted.
 pub(super) fn undermined_columns(map: &Map) -> Vec<Coord> {
     let floors: Vec<_> = map.floors().collect();
@@ -69,7 +65,7 @@ pub(crate) struct DefendedArea {
 impl DefendedArea {
     /// Makes an area of those `columns` that are undermined. Its owner is the player who keeps the most of them.
     pub fn of_columns(map: &Map, columns: impl IntoIterator<Item = Coord>) -> Self {
-        let mut columns: Vec<_> = columns.into_iter().filter(|at| is_undermined(map, *at)).collect();
+        let mut columns: Vec<_> = columns.into_iter().filter(|at| map.is_undermined(*at)).collect();
         columns.sort_unstable();
         let mut columns_kept = BTreeMap::<_, usize>::new();
         for &at in &columns {
@@ -117,7 +113,7 @@ impl DefendedArea {
         let mut rim = self.columns.clone();
         for _ in 0..margin {
             let around = rim.into_iter().flat_map(|at| map.grid().neighbours(at));
-            rim = around.filter(|next| is_undermined(map, *next) && columns.insert(*next)).collect();
+            rim = around.filter(|next| map.is_undermined(*next) && columns.insert(*next)).collect();
         }
         let mut columns: Vec<_> = columns.into_iter().collect();
         columns.sort_unstable();

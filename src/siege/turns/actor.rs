@@ -151,3 +151,14 @@ impl<'a> Actor<'a> {
         self.assignment = None;
     }
 }
+
+/// What came of an actor's attempt to fire or to work.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Attempt {
+    /// The actor has used up its turn.
+    TurnSpent,
+    /// The leg was refused or took no time, so the actor may try its next leg in the same phase.
+    LegEnded,
+    /// The actor has nothing that it can do in this phase from where it stands.
+    Impossible,
+}

@@ -1,6 +1,6 @@
 //! The fire phase. Each gun that has not moved fires one shot, through the engine that plays a plan's steps.
 
-use super::actor::{Task, Volley};
+use super::actor::{Attempt, Task, Volley};
 use super::choices::Choice;
 use super::ledger::Body;
 use super::record::Activity;
@@ -14,17 +14,17 @@ fn strikes(task: &Task<'_>) -> bool {
     matches!(task, Task::Fire(_) | Task::Collapse | Task::CaveIn)
 }
 
-impl Run<'_> {
+impl<'a> Run<'a> {
     pub(super) fn fire_phase(&mut self) {
         for actor in self
             .in_rolled_order(Choice::FireOrder, |actor| !actor.has_acted && actor.task().is_some_and(strikes))
         {
-            while self.try_to_strike(actor) == Some(false) {}
+            while self.try_to_strike(actor) == Attempt::LegEnded {}
         }
     }
 
-    /// Says whether the actor struck or was refused. There is no answer if it cannot try in this turn.
-    fn try_to_strike(&mut self, index: ActorIndex) -> Option<bool> {
+    /// Finds the strike that the actor has to make and its column, if the actor can make it in this turn.
+    fn strike_in_reach(&mut self, index: ActorIndex) -> Option<(Body, Task<'a>, Coord)> {
         let body = self.settle(index)?;
         let is_in_position = self.is_in_position(index, &body);
         let actor = &self.actors[index];
@@ -33,23 +33,30 @@ impl Run<'_> {
         if actor.has_moved && matches!(task, Task::Fire(_)) {
             return None;
         }
+        Some((body, task, at))
+    }
+
+    fn try_to_strike(&mut self, index: ActorIndex) -> Attempt {
+        let Some((body, task, at)) = self.strike_in_reach(index) else { return Attempt::Impossible };
         self.act_as(Some(index));
         let is_done = if task == Task::Collapse {
             self.strike(at, |engine| engine.collapse(at))
         } else if task == Task::CaveIn {
             self.strike(at, |engine| engine.cave_in(at))
         } else {
-            let weapon = self.rules().weapon_of(self.kind_of(&body)?)?;
+            let Some(weapon) = self.kind_of(&body).and_then(|kind| self.rules().weapon_of(kind)) else {
+                return Attempt::Impossible;
+            };
             self.strike(at, |engine| engine.fire_once(at, &weapon.id))
         };
         if !is_done {
             self.record_refusal(index);
             self.fail_leg(index);
-            return Some(false);
+            return Attempt::LegEnded;
         }
         self.actors[index].has_acted = true;
         self.actors[index].spends_turn(Activity::Firing);
-        let assignment = self.assignment(index)?;
+        let Some(assignment) = self.assignment(index) else { return Attempt::TurnSpent };
         assignment.count += 1;
         assignment.has_fired_in_round = true;
         let shots_fired = assignment.count;
@@ -61,13 +68,13 @@ impl Run<'_> {
         if !goes_on {
             self.end_leg(index);
         }
-        Some(true)
+        Attempt::TurnSpent
     }
 
-    /// Says whether a shot at a column can do anything. Only a volley of so many shots goes on for its splash alone.
+    /// Says whether a shot at a column can do anything. A volley with a fixed number of shots also goes on if only its splash can.
     fn can_harm(&self, body: &Body, volley: Volley, at: Coord) -> bool {
         let map = self.map();
-        let is_undermined = |at: Coord| map.floors().any(|floor| map.hex(floor, at).undermined);
+        let is_undermined = |at: Coord| map.is_undermined(at);
         let weapon = self.kind_of(body).and_then(|kind| self.rules().weapon_of(kind));
         let splashes = |weapon| splashed_columns(map.grid(), at, weapon).into_iter().any(is_undermined);
         is_undermined(at) || matches!(volley, Volley::Shots(_)) && weapon.is_some_and(splashes)

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use super::actor::Task;
+use super::actor::{Attempt, Task};
 use super::choices::{Choice, key_of};
 use super::ledger::Body;
 use super::record::Activity;
@@ -32,7 +32,7 @@ impl Run<'_> {
         for actor in self.in_rolled_order(Choice::WorkOrder, |actor| {
             !actor.has_acted && matches!(actor.task(), Some(Task::Job(_)))
         }) {
-            while self.try_to_work(actor, &mut worked_on) == Some(false) {}
+            while self.try_to_work(actor, &mut worked_on) == Attempt::LegEnded {}
         }
         // A job that nobody has worked on in this turn was interrupted, and starts again.
         self.jobs.retain(|_, job| !job.workers.is_empty());
@@ -51,33 +51,43 @@ impl Run<'_> {
         attempt_job(self.map(), &self.copy.techs, job, &body.object, *spot, self.copy.progress)
     }
 
-    /// Says whether the actor has spent its turn on a job, or has ended a leg at once and may try the next. There is no
-    /// answer if it has no job to do where it is. A job gets its place in `worked_on` from its first worker.
-    fn try_to_work(&mut self, actor: ActorIndex, worked_on: &mut Vec<JobKey>) -> Option<bool> {
+    /// Finds the job that the actor has to do, if it stands where it can do it.
+    fn job_in_reach(&mut self, actor: ActorIndex) -> Option<(Body, JobKey)> {
         let body = self.settle(actor)?;
         let is_in_position = self.is_in_position(actor, &body);
         let assignment = self.actors[actor].assignment.as_ref().filter(|_| is_in_position)?;
         let Task::Job(job) = &assignment.task else { return None };
         let key = (body.object.owner.clone(), job.clone(), assignment.spot()?);
+        Some((body, key))
+    }
+
+    /// Has the actor work on its job. The first worker of a job in this turn adds that job to `worked_on`.
+    fn try_to_work(&mut self, actor: ActorIndex, worked_on: &mut Vec<JobKey>) -> Attempt {
+        let Some((body, key)) = self.job_in_reach(actor) else { return Attempt::Impossible };
+        let (_, job, _) = &key;
+        let has_marched =
+            self.assignment(actor).is_some_and(|assignment| assignment.marching_since.is_some());
         let activity = activity_of(job);
         let digs_down = *job == JobType::Action(ActionKind::DigDown);
         let effects = match self.attempt(&key, &body) {
             Ok(effects) => effects,
             // A scout discovers a cave by coming near it.
-            Err(Refusal::AlreadyDiscovered) if assignment.marching_since.is_some() => {
+            Err(Refusal::AlreadyDiscovered) if has_marched => {
                 self.end_leg(actor);
-                return Some(false);
+                return Attempt::LegEnded;
             }
             Err(refusal) => {
                 self.refuse(actor, |_| refusal);
-                return Some(false);
+                return Attempt::LegEnded;
             }
         };
         if !self.jobs.contains_key(&key) {
-            let Some(turns_needed) = self.start_job(actor, &body, &key, &effects) else { return Some(true) };
+            let Some(turns_needed) = self.start_job(actor, &body, &key, &effects) else {
+                return Attempt::TurnSpent;
+            };
             if turns_needed == 0 {
                 self.finish_job(&key, &[actor], 0);
-                return Some(false);
+                return Attempt::LegEnded;
             }
             self.jobs.insert(
                 key.clone(),
@@ -86,7 +96,7 @@ impl Run<'_> {
         }
         let is_on_surface = body.spot.0 == self.map().surface();
         let turns = self.kind_of(&body).filter(|_| is_on_surface).map_or(1, |kind| kind.surface_work);
-        let job = self.jobs.get_mut(&key)?;
+        let Some(job) = self.jobs.get_mut(&key) else { return Attempt::Impossible };
         job.turns_done = job.turns_done.saturating_add(turns);
         job.workers.push(actor);
         if job.workers.len() == 1 {
@@ -97,7 +107,7 @@ impl Run<'_> {
         if let Some(lane) = self.actors[actor].lane.as_mut().filter(|_| digs_down) {
             lane.deepest_layer = lane.deepest_layer.max(Some(body.spot.0.below()));
         }
-        Some(true)
+        Attempt::TurnSpent
     }
 
     /// Pays for a job and rolls the turns that it takes. The worker waits if its player cannot pay.
