@@ -11,7 +11,7 @@ use crate::error::Result;
 use crate::exchange::{Opener, check_extension};
 use crate::file::{FileKind, Outputs};
 use crate::id::Id;
-use crate::siege::{Attack, AttackGoal, AttackQuery, AttackScope, Loss, MAX_RUNS, Odds, PlanFile, advice};
+use crate::siege::{Attack, AttackGoal, AttackQuery, AttackScope, Loss, MAX_RUNS, PlanFile, advice};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -72,17 +72,16 @@ impl Options {
             base.mods.extend(further);
         }
         let query = self.query();
-        let (attack, odds, costs, advice) = progress_bar::following(|progress| -> Result<_> {
+        let (attack, costs, advice) = progress_bar::following(|progress| -> Result<_> {
             let attack =
                 Attack::worst(&map, &base, &query, progress).map_err(|error| error.in_file(&self.map))?;
-            let odds = Odds::of(&map, &attack.plan, progress)?;
             let costs = attack.city_costs(&map, progress)?;
             let advice = if self.advise {
                 Some(advice(&map, &attack.plan, &query.scope.area(&map)?, progress)?)
             } else {
                 None
             };
-            Ok((attack, odds, costs, advice))
+            Ok((attack, costs, advice))
         })?;
         if let Some(path) = &self.output {
             let map_path =
@@ -92,9 +91,9 @@ impl Options {
         outputs.commit()?;
 
         if self.json {
-            let mut record = json!({"shots": attack.shots, "goal": self.goal.name(), "cost": attack.cost.json(), "runs": odds.runs()});
-            for loss in Loss::ALL {
-                record[loss.json_key()] = odds.histogram(loss).mean.json();
+            let mut record = json!({"shots": attack.shots, "goal": self.goal.name(), "cost": attack.cost.json(), "runs": attack.cost.runs()});
+            for (loss, mean) in Loss::ALL.into_iter().zip(attack.losses) {
+                record[loss.json_key()] = mean.json();
             }
             super::costs::add_json(&mut record, &costs);
             if let Some(report) = &advice {

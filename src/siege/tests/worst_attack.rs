@@ -149,6 +149,8 @@ fn an_attack_on_yields_counts_what_the_costs_count_on_any_number_of_threads() {
         })
     });
     assert_eq!((&one.shots, one.cost), (&three.shots, three.cost));
+    let odds = Odds::of(&map, &one.plan, &Progress::default()).unwrap();
+    assert_eq!(three.losses, Loss::ALL.map(|loss| odds.histogram(loss).mean));
     let costs = one.city_costs(&map, &Progress::default()).unwrap();
     let lost: f64 = costs.cities[0].lost.iter().map(|amount| amount.mean()).sum();
     assert!(lost > 0.0 && (lost - one.cost.mean()).abs() < 1e-9, "{lost} is not {}", one.cost);

@@ -21,9 +21,10 @@ use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::Map;
 use crate::progress::Progress;
+use crate::siege::losses::Losses;
 use crate::siege::playing::play;
 use crate::siege::siege_state::SiegeState;
-use crate::siege::{Plan, Rolls, Step, Target, Verb};
+use crate::siege::{Loss, Plan, Rolls, Step, Target, Verb};
 use crate::text::{counted, thousands};
 
 pub(crate) const MAX_ATTACK_SHOTS: u32 = 100;
@@ -57,7 +58,11 @@ pub(crate) struct Attack {
     pub plan: Plan,
     /// This is the mean cost in the query's goal and scope, over the plan's runs.
     pub cost: Estimate,
+    pub losses: MeanLosses,
 }
+
+/// The mean of each of [`Loss::ALL`] on the whole map, in that order.
+type MeanLosses = [Estimate; Loss::ALL.len()];
 
 impl Attack {
     /// Searches with the techs of `base`, whose seed, runs, mods and settings the attack's plan has too.
@@ -91,11 +96,11 @@ impl Attack {
             query.goal.name()
         );
         let plan = Plan { description, rolls: Rolls::Keyed, ..base.with_steps(steps) };
-        let costs = costs_of_runs(&scorer, &plan, progress)?;
-        // Most runs of a few shots do nothing, so the plan opens on the first that costs at least the mean.
-        let telling = costs.bins.range(costs.mean.mean().ceil() as usize..);
-        let run = telling.map(|(_, bin)| bin.first_run).min().unwrap_or_default();
-        Ok(Self { shots, plan: Plan { run, ..plan }, cost: costs.mean })
+        let (costs, losses) = costs_of_runs(&scorer, &plan, progress)?;
+        // Most runs of a few shots do nothing, so the plan opens on the first run that costs at least the mean.
+        let costly_runs = costs.bins.range(costs.mean.mean().ceil() as usize..);
+        let run = costly_runs.map(|(_, bin)| bin.first_run).min().unwrap_or_default();
+        Ok(Self { shots, plan: Plan { run, ..plan }, cost: costs.mean, losses })
     }
 
     /// Gives what the attack costs each city. Few shots seldom bring much down, so this takes more runs than odds do.
@@ -116,18 +121,25 @@ impl Attack {
 }
 
 /// Plays the runs of a plan of strikes, with the same dice as its odds.
-fn costs_of_runs(scorer: &Scorer<'_>, plan: &Plan, progress: &Progress) -> Result<Histogram> {
+fn costs_of_runs(scorer: &Scorer<'_>, plan: &Plan, progress: &Progress) -> Result<(Histogram, MeanLosses)> {
+    type Sums = (Histogram, MeanLosses);
     let new_worker = || (SiegeState::new(scorer.map, &plan.techs), Tally::default());
-    let add_run = |(state, tally): &mut (SiegeState<'_>, Tally), sum: &mut Histogram, run| {
+    let add_run = |(state, tally): &mut (SiegeState<'_>, Tally), (costs, means): &mut Sums, run| {
         tally.clear();
         let dice = Dice::new(plan.seed).with(run);
-        let _cancelled =
-            play(state, &plan.steps, dice, plan.rolls, progress, |event| scorer.count(&event, tally));
-        sum.add(tally.cost as usize, run);
+        let mut losses = Losses::default();
+        let _cancelled = play(state, &plan.steps, dice, plan.rolls, progress, |event| {
+            scorer.count(&event, tally);
+            losses.count(&event);
+        });
+        costs.add(tally.cost as usize, run);
+        for (mean, loss) in means.iter_mut().zip(Loss::ALL) {
+            mean.add(losses.of(loss) as i64);
+        }
     };
-    let merge = |mut sum: Histogram, other| {
-        sum.merge(other);
-        sum
+    let merge = |(mut costs, means): Sums, (other_costs, other_means): Sums| -> Sums {
+        costs.merge(other_costs);
+        (costs, std::array::from_fn(|index| means[index].merge(other_means[index])))
     };
     Ok(sum_over_runs(0..plan.runs, progress, new_worker, add_run, merge)?)
 }
