@@ -34,12 +34,13 @@ fn from_json(json: serde_json::Value) -> Option<value::Value> {
     })
 }
 
-/// The value that a record has under `name`, or the entry of a list that has `name` as its id.
+/// The value that a record has under `name`, or the item of a list that has `name` as its id or as its index.
 fn part<'a>(whole: Value<'a>, name: &str) -> Option<Value<'a>> {
     let under =
         |record: Value<'a>, name: &str| record.entries().find(|(key, _)| *key == name).map(|(_, part)| part);
     under(whole, name)
         .or_else(|| whole.items().find(|entry| under(*entry, "id").and_then(Value::as_str) == Some(name)))
+        .or_else(|| whole.items().nth(name.parse().ok()?))
 }
 
 impl Rules {
@@ -54,15 +55,18 @@ impl Rules {
     }
 
     /// These rules with one more mod, from a `.mod.ron` or a pack. The mods that it needs come before it.
+    /// The numbers that a plan has set stay set, since a plan's settings apply after all mods.
     pub fn with_mod(&self, path: impl AsRef<Path>) -> Result<Self, Error> {
         let mut paths = self.rules.mod_paths();
         paths.push(path.as_ref().to_owned());
-        rules::Rules::load(&paths).map(Self::of).map_err(Error)
+        let modded = rules::Rules::load(&paths).map_err(Error)?;
+        modded.with_settings(self.rules.settings()).map(Self::of).map_err(Error::of)
     }
 
     /// The value under a key such as `siege.cascade_chance` or `terrains.hills.hit_chance`, in the names that a mod
-    /// uses. A shorter key gives a whole entry or list. The result is `None` for an unknown key, and for an optional one
-    /// that has no value, such as the `shoring` of most techs.
+    /// uses. The items of a list are counted from 0, as in `siege.hollow_factors.1`. A shorter key gives a whole entry or
+    /// list. The result is `None` for an unknown key, and for an optional one that has no value, such as the `shoring` of
+    /// most techs.
     pub fn value(&self, key: &str) -> Option<Value<'_>> {
         let all = self.values.get_or_init(|| from_json(self.rules.to_json())).as_ref()?;
         key.split('.').try_fold(Value(all), part)

@@ -111,6 +111,8 @@ pub(crate) struct Rules {
     has_kept_pictures: bool,
     /// The ruleset that this one was made from by setting some of its numbers.
     before_settings: Option<Arc<Self>>,
+    /// The numbers that were set in `before_settings` to make this ruleset.
+    settings: RuleSettings,
 }
 
 /// A mod that has been applied.

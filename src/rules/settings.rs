@@ -219,6 +219,11 @@ impl Rules {
         Ok(ModDraft::of_text(&text.as_str().into()))
     }
 
+    /// Gives the numbers that have been set on top of the mods.
+    pub fn settings(&self) -> &RuleSettings {
+        &self.settings
+    }
+
     /// Gives the ruleset as its mods alone make it.
     pub fn without_settings(self: &Arc<Self>) -> &Arc<Self> {
         self.before_settings.as_ref().unwrap_or(self)
@@ -231,7 +236,8 @@ impl Rules {
             return Ok(Arc::clone(base));
         }
         let draft = base.mod_of_settings(settings)?;
-        let mut rules = Self { before_settings: Some(Arc::clone(base)), ..Self::clone(base) };
+        let mut rules =
+            Self { before_settings: Some(Arc::clone(base)), settings: settings.clone(), ..Self::clone(base) };
         let Err(error) = rules.apply_mod(&draft.text, Path::new(""), &mut |_| {}) else {
             rules.pictures = Arc::clone(&base.pictures);
             return Ok(Arc::new(rules));

@@ -26,6 +26,8 @@ fn the_rules_are_read_by_the_keys_of_a_mod() {
     let number = |rules: &Rules, key| rules.value(key).and_then(|value| value.as_f64());
     assert_eq!(number(&rules, "terrains.hills.hit_chance"), Some(0.25));
     assert_eq!(rules.value("units.warrior.moves").unwrap().as_i64(), Some(1));
+    assert_eq!(number(&rules, "efforts.dig.turns.0"), Some(3.0));
+    assert_eq!(number(&rules, "efforts.dig.turns.2"), None);
     assert!(rules.ids("weapons").eq(["catapult", "cannon", "bombard"]));
     for key in ["", "terrains.hils", "siege.cascade_chance.more", "techs.stone_shoring.dampening"] {
         assert_eq!(rules.value(key), None, "{key}");
@@ -33,6 +35,18 @@ fn the_rules_are_read_by_the_keys_of_a_mod() {
     let modded = rules.with_mod(project("assets/conformance/siegecraft.mod.ron")).unwrap();
     assert_eq!(number(&modded, "siege.cascade_chance"), Some(0.6));
     assert_eq!(rules.to_json(), Folder::new().run("rules --json").trim_end());
+}
+
+#[test]
+fn a_further_mod_keeps_the_numbers_that_a_plan_has_set() {
+    let folder = Folder::new();
+    folder.write("a.map.ron", r#"(format: 1, width: 1, height: 1, layers: [(id: "surface")])"#);
+    folder.write("a.siege.ron", r#"(format: 5, map: "a.map.ron", set: {"siege.cascade_chance": 0.125})"#);
+    folder.write("a.mod.ron", "(format: 1, siege: (cascade_chance: 0.5, crack_unit_damage: 7))");
+    let plan = Plan::open(folder.path("a.siege.ron")).unwrap();
+    let rules = plan.map().rules().with_mod(folder.path("a.mod.ron")).unwrap();
+    assert_eq!(rules.value("siege.cascade_chance").unwrap().as_f64(), Some(0.125));
+    assert_eq!(rules.value("siege.crack_unit_damage").unwrap().as_i64(), Some(7));
 }
 
 #[test]
