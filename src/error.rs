@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// A line and a column of a text, both counted from 1.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Position {
     pub line: usize,
     pub column: usize,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use crate::grid::OutsideMap;
 use crate::map::{BadField, ClauseError, MAX_TURNS, UnknownLayer};
 use crate::rules::SettingError;
-use crate::text::{UnknownName, counted, thousands};
+use crate::text::{BracketError, UnknownName, counted, thousands};
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum PlanError {
@@ -55,6 +55,8 @@ pub(crate) enum PlanError {
     NoStepsInTimedPlan,
     #[error("the plan has {}", counted(*turns as usize, "turn", "turns"))]
     NoSuchTurn { turns: u32 },
+    #[error("{slip}; write it like {example}")]
+    Brackets { slip: BracketError, example: String },
     #[error(transparent)]
     Clause(#[from] ClauseError),
     #[error(transparent)]

@@ -10,14 +10,16 @@ use super::plan_error::PlanError;
 use super::scenario_problems::{BadScenario, ScenarioPart, bad_scenario_parts};
 use super::timed_event::RunError;
 use super::{Expectation, MAX_BARRAGE_RADIUS, MAX_RUNS, MAX_SHOTS, Plan, PlanPart, PlanProblem, Step, Verb};
-use crate::error::{Error, Result};
+use crate::error::{Error, Position, Result};
 use crate::file::{FileKind, Outputs, has_extension};
-use crate::map::{ClauseError, MAX_ITEMS, MAX_TURNS, Map, Names};
+use crate::map::{Clause, ClauseError, Condition, MAX_ITEMS, MAX_TURNS, Map, Names, Order};
 use crate::rules::{
     MAX_SETTINGS, Mod, RuleSettings, SettingError, full_path, relative_path, resolve_mod_path, resolve_path,
 };
 use crate::text::Key::{Field, Item};
-use crate::text::{self, Comments, Limit, PackPart, Restored, Source, Syntax, pack, ron_line, stored_path};
+use crate::text::{
+    self, BracketError, Comments, Limit, PackPart, Restored, Source, Syntax, pack, ron_line, stored_path,
+};
 
 /// This is the newest format of plan.
 const FORMAT: u32 = 5;
@@ -41,13 +43,46 @@ fn mix_of_kinds(plan: &Plan) -> Option<(&'static str, PlanError)> {
     }
 }
 
+/// Lists the fields of the order or the condition that a file calls `keyword`.
+fn fields_of_clause<T: Clause>(keyword: &str) -> Option<Vec<&'static str>> {
+    let mut clause = T::blanks().into_iter().find(|blank| blank.keyword() == keyword)?;
+    Some(clause.fields().iter().map(|field| field.name).collect())
+}
+
+fn fields_of_step(keyword: &str) -> Option<Vec<&'static str>> {
+    let verb = Verb::ALL.iter().find(|verb| format!("{verb:?}") == keyword)?;
+    Some([verb.target_field()].into_iter().chain(verb.inputs().iter().map(|input| input.field())).collect())
+}
+
+/// Adds an example with the right fields to an error about the brackets of a step, an order or a condition.
+fn with_example(text: &str, source: &Source<'_>, error: Error) -> Error {
+    let Some((slip, position)) = error.cause_as::<BracketError>().zip(error.position) else { return error };
+    let Some(keyword) = slip.name_with_fields() else { return error };
+    let is_within = |field| {
+        source.range_of(&[Field(field)]).is_some_and(|range| {
+            (Position::of_offset(text, range.start)..=Position::of_offset(text, range.end))
+                .contains(&position)
+        })
+    };
+    let fields = if is_within("steps") {
+        fields_of_step(keyword)
+    } else if is_within("orders") || is_within("milestones") {
+        fields_of_clause::<Order>(keyword).or_else(|| fields_of_clause::<Condition>(keyword))
+    } else {
+        None
+    };
+    let Some(fields) = fields else { return error };
+    let example = format!("{keyword}({}: …)", fields.join(": …, "));
+    Error::at(position, PlanError::Brackets { slip: slip.clone(), example })
+}
+
 /// Reads a plan's text. Gives the plan, and the path of its map as the text has it.
 fn parse_with_map_path(text: &str) -> Result<(Plan, String)> {
     let source = Source::new(text, Syntax::of(text)).with_limits(&[Mod::MAX_NAMED]);
     if source.has_word_field("width") {
         return Err(source.error_at(&[], PlanError::IsAMap));
     }
-    let mut plan: Plan = source.parse("plan", FORMAT)?;
+    let mut plan: Plan = source.parse("plan", FORMAT).map_err(|error| with_example(text, &source, error))?;
     let missing = |field| source.error_at(&[], PlanError::MissingField(field));
     if plan.format.take().is_none() {
         return Err(missing("format"));

@@ -3,6 +3,7 @@
 //! A [`Source`] parses RON or JSON with serde, and can afterwards find the line and column of any value by its path,
 //! so that an error found later still points at the text.
 
+mod bracket_errors;
 mod comments;
 mod escape;
 mod files_read;
@@ -22,6 +23,7 @@ use std::path::{MAIN_SEPARATOR, Path};
 
 use serde::Deserialize;
 
+pub(crate) use bracket_errors::BracketError;
 pub(crate) use comments::{Comments, Restored, without_comments};
 pub(crate) use escape::{EscapedLines, csv_field, markup};
 pub(crate) use files_read::{files_read, note_file_read};
@@ -129,7 +131,11 @@ impl<'a> Source<'a> {
         }
         let parsed = match self.syntax {
             Syntax::Ron => ron_options().from_str(&self.text).map_err(|error| {
-                Error::at(Position { line: error.span.end.line, column: error.span.end.col }, error.code)
+                let position = Position { line: error.span.end.line, column: error.span.end.col };
+                match BracketError::find(&self.text, position, &error.code) {
+                    Some(slip) => Error::at(position, slip),
+                    None => Error::at(position, error.code),
+                }
             }),
             Syntax::Json => serde_json::from_str(&self.text).map_err(|error| {
                 let position = Position { line: error.line(), column: error.column().max(1) };

@@ -104,6 +104,8 @@ pub(crate) struct ClauseField<'a> {
 pub(crate) trait Clause: Clone + PartialEq {
     /// Lists each variant, with its fields as a form first shows them.
     fn blanks() -> Vec<Self>;
+    /// Gives the word that a file has for the clause, such as `WaitUntil`.
+    fn keyword(&self) -> &'static str;
     fn name(&self) -> &'static str;
     fn help(&self) -> &'static str;
     /// Gives the clause's sentence. A field's name in braces stands for its value, and a part in square brackets is
@@ -205,6 +207,10 @@ macro_rules! clauses {
         impl Clause for $name {
             fn blanks() -> Vec<Self> {
                 vec![$(Self::$variant $({$($field: super::first_value!($kind $(, $first)?)),*})?),*]
+            }
+
+            fn keyword(&self) -> &'static str {
+                match self { $(Self::$variant { .. } => stringify!($variant),)* }
             }
 
             fn name(&self) -> &'static str {

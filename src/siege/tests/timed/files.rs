@@ -65,6 +65,26 @@ fn a_plan_is_timed_in_any_format_but_never_both_timed_and_of_steps() {
 }
 
 #[test]
+fn a_slip_with_brackets_is_explained_with_the_fields_that_belong_there() {
+    let orders = |list: &str| format!("turns: 3, orders: {{\"gun\": [{list}]}}");
+    for (fields, ending) in [
+        (
+            orders("Wait(3)"),
+            "each value in `Wait(…)` needs the name of its field before it; write it like Wait(turns: …)",
+        ),
+        (orders("Guard()"), "`Guard` has no fields, so write it without brackets"),
+        (orders("Wait"), "`Wait` needs brackets with its fields after it; write it like Wait(turns: …)"),
+        (orders("Fire(at: (1, 1), 3)"), "write it like Fire(at: …, shots: …)"),
+        (orders("WaitUntil(that: Dies(\"king\"))"), "write it like Dies(unit: …)"),
+        ("steps: [Fire((1, 1))]".into(), "write it like Fire(at: …, weapon: …, shots: …)"),
+        ("expect: [Done(1)]".into(), "each value in `Done(…)` needs the name of its field before it"),
+    ] {
+        let error = Plan::parse(&format!("(format: 4, map: \"\",\n{fields})")).unwrap_err();
+        assert!(error.to_string().starts_with("line 2") && error.to_string().ends_with(ending), "{error}");
+    }
+}
+
+#[test]
 fn a_fault_of_the_scenario_is_told_at_its_line_in_the_map_which_still_opens() {
     let folder = tempfile::tempdir().unwrap();
     let open = |sound: &str, damaged: &str| {
