@@ -17,6 +17,7 @@ use crate::generate::FoundRecipe;
 use crate::map::Stamp;
 use crate::rules::{Mod, ModFile, Rules, full_mod_path, full_path};
 use crate::script::Script;
+use crate::siege::PlanFile;
 use crate::survey::unknown_ids;
 use crate::text::{self, Manifest, counted, pack};
 
@@ -205,7 +206,8 @@ impl Checker<'_> {
             Document::Recipe => {
                 FoundRecipe::read(path).and_then(|recipe| check_recipe(&recipe, &self.opener.rules))
             }
-            Document::Plan => super::open_plan(path, self.opener).map(|_| Vec::new()),
+            Document::Plan => super::open_plan(path, self.opener)
+                .and_then(|(map, _)| Ok(PlanFile::read(path)?.warnings(&map))),
             Document::Stamp => super::open_with_valid_mods(path, self.opener)
                 .and_then(|opened| Stamp::from_map(&opened.map).map_err(Error::new))
                 .map(|stamp| stamp_warnings(&stamp, path)),

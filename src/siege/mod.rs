@@ -27,6 +27,7 @@ mod plan;
 mod plan_error;
 mod plan_file;
 mod plan_problems;
+mod plan_warnings;
 mod playing;
 mod refusal;
 mod run_on_copy;

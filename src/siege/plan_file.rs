@@ -331,7 +331,11 @@ impl PlanFile {
             .collect()
     }
 
-    fn error_at(&self, keys: &[text::Key<'_>], cause: PlanError) -> Error {
+    fn error_at(
+        &self,
+        keys: &[text::Key<'_>],
+        cause: impl std::error::Error + Send + Sync + 'static,
+    ) -> Error {
         Source::new(&self.text, Syntax::of(&self.text)).error_at(keys, cause).in_file(&self.path)
     }
 
@@ -381,8 +385,8 @@ impl PlanFile {
 
     /// Gives the plan if everything that it names exists on `map`, and gives `map` the numbers that the plan sets.
     pub fn for_map(&self, map: &mut Map) -> Result<Plan> {
-        if let Some(problem) = self.plan.problems(map).into_iter().next() {
-            return Err(self.locate_problem(problem));
+        if let Some(PlanProblem { part, field, cause }) = self.plan.problems(map).into_iter().next() {
+            return Err(self.error_in_part(part, field, cause));
         }
         if self.plan.is_timed()
             && let Some((part, bad_field)) = bad_scenario_parts(&Names::of(map)).into_iter().next()
@@ -393,7 +397,26 @@ impl PlanFile {
         Ok(self.plan.clone())
     }
 
-    fn locate_problem(&self, PlanProblem { part, field, cause }: PlanProblem) -> Error {
+    /// Words the first warnings about the plan, each with its file and line.
+    pub fn warnings(&self, map: &Map) -> Vec<String> {
+        const MAX_LISTED: usize = 20;
+        let mut warnings = self.plan.warnings(map).into_iter();
+        let listed = warnings.by_ref().take(MAX_LISTED);
+        let mut lines: Vec<_> =
+            listed.map(|(part, warning)| self.error_in_part(part, "", warning).to_string()).collect();
+        if warnings.len() > 0 {
+            let more = text::counted(warnings.len(), "more warning", "more warnings");
+            lines.push(format!("{} has {more}", self.path.display()));
+        }
+        lines
+    }
+
+    fn error_in_part(
+        &self,
+        part: PlanPart,
+        field: &str,
+        cause: impl std::error::Error + Send + Sync + 'static,
+    ) -> Error {
         match part {
             PlanPart::Step(index) => self.error_at(&[Field("steps"), Item(index), Field(field)], cause),
             PlanPart::Expectation(index) => {

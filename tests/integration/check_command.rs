@@ -68,3 +68,24 @@ fn a_mod_that_is_broken_fails_a_check_and_one_that_is_missing_is_named() {
     folder.write("a.mod.ron", "(format: 2,\n oops");
     assert!(folder.outcome("check a.map.ron", 2).1.contains("a.mod.ron, line 2"));
 }
+
+#[test]
+fn a_plan_is_warned_of_an_order_that_never_begins_and_of_one_that_it_does_not_give() {
+    let folder = Folder::new().with("maps");
+    let plan = r#"(format: 4, map: "karak-vorn.map.ron", turns: 9, orders: {
+        "huscarl": [Guard, FromTurn(turn: 3), Guard,
+            Wait(turns: 1)],
+        "king": [WaitUntil(that: Done(unit: "huscarl", order: 4)),
+            WaitUntil(that: Not(that: Refused(unit: "huscarl", order: 5)))],
+    })"#;
+    folder.write("a.siege.ron", plan);
+    let listed = folder.run("check a.siege.ron");
+    let lines: Vec<_> = listed.lines().collect();
+    assert!(
+        lines[0].contains("line 3") && lines[0].contains("order 4 of \"huscarl\" never begins"),
+        "{listed}"
+    );
+    assert!(lines[1].contains("line 5") && lines[1].contains("order 5 of \"huscarl\""), "{listed}");
+    assert_eq!(lines[2], "a.siege.ron: 0 errors, 2 warnings");
+    assert!(folder.run("check karak-vorn.siege.ron").ends_with("0 errors, 0 warnings\n"));
+}
