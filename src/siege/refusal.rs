@@ -181,6 +181,8 @@ pub(crate) enum Refusal {
     CannotAttack,
     #[error("no enemy holds {0}")]
     NothingToAttack(Place),
+    #[error("a unit attacks only enemies, and {target} is on the same side")]
+    TargetIsFriend { target: String },
     #[error("{blocker} blocks the way at {place}")]
     Blocked { blocker: String, place: Place },
     #[error("the search for a route gives up after {} hexes", thousands(MAX_HEXES_SEARCHED))]
@@ -193,8 +195,14 @@ pub(crate) enum Refusal {
     PurchaseNotTouching,
     #[error("it takes {}, which is unknown to {player}", tech.title())]
     NeedsTech { tech: Id, player: String },
-    #[error("that cannot be done on {ground}")]
+    #[error("this work cannot be done on a hex of {ground}")]
     UnsuitableGround { ground: String },
+    #[error("this work cannot be done where a breach has opened the ground")]
+    WorkOnBreach,
+    #[error("no building can be put up on a hex whose state is {state}")]
+    StateForbidsBuilding { state: String },
+    #[error("only hexes below ground have a state, and the layer {layer} is not below ground")]
+    StateAboveGround { layer: String },
     #[error("the hex has that already")]
     AlreadyImproved,
     #[error("it takes {} on the hex first", .0.title())]

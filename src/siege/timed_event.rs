@@ -158,7 +158,15 @@ impl TimedEvent {
         match self {
             Self::TurnBegins => String::new(),
             Self::Moved { route } => {
-                format!("{actor} moves {}", counted(route.len().saturating_sub(1), "hex", "hexes"))
+                let hexes = counted(route.len().saturating_sub(1), "hex", "hexes");
+                let mut layers: Vec<_> =
+                    route.iter().map(|(layer, _)| map.layer(*layer).kind.name.as_str()).collect();
+                layers.dedup();
+                if layers.len() > 1 {
+                    format!("{actor} moves {hexes}, from {}", layers.join(" to "))
+                } else {
+                    format!("{actor} moves {hexes}")
+                }
             }
             Self::Fight { defender, is_won, .. } => {
                 let result = if *is_won { "wins" } else { "loses" };
@@ -179,6 +187,7 @@ impl TimedEvent {
 
     pub(super) fn detail(&self) -> String {
         let Self::Fight { chance, rounds: [won, lost], .. } = self else { return String::new() };
-        format!("{won} rounds to {lost}, at {} each", percent(*chance))
+        let won = counted(*won as usize, "round", "rounds");
+        format!("{won} won and {lost} lost, at a chance of {} each", percent(*chance))
     }
 }

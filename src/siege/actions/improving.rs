@@ -23,7 +23,7 @@ impl<'a> Action<'a> {
     /// Gives the terrain that a worker finds here. A breach has none.
     fn workable_terrain(&self) -> Result<&'a Terrain, Refusal> {
         if survey::breach(self.map, self.at).is_some() {
-            return Err(Refusal::UnsuitableGround { ground: "a breach".into() });
+            return Err(Refusal::WorkOnBreach);
         }
         let terrain = self.hex().terrain.ok_or_else(|| self.unsuitable_ground())?;
         Ok(&self.map.rules().terrains[terrain])
@@ -132,8 +132,8 @@ impl<'a> Action<'a> {
     }
 
     fn unsuitable_state(&self) -> Refusal {
-        Refusal::UnsuitableGround {
-            ground: Plane::State.name(self.map.rules(), self.hex().content[Plane::State].as_str()),
+        Refusal::StateForbidsBuilding {
+            state: Plane::State.name(self.map.rules(), self.hex().content[Plane::State].as_str()),
         }
     }
 }

@@ -58,7 +58,18 @@ fn a_refused_march_names_the_right_that_it_lacks_for_a_connection() {
     let mut map = corridor("surface");
     assert_eq!(refusal(&map), "no tunnel, connection or breach leads from where it stands to (7, 0) on L1");
     found_city(&mut map, 5);
-    assert_eq!(refusal(&map), "the descent of Keep at (5, 0) is for its own units");
+    assert_eq!(
+        refusal(&map),
+        "no tunnel, connection or breach leads from where the unit stands to (7, 0) on L1, apart from the descent of \
+         Keep at (5, 0), which only units of Dwarves may use"
+    );
+    // The descent is one barrier and the other way has two, but only those two can be removed.
+    connect(&mut map, "cavern_entrance", 1);
+    put(&mut map, L1, 3, Plane::State, "rubble");
+    assert_eq!(
+        refusal(&map),
+        "the Cavern Entrance at (1, 0) on Surface has not been discovered by Orcs; then Rubble blocks the way at (3, 0) on L1"
+    );
 
     let mut map = corridor("surface");
     connect(&mut map, "mine_shaft", 2);

@@ -1,4 +1,4 @@
-//! The reasons for which a traveller has no route, and their wording. `barriers` finds them.
+//! The reasons for which a traveller has no route, and their wording. `no_route_explanation` finds them.
 //!
 //! Each reason holds the names that its message needs, so it can be shown without the map.
 
@@ -38,6 +38,11 @@ pub(crate) enum NoRoute {
     GoalImpassable { ground: String },
     #[error("no tunnel, connection or breach leads from where it stands to {goal}")]
     NoPassage { goal: Place },
+    #[error(
+        "no tunnel, connection or breach leads from where the unit stands to {goal}, apart from the descent of {city} \
+         at {at}, which only units of {owner} may use"
+    )]
+    OnlyByDescent { goal: Place, city: String, owner: String, at: Coord },
     /// The obstacles are in the order in which the traveller would meet them.
     #[error("{}", .0.iter().map(Obstacle::to_string).collect::<Vec<_>>().join("; then "))]
     Obstructed(Vec<Obstacle>),
@@ -50,8 +55,8 @@ pub(crate) enum Obstacle {
     Enemy { name: String, owner: String, place: Place },
     #[error("the {name} at {place} {missing_right}")]
     Connection { name: String, place: Place, missing_right: MissingRight },
-    #[error("the descent of {city} at {at} is for its own units")]
-    ForeignDescent { city: String, at: Coord },
+    #[error("only units of {owner} may use the descent of {city} at {at}")]
+    ForeignDescent { city: String, owner: String, at: Coord },
     #[error("the {ground} at {place} has no {bridge}")]
     Unbridged { ground: String, place: Place, bridge: String },
     #[error("{ground} blocks the way at {place}")]

@@ -21,9 +21,11 @@ use crate::survey::{self, Spot};
 const MAX_OBSTACLES: usize = 3;
 
 // A hex costs 1 in the search. These costs are so far apart that any number of hexes is preferred to one removable
-// barrier, and many removable barriers to one that is permanent.
+// barrier, and many removable barriers to one that is permanent. Another player's descent is the last resort, since no
+// work opens it, and naming it would hide the barrier that could be removed.
 const REMOVABLE_COST: u64 = 1 << 24;
 const PERMANENT_COST: u64 = 1 << 38;
+const DESCENT_COST: u64 = 1 << 52;
 
 /// What stops one move. It borrows from the map, so the search allocates nothing for it. The few that are reported
 /// become [`Obstacle`]s.
@@ -61,6 +63,10 @@ impl<'a> Traveller<'a> {
         let obstacles = self.obstacles(goals, progress)?;
         if obstacles.is_empty() {
             return Ok(NoRoute::NoPassage { goal: Place::of(self.map, first_goal) });
+        }
+        let descent = obstacles.iter().find(|obstacle| matches!(obstacle, Obstacle::ForeignDescent { .. }));
+        if let Some(Obstacle::ForeignDescent { city, owner, at }) = descent.cloned() {
+            return Ok(NoRoute::OnlyByDescent { goal: Place::of(self.map, first_goal), city, owner, at });
         }
         Ok(NoRoute::Obstructed(obstacles))
     }
@@ -200,9 +206,15 @@ impl<'a> Traveller<'a> {
                 return Some(Barrier::Connection(connection, kind, layer));
             }
         }
-        if map.descent(at).contains(layer) && self.may_leave_by(layer, None) {
-            return map.delving_city(at).map(Barrier::Descent);
-        }
+        let has_descent = map.descent(at).contains(layer) && self.may_leave_by(layer, None);
+        self.barred_dig(upper, direction)
+            .or_else(|| map.delving_city(at).filter(|_| has_descent).map(Barrier::Descent))
+    }
+
+    /// Finds what stops an attacker from digging or drilling down from `upper`, if it otherwise could.
+    fn barred_dig(&self, upper @ (layer, at): Spot, direction: Direction) -> Option<Barrier<'a>> {
+        let map = self.map;
+        let lower = (layer.below(), at);
         let below = map.hex(layer.below(), at);
         let could_make_a_way = match self.vector? {
             AttackVector::Sapper => below.passable || below.is_rock(),
@@ -225,6 +237,8 @@ impl<'a> Traveller<'a> {
             && !self.is_rubble(spot)
         {
             PERMANENT_COST
+        } else if matches!(barrier, Barrier::Descent(_)) {
+            DESCENT_COST
         } else {
             REMOVABLE_COST
         }
@@ -262,7 +276,11 @@ impl<'a> Traveller<'a> {
                 place: Place::of(map, (layer, connection.at)),
                 missing_right: self.missing_right(kind, (layer, connection.at)),
             },
-            Barrier::Descent(city) => Obstacle::ForeignDescent { city: city.title(rules), at: city.at },
+            Barrier::Descent(city) => Obstacle::ForeignDescent {
+                city: city.title(rules),
+                owner: map.owner_title(&city.owner),
+                at: city.at,
+            },
             Barrier::Ground(spot) => {
                 let ground = self.ground_name(spot);
                 let place = Place::of(map, spot);

@@ -212,7 +212,9 @@ impl Run<'_> {
                 return true;
             }
             Some(friend) => {
-                self.refuse(actor, |run| Refusal::NothingToAttack(Place::of(run.map(), friend.spot)));
+                self.refuse(actor, |run| Refusal::TargetIsFriend {
+                    target: friend.object.own_name(run.rules()),
+                });
             }
             None if self.ledger.is_lost(target) => self.end_order(actor, true),
             None => self.refuse(actor, |_| Refusal::UnitMissing { unit: target.clone() }),

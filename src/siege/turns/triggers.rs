@@ -164,7 +164,7 @@ impl<'a> Run<'a> {
         let map = &self.setup.map;
         let layer = map.require_layer(layer)?;
         if matches!(paint, Paint::Put(Plane::State, _)) && !map.layer(layer).is_underground() {
-            return Err(Refusal::UnsuitableGround { ground: map.layer(layer).kind.name.clone() });
+            return Err(Refusal::StateAboveGround { layer: map.layer(layer).kind.name.clone() });
         }
         for &at in target.hexes(map)? {
             self.paint((layer, at), paint.clone());
@@ -226,7 +226,7 @@ impl<'a> Run<'a> {
                 format!("{} {number}", first.name)
             };
             let unit = Arc::new(Object { id: id.clone(), name, at, ..first.clone() });
-            self.note(spot, "arrival", |run| format!("{} arrives", unit.own_name(run.rules())));
+            self.note(spot, "arrival", |run| format!("Arrival: {}", unit.own_name(run.rules())));
             self.report(at, EventKind::Placed { object: unit });
             let planned = self.setup.plan.orders.get(&id).and_then(|orders| orders.first());
             if planned.is_none_or(|first| matches!(first, Order::FromTurn { turn } if *turn > self.now.turn))

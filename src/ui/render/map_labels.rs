@@ -181,7 +181,7 @@ pub(in crate::ui) fn legend(painter: &Painter, rect: Rect, drawing: &LayerDrawin
     const LINE: f32 = 17.0;
     let LayerDrawing { map, options, .. } = drawing;
     let viewer =
-        options.viewer.iter().map(|viewer| (None, format!("As {} know it", map.owner_title(viewer))));
+        options.viewer.iter().map(|viewer| (None, format!("As known to {}", map.owner_title(viewer))));
     let title = options
         .overlay
         .filter(|_| options.heatmap.is_none())

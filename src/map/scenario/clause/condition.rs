@@ -16,13 +16,13 @@ clauses! {
         /// At least one of these conditions holds.
         Any "Any of" "{of}" { of: Vec<Condition> => Conditions("or") };
         /// This condition does not hold.
-        Not "Not" "it is not so that {that}" { that: Box<Condition> => Condition };
+        Not "Not" "it is not true that {that}" { that: Box<Condition> => Condition };
         /// The unit is on the map.
         Lives "A unit lives" "{unit} lives" { unit: Id => Id(Unit) };
         /// The unit has been killed.
         Dies "A unit dies" "{unit} dies" { unit: Id => Id(Unit) };
         /// The player has no unit left.
-        Defeated "A player has no units" "{player} has no units" {
+        Defeated "A player has no units" "no unit of {player} is left" {
             player: PlayerId => Player
         };
         /// The unit stands on a hex, or on any hex of a region.
@@ -55,17 +55,17 @@ clauses! {
             by [default]: PlayerId => Player
         };
         /// The player owns the hex, as whoever has seized a shaft does.
-        Owns "A player owns a hex" "{player} owns {at} on {layer}[ in {count} hexes]" {
+        Owns "A player owns a hex" "{at} on {layer} is owned by {player}[ in {count} hexes]" {
             player: PlayerId => Player,
             at: Target => Place, layer: Id => Id(Layer), count [default]: u32 => Number(0..=u32::MAX)
         };
         /// The player knows the hex, having discovered it or owning it.
-        Discovered "A hex is discovered" "{by} has discovered {at} on {layer}[ in {count} hexes]" {
+        Discovered "A hex is discovered" "{at} on {layer} is known to {by}[ in {count} hexes]" {
             by: PlayerId => Player,
             at: Target => Place, layer: Id => Id(Layer), count [default]: u32 => Number(0..=u32::MAX)
         };
         /// The player has at least so much in store.
-        Stock "A player has a stock" "{player} has {at_least} {of}" {
+        Stock "A player has a stock" "the stock of {player} is at least {at_least} {of}" {
             player: PlayerId => Player,
             of: Commodity => Commodity, at_least: u32 [= 100] => Number(0..=u32::MAX)
         };

@@ -18,8 +18,8 @@ clauses! {
             to [default]: PlayerId => Player
         };
         /// Put new units on the map, with orders. The first gets the id `unit`, and the rest that id with _2, _3 and so on.
-        Arrive "Units arrive" "{count} × {kind}[ of {owner}] arrive at {at}[ on {layer}]" {
-            unit: Id [= Id::new("reinforcements")] => Id(NewUnit),
+        Arrive "Units arrive" "bring in {count} × {kind}[ of {owner}] at {at}[ on {layer}]" {
+            unit: Id [= Id::new("reinforcement")] => Id(NewUnit),
             name [default]: String => Text,
             kind: Id => Id(UnitKind),
             #[serde(default = "super::one")]
@@ -32,7 +32,7 @@ clauses! {
             unit: Id => Id(Actor), orders: Vec<Order> => Orders
         };
         /// Give a player a tech.
-        Tech "Give a tech" "{player} learns {tech}" {
+        Tech "Give a tech" "give the tech {tech} to {player}" {
             player: PlayerId => Player,
             tech: Id => Id(Tech)
         };
@@ -72,7 +72,7 @@ clauses! {
             to [default]: PlayerId => Player
         };
         /// Add to a player's stock, or take from it with a negative amount.
-        Give "Change a stock" "{player} gains {amount} {of}" {
+        Give "Change a stock" "add {amount} {of} to the stock of {player}" {
             player: PlayerId => Player,
             of: Commodity => Commodity, amount: i32 [= 100] => Amount
         };
@@ -83,11 +83,11 @@ clauses! {
             variable: Id => Id(Variable), amount: i32 [= 1] => Amount
         };
         /// The player's side wins, and the run ends.
-        Win "Win" "{player} wins" {
+        Win "Win" "a win for {player}" {
             player: PlayerId => Player
         };
         /// The player's side loses, and the run ends.
-        Lose "Lose" "{player} loses" {
+        Lose "Lose" "a loss for {player}" {
             player: PlayerId => Player
         };
     }

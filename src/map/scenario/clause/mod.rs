@@ -109,7 +109,8 @@ pub(crate) trait Clause: Clone + PartialEq {
     fn name(&self) -> &'static str;
     fn help(&self) -> &'static str;
     /// Gives the clause's sentence. A field's name in braces stands for its value, and a part in square brackets is
-    /// left out where its field has no value.
+    /// left out where its field has no value. No player is the subject of a verb, since a name such as "Farmers" or
+    /// "the Host" may be plural or singular.
     fn template(&self) -> &'static str;
     fn fields(&mut self) -> Vec<ClauseField<'_>>;
 }

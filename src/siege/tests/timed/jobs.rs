@@ -192,3 +192,15 @@ fn an_order_acts_only_on_its_own_players_hexes() {
     ]"#;
     assert_eq!(ends(&play(&map, 5, orders), "town"), [-1, -1, -1, -1, 1, 3]);
 }
+
+#[test]
+fn a_building_in_a_cracked_hollow_is_refused_for_the_state() {
+    let mut map = tunnel(0..=3);
+    paint(&mut map, "l1", row(1..=1), Plane::State, "cracked");
+    paint(&mut map, "l1", row(1..=1), Plane::Owner, "red");
+    place(&mut map, "mason", "engineer", "red", "l1", at(1, 4));
+    assert_eq!(
+        texts(&play(&map, 2, r#""mason": [Build(building: "wall", at: (1, 4))]"#), "refused"),
+        "Mason: order 1 is refused: no building can be put up on a hex whose state is Cracked"
+    );
+}

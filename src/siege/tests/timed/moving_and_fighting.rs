@@ -230,3 +230,26 @@ fn an_order_from_a_turn_leaves_all_before_it_as_it_was() {
     assert_eq!(log(&first)[..3], log(&changed)[..3]);
     assert_eq!(ends(&changed, "walker"), [0, 4, 6]);
 }
+
+#[test]
+fn a_hunt_of_a_unit_on_the_same_side_is_refused_as_that() {
+    let mut map = field();
+    place(&mut map, "hunter", "warrior", "red", "surface", at(0, 4));
+    place(&mut map, "friend", "warrior", "red", "surface", at(5, 4));
+    assert_eq!(
+        texts(&play(&map, 2, r#""hunter": [Hunt(target: "friend")]"#), "refused"),
+        "Hunter: order 1 is refused: a unit attacks only enemies, and Friend is on the same side"
+    );
+}
+
+#[test]
+fn a_move_between_layers_is_logged_with_both_layers() {
+    let mut map = tunnel(0..=3);
+    red(&mut map).techs = vec!["underground_movement".into()];
+    add(&mut map, Class::Connection, "mine_shaft", "none", "surface", at(0, 4));
+    place(&mut map, "miner", "warrior", "red", "surface", at(0, 4));
+    assert_eq!(
+        texts(&play(&map, 2, r#""miner": [March(to: (3, 4), layer: "l1")]"#), "move"),
+        "Miner moves 1 hex, from Surface to L1\nMiner moves 1 hex"
+    );
+}

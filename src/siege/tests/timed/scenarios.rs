@@ -270,3 +270,22 @@ fn every_field_of_every_clause_is_in_its_sentence() {
         "Wait until (Miner dies or (turn 2 has come and Town is captured))"
     );
 }
+
+#[test]
+fn sentences_and_arrivals_suit_a_name_in_the_plural() {
+    let mut map = field();
+    red(&mut map).name = "Farmers".into();
+    set_scenario(
+        &mut map,
+        r#"triggers: [(id: "help", when: Stock(player: "red", of: Gold, at_least: 0), then: [
+            Arrive(unit: "reinforcements", kind: "warrior", owner: "red", at: (1, 1)),
+            Give(player: "red", of: Gold, amount: 5), Tech(player: "red", tech: "radio"), Win(player: "red"),
+        ])]"#,
+    );
+    assert_eq!(
+        crate::map::Names::of(&map).describe_trigger(&map.metadata().scenario.triggers[0]),
+        "When the stock of Farmers is at least 0 gold: bring in 1 × Warrior of Farmers at (1, 1); \
+         add 5 gold to the stock of Farmers; give the tech Radio to Farmers; a win for Farmers"
+    );
+    assert_eq!(texts(&play(&map, 1, ""), "arrival"), "Arrival: Reinforcements");
+}
