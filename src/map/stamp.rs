@@ -49,7 +49,7 @@ pub(crate) struct Stamp {
 pub(crate) enum StampError {
     #[error(transparent)]
     UnknownLayer(#[from] UnknownLayer),
-    #[error("its `{SHAPE_PROPERTY}` must have {height} words of {width} letters")]
+    #[error("the stamp's property `{SHAPE_PROPERTY}` must have {height} words of {width} letters")]
     WrongShape { width: u32, height: u32 },
     #[error("the stamp holds no hex")]
     Empty,

@@ -136,7 +136,7 @@ impl HitChance {
         if let Some(foundation) = self.foundation {
             let tech = map.rules().techs.iter().find(|tech| tech.foundation == Some(foundation));
             let name = tech.map_or("A foundation", |tech| &tech.name);
-            terms.push(ChanceTerm::new(format!("{name} caps it"), percent(foundation), true));
+            terms.push(ChanceTerm::new(format!("Capped by {name}"), percent(foundation), true));
         }
         terms.push(ChanceTerm::new(floors, format!("× {}", self.hollow_factor), true));
         terms.push(ChanceTerm::new("Dampening", format!("× {}", self.dampening), self.dampening != 1.0));

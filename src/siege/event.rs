@@ -29,7 +29,7 @@ impl std::fmt::Display for Roll {
         let sign = if self.success { "<" } else { "≥" };
         match self.value {
             Some(value) => write!(out, "rolled {} {sign} {chance}", percent(value)),
-            None => write!(out, "forced, at {chance}"),
+            None => write!(out, "forced, at a chance of {chance}"),
         }
     }
 }
@@ -279,19 +279,22 @@ impl Event {
                 if *aimed_at == self.at {
                     format!("{weapon} shot {number} {result}")
                 } else {
-                    format!("{weapon} splash from {aimed_at} {result}, as shot {number} here")
+                    format!(
+                        "{weapon} splash from {aimed_at} {result}, and counts as shot {number} at this \
+                         column"
+                    )
                 }
             }
-            EventKind::Critical { roll } => either(roll, "Critical hit", "Not a critical").into(),
+            EventKind::Critical { roll } => either(roll, "Critical hit", "Not a critical hit").into(),
             EventKind::Crack => "Crack: every hollow floor cracks".into(),
             EventKind::PartialCollapse { layer } => {
                 format!("Partial collapse: {} is rubble", layer_name(layer))
             }
             EventKind::Fall { cause } => match cause {
                 FallCause::Hit => "Full collapse: the column falls".into(),
-                FallCause::Critical => "Full collapse: the critical brings it all down".into(),
+                FallCause::Critical => "Full collapse: the critical hit brings the whole column down".into(),
                 FallCause::CaveIn => "Full collapse: the column caves in".into(),
-                FallCause::Supposed => "Full collapse: the plan supposes that it falls".into(),
+                FallCause::Supposed => "Full collapse: the plan makes the column fall, with no roll".into(),
                 FallCause::Cascade { from, .. } => format!("Full collapse: pulled down by {from}"),
             },
             EventKind::CascadeTest { from, wave, roll, .. } => {

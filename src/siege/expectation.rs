@@ -407,7 +407,10 @@ impl Expectation {
             Self::Lost { of, count } => format!("{} lost", of.counted(*count)),
             Self::Outcome { changes, .. } => {
                 let count = changes.iter().map(Change::hex_count).sum();
-                format!("the run makes the {} pinned, and no other", counted(count, "change", "changes"))
+                format!(
+                    "the run makes exactly the {} pinned in the plan",
+                    counted(count, "change", "changes")
+                )
             }
             Self::Chance { at, over, under } => format!("{at} falls {}", share(over, under)),
             Self::Mean { of, over, under } => {

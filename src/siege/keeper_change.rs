@@ -74,7 +74,8 @@ impl KeeperChange {
         let chance =
             if before == after { format!("stays {after}") } else { format!("goes from {before} to {after}") };
         format!(
-            "The keeper changes from {} to {}, on {}: the column {effects}; the chance of a hit {chance}",
+            "The owner whose techs protect the column changes from {} to {}, on {}: the column {effects}; \
+             the chance of a hit {chance}",
             map.owner_title(&self.from),
             map.owner_title(&self.to),
             map.layer(self.layer).kind.name,

@@ -151,11 +151,11 @@ impl PartialOrd for Effect {
 impl fmt::Display for Effect {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::State(id) | Self::Terrain(id) => write!(out, "it becomes {}", id.title()),
-            Self::Owner(owner) => write!(out, "it goes to {owner}"),
-            Self::GainsExtra(extra) => write!(out, "it gains a {}", extra.title()),
-            Self::LosesResource(id) | Self::LosesExtra(id) => write!(out, "it loses its {}", id.title()),
-            Self::DiscoveredBy(player) => write!(out, "it is discovered by {player}"),
+            Self::State(id) | Self::Terrain(id) => write!(out, "the hex becomes {}", id.title()),
+            Self::Owner(owner) => write!(out, "the hex goes to {owner}"),
+            Self::GainsExtra(extra) => write!(out, "the hex gains a {}", extra.title()),
+            Self::LosesResource(id) | Self::LosesExtra(id) => write!(out, "the hex loses its {}", id.title()),
+            Self::DiscoveredBy(player) => write!(out, "the hex is discovered by {player}"),
             Self::Gone(object) => write!(out, "{object} is gone"),
             Self::Arrives(object) => write!(out, "{object} arrives"),
             Self::Sunk(object) => write!(out, "{object} lies in the hole"),
@@ -307,10 +307,10 @@ impl Outcome {
         });
         let Some((at, _, layer)) = unshared.min() else {
             return (self.effort != effort)
-                .then(|| format!("the work takes {}, but what was pinned is: {effort}", self.effort));
+                .then(|| format!("the work takes {}, but the pinned result is: {effort}", self.effort));
         };
         let [actual, pinned] = [&actual, &pinned].map(|spans| describe_hex(spans, layer, at));
-        Some(format!("at {at} on {} {actual}, but what was pinned is: {pinned}", layer.title()))
+        Some(format!("at {at} on {} {actual}, but the pinned result is: {pinned}", layer.title()))
     }
 }
 

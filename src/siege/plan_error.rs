@@ -11,49 +11,49 @@ use crate::text::{BracketError, UnknownName, counted, thousands};
 pub(crate) enum PlanError {
     #[error("this is a map, not a siege plan")]
     IsAMap,
-    #[error("a plan needs a `{0}`")]
+    #[error("a plan needs the field `{0}`")]
     MissingField(&'static str),
-    #[error("`runs` is from 1 to {}", thousands(*max as usize))]
+    #[error("`runs` must be from 1 to {}", thousands(*max as usize))]
     RunsOutOfRange { max: u64 },
     #[error("there is no map at {}", .0.display())]
     MissingMap(PathBuf),
-    #[error("it needs the mod {}, which is missing", .0.display())]
+    #[error("the plan needs the mod {}, which is missing", .0.display())]
     MissingMod(PathBuf),
-    #[error("the name of a mod ends in .mod.ron or .doline")]
+    #[error("the name of a mod must end in .mod.ron or .doline")]
     NotAModName,
-    #[error("a step's `{field}` is at most {max}, not {value}")]
+    #[error("a step's `{field}` may be at most {max}, not {value}")]
     FieldOverLimit { field: &'static str, max: u32, value: u32 },
-    #[error("a step has at most {max} shots, not {value}")]
+    #[error("a step may fire at most {max} shots, not {value}")]
     TooManyShots { max: u32, value: u32 },
-    #[error("a step has at most {max} as its radius, not {value}")]
+    #[error("a step's radius may be at most {max}, not {value}")]
     RadiusTooLarge { max: u32, value: u32 },
-    #[error("the plan has {}", counted(*step_count, "step", "steps"))]
+    #[error("there is no such step: the plan has {}", counted(*step_count, "step", "steps"))]
     NoSuchStep { step_count: usize },
     #[error(transparent)]
     Setting(SettingError),
-    #[error("a rule is set to a finite number")]
+    #[error("a rule must be set to a finite number")]
     NotANumber,
-    #[error("a chance is from 0 to 1")]
+    #[error("a chance must be from 0 to 1")]
     ChanceOutOfRange,
-    #[error("a mean is a number from 0 up")]
+    #[error("a mean must be a number of 0 or more")]
     MeanOutOfRange,
-    #[error("give `under`, `over` or both")]
+    #[error("the expectation needs a bound; give `under`, `over` or both")]
     MissingBounds,
     #[error("({column}, {row}, {length}) is not a column, a row and a length that fit a map")]
     InvalidSpan { column: u32, row: u32, length: u32 },
-    #[error("`turns` is from 1 to {}", thousands(MAX_TURNS as usize))]
+    #[error("`turns` must be from 1 to {}", thousands(MAX_TURNS as usize))]
     TurnsOutOfRange,
     #[error("a plan has `steps`, or else `turns` and `orders`, but not both")]
     StepsInTimedPlan,
-    #[error("a plan with `{0}` needs `turns`, the most turns that it runs")]
+    #[error("a plan with `{0}` needs `turns`, the greatest number of turns that it may run")]
     NeedsTurns(&'static str),
-    #[error("only a timed plan has turns and winners")]
+    #[error("this expectation is about turns or winners, which only a timed plan has")]
     NotTimed,
     #[error(
         "a timed plan has no steps; expect that an order is done, as in By(turn: 10, that: Done(unit: \"sapper\", order: 1))"
     )]
     NoStepsInTimedPlan,
-    #[error("the plan has {}", counted(*turns as usize, "turn", "turns"))]
+    #[error("there is no such turn: the plan has {}", counted(*turns as usize, "turn", "turns"))]
     NoSuchTurn { turns: u32 },
     #[error("{slip}; write it like {example}")]
     Brackets { slip: BracketError, example: String },

@@ -16,7 +16,7 @@ pub(super) enum PlanWarning {
     )]
     AfterGuard { unit: String, number: usize },
     #[error(
-        "this condition is about order {number} of {actor:?}, which never ends, because the plan gives {actor:?} {}",
+        "this condition names order {number} of {actor:?}, but the plan gives {actor:?} {}",
         counted(*count, "order", "orders")
     )]
     NoSuchOrder { actor: String, number: usize, count: usize },

@@ -37,11 +37,11 @@ pub(crate) enum MissingRule {
     Weapon,
     #[error("the ruleset has no such connection")]
     Connection,
-    #[error("the ruleset has no trap")]
+    #[error("the ruleset has no extra that acts as a trap")]
     Trap,
-    #[error("the ruleset has no seal")]
+    #[error("the ruleset has no extra that seals rock")]
     Seal,
-    #[error("the ruleset has no fill")]
+    #[error("the ruleset has no extra that fills a ravine")]
     Fill,
     #[error("the ruleset has no such extra")]
     Extra,
@@ -54,52 +54,55 @@ pub(crate) enum MissingRule {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Refusal {
     // The engine refuses shots, collapses and demolitions with these.
-    #[error("no floor here is undermined")]
+    #[error("no floor of this column is undermined, so there is nothing to collapse")]
     NotUndermined,
     #[error("no shot can harm this column")]
     Invulnerable,
-    #[error("no roll succeeds")]
+    #[error("every roll is forced to fail, so the column would never fall")]
     RollsForcedToFail,
-    #[error("no shot is fired")]
+    #[error("the number of shots is 0")]
     NoShots,
-    #[error("a run fires no more after {} shots, waves and actions", thousands(MAX_BEATS))]
+    #[error(
+        "the run has reached its limit of {} shots, waves and actions, and fires no more",
+        thousands(MAX_BEATS)
+    )]
     RunTooLong,
-    #[error("only floors collapse")]
+    #[error("only a hex on a floor can be demolished, and this layer is not a floor")]
     DemolishOffFloor,
     #[error("only a hollow hex can be demolished")]
     DemolishNotHollow,
 
     // These refuse traps and seals.
-    #[error("a trap needs a hollow on a floor")]
+    #[error("a trap needs a hollow hex on a floor")]
     TrapNotInHollow,
     #[error("a trap needs a hex that someone owns")]
     TrapUnowned,
     #[error("there is a trap here already")]
     AlreadyTrapped,
-    #[error("only a hollow can be sealed")]
+    #[error("only a hollow hex can be sealed")]
     SealNotHollow,
-    #[error("only its owner can seal a hex, and this has none")]
+    #[error("only its owner can seal a hex, and this hex has no owner")]
     SealUnowned,
     #[error(
-        "sealing takes {}, which is unknown to {player}",
-        tech.as_deref().unwrap_or("a tech that the ruleset lacks")
+        "sealing needs the tech {}, which is unknown to {player}",
+        tech.as_deref().unwrap_or("that the ruleset lacks")
     )]
     SealNeedsTech { tech: Option<String>, player: String },
-    #[error("only an empty hex can be sealed")]
+    #[error("only an empty hex can be sealed, with no unit, building, connection or descent on it")]
     SealOccupied,
     #[error("this layer has no rock to seal with")]
     SealWithoutRock,
 
     // These refuse excavating, shoring, clearing and filling.
-    #[error("only floors can be excavated")]
+    #[error("only a hex on a floor can be excavated, and this layer is not a floor")]
     ExcavateOffFloor,
     #[error("a player excavates only under land that they own")]
     ExcavateUnderForeignLand,
-    #[error("excavating {layer} takes {}, which is unknown to {player}", tech.title())]
+    #[error("excavating {layer} needs the tech {}, which is unknown to {player}", tech.title())]
     ExcavateNeedsTech { layer: String, tech: Id, player: String },
-    #[error("excavating {layer} takes {building} of level {level}")]
+    #[error("excavating {layer} needs {building} of level {level}")]
     ExcavateNeedsBuilding { layer: String, building: String, level: u8 },
-    #[error("the floor above must be hollow")]
+    #[error("a hex can be excavated only if the floor above it is hollow")]
     ExcavateUnderRock,
     #[error("only a raw or cracked hollow can be shored")]
     NothingToShore,
@@ -117,13 +120,13 @@ pub(crate) enum Refusal {
     // These refuse discovering and claiming.
     #[error("there is no natural cave here")]
     NothingToDiscover,
-    #[error("a unit discovers for its player, and this has none")]
+    #[error("a unit discovers caves for its player, and this unit has no owner")]
     DiscovererUnowned,
     #[error("the cave has been discovered already")]
     AlreadyDiscovered,
     #[error("a claim needs a player")]
     ClaimWithoutPlayer,
-    #[error("only a hollow can be claimed")]
+    #[error("only a hollow hex can be claimed")]
     ClaimNotHollow,
     #[error("the hex has an owner already")]
     AlreadyOwned,
@@ -133,11 +136,11 @@ pub(crate) enum Refusal {
     // These refuse making and destroying connections and bridges.
     #[error("{}", EndBlockage::NoLayerBelow)]
     NoLayerBelow,
-    #[error("both ends must be passable, but {0}")]
+    #[error("both ends of the connection must be passable, but {0}")]
     EndBlocked(EndBlockage),
-    #[error("there is one here already")]
+    #[error("there is a connection of this kind here already")]
     AlreadyConnected,
-    #[error("{drill} is spent: it can march, but not drill")]
+    #[error("{drill} has used up its drillings: it can march, but not drill")]
     DrillSpent { drill: String },
     #[error("a builder must stand on a hex that their player owns")]
     BuilderOnForeignGround,
@@ -147,11 +150,11 @@ pub(crate) enum Refusal {
     AlreadyBridged,
     #[error("no mine shaft leads down from this hex")]
     NoShaft,
-    #[error("only its holder can collapse a shaft, and nobody holds its upper hex")]
+    #[error("only the owner of a shaft's upper hex can collapse the shaft, and that hex has no owner")]
     ShaftUnowned,
     #[error("the shaft is held by {holder}")]
     ShaftHeldByOther { holder: String },
-    #[error("its lower end is no hollow on a floor")]
+    #[error("the shaft's lower end is not a hollow hex on a floor")]
     ShaftFootNotHollow,
 
     // These refuse marches.
@@ -165,35 +168,41 @@ pub(crate) enum Refusal {
     NoRoute(#[from] NoRoute),
 
     // These refuse only the orders of timed plans.
-    #[error("only a unit can do that")]
+    #[error("only a unit can carry out this order")]
     NeedsUnit,
-    #[error("only a city can do that")]
+    #[error("only a city can carry out this order")]
     NeedsCity,
-    #[error("it takes {}", if kinds.is_empty() { "a unit that the ruleset lacks".into() } else { kinds.join(" or ") })]
+    #[error(
+        "this order needs a unit of the kind {}",
+        if kinds.is_empty() { "that the ruleset lacks".into() } else { kinds.join(" or ") }
+    )]
     WrongUnit { kinds: Vec<String> },
-    #[error("it acts only for its own player")]
+    #[error("the order names another player in `by`, but a unit or a city acts only for its own player")]
     ForOtherPlayer,
     #[error(transparent)]
     InvalidOrder(Box<ClauseError>),
-    #[error("it has no weapon")]
+    #[error("the unit has no weapon")]
     Unarmed,
-    #[error("it has no strength to attack with")]
+    #[error("the unit's attack strength is 0, so it cannot attack")]
     CannotAttack,
-    #[error("no enemy holds {0}")]
+    #[error("there is no enemy to attack at {0}")]
     NothingToAttack(Place),
     #[error("a unit attacks only enemies, and {target} is on the same side")]
     TargetIsFriend { target: String },
     #[error("{blocker} blocks the way at {place}")]
     Blocked { blocker: String, place: Place },
-    #[error("the search for a route gives up after {} hexes", thousands(MAX_HEXES_SEARCHED))]
+    #[error(
+        "the goal is too far away: the search for a route gives up after {} hexes",
+        thousands(MAX_HEXES_SEARCHED)
+    )]
     GoalTooFar,
-    #[error("it takes a hex that its player owns")]
+    #[error("the hex must belong to the player who gives the order")]
     NotOwnHex,
-    #[error("no hex is claimed from under a hostile unit")]
+    #[error("a hex cannot be claimed while a hostile unit stands on it")]
     ClaimUnderEnemy,
-    #[error("a player buys only a hex that touches their ground")]
+    #[error("a player can buy only a hex that touches their own territory")]
     PurchaseNotTouching,
-    #[error("it takes {}, which is unknown to {player}", tech.title())]
+    #[error("this work needs the tech {}, which is unknown to {player}", tech.title())]
     NeedsTech { tech: Id, player: String },
     #[error("this work cannot be done on a hex of {ground}")]
     UnsuitableGround { ground: String },
@@ -203,21 +212,24 @@ pub(crate) enum Refusal {
     StateForbidsBuilding { state: String },
     #[error("only hexes below ground have a state, and the layer {layer} is not below ground")]
     StateAboveGround { layer: String },
-    #[error("the hex has that already")]
+    #[error("the hex has that improvement already")]
     AlreadyImproved,
-    #[error("it takes {} on the hex first", .0.title())]
+    #[error("this work needs {} on the hex first", .0.title())]
     NeedsExtra(Id),
-    #[error("it takes a river, open water or irrigation beside the hex")]
+    #[error("this work needs a river, open water or irrigation beside the hex")]
     NoWater,
-    #[error("it takes at least {count} of the neighbours to be {ground}")]
+    #[error("this work needs at least {count} of the neighbouring hexes to be {ground}")]
     TooFewNeighbours { count: u8, ground: &'static str },
     #[error("the hex has no free slot for a building")]
     NoBuildingSlot,
-    #[error("there is no free hex for it to stand on")]
+    #[error("there is no free hex for the arriving units to stand on")]
     NoRoom,
 
     // These can refuse many kinds of step.
-    #[error("it takes a unit {position} the hex on {layer}: {}{}", kinds.join(" or "), not_that(named))]
+    #[error(
+        "this step needs a unit {position} the hex on {layer}, of the kind {}{}",
+        kinds.join(" or "), not_that(named)
+    )]
     NoWorker { position: WorkerPosition, layer: String, kinds: Vec<String>, named: Id },
     #[error(transparent)]
     DigBlocked(#[from] DigBlocked),
@@ -235,7 +247,7 @@ pub(super) const MAX_BEATS: usize = 2_000_000;
 
 /// Ends the message of [`Refusal::NoWorker`], for a step that names its unit.
 fn not_that(named: &Id) -> String {
-    if named.is_none() { String::new() } else { format!(", and {named} is not that") }
+    if named.is_none() { String::new() } else { format!(", and {named} is not such a unit") }
 }
 
 impl From<ClauseError> for Refusal {

@@ -174,7 +174,7 @@ pub(crate) fn scenario_problems(map: &Map, progress: &Progress) -> Result<Vec<Pr
     for objective in scenario.objectives.iter().filter(|objective| names.check(*objective).is_ok()) {
         if run.holds_at_start(&objective.when) {
             let message = format!(
-                "The objective “{}” holds at the start, so every run ends on turn 1",
+                "The objective “{}” is already met at the start, so every run ends on turn 1",
                 objective.title()
             );
             problems.push(Problem::of_scenario(

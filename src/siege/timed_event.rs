@@ -25,11 +25,14 @@ pub(crate) enum RunError {
     )]
     EndlessTrigger { trigger: Id, turn: u32 },
     #[error(
-        "on turn {turn} the trigger {trigger:?} passes the limit of {} units that arrive in a run",
+        "on turn {turn} the trigger {trigger:?} passes the limit of {} units that may arrive in one run",
         thousands(MAX_ARRIVALS)
     )]
     TooManyArrivals { trigger: Id, turn: u32 },
-    #[error("on turn {turn} the run passes its limit of {} {what}; give it fewer turns or orders", thousands(*max))]
+    #[error(
+        "on turn {turn} the run passes its limit of {} {what}; give it fewer turns or orders",
+        thousands(*max)
+    )]
     TooLong { turn: u32, max: usize, what: &'static str },
 }
 
@@ -76,7 +79,7 @@ impl Ending {
                 format!("A win for {}", sides.join(" and "))
             }
             Self::Draw => "No side wins".into(),
-            Self::Undecided => "The turns run out".into(),
+            Self::Undecided => "The turns run out with no winner".into(),
         }
     }
 }

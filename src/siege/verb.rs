@@ -109,21 +109,21 @@ verbs! {
     Strike Collapse "Collapse" [] "Click a column to make it fall, with no roll";
     Strike CaveIn "Cave-in" [] "Click a column to damage it from below";
     Strike Demolish "Demolish" [Layer] "Click a hollow hex to turn it to rubble";
-    Action Trap "Set a trap" [Layer] "Click an owned hollow, to be brought down on an enemy who walks in";
-    Action Seal "Seal" [Layer] "Click an owned, empty hollow to make it rock for good";
+    Action Trap "Set a trap" [Layer] "Click an owned hollow hex to set a trap, which brings the roof down on an enemy who walks in";
+    Action Seal "Seal" [Layer] "Click an owned, empty hollow hex to turn it to rock that can never be dug again";
     Action Excavate "Excavate" [Layer, Player] "Click solid rock under a player's land to hollow it";
-    Action Shore "Shore" [Layer, Unit] "Click a rough or cracked hollow that {a builder} stands on";
-    Action Clear "Clear" [Layer, Unit] "Click rubble beside {a builder}";
-    Action Fill "Fill a ravine" [Unit] "Click a ravine beside {a builder}";
-    Action Discover "Discover" [Layer, Unit] "Click a natural cave under or beside {a discoverer}";
-    Action Claim "Claim" [Layer, Player] "Click an unowned hollow that the player has discovered";
+    Action Shore "Shore" [Layer, Unit] "Click a rough or cracked hollow hex that {a builder} stands on, to shore up its roof";
+    Action Clear "Clear" [Layer, Unit] "Click rubble beside {a builder}, to clear it";
+    Action Fill "Fill a ravine" [Unit] "Click a ravine beside {a builder}, to fill it so that light units can cross";
+    Action Discover "Discover" [Layer, Unit] "Click a natural cave under or beside {a discoverer}, to make it known to that unit's player";
+    Action Claim "Claim" [Layer, Player] "Click an unowned hollow hex that the player has discovered, to give it to that player";
     Action Dig "Dig a tunnel" [Layer, Unit] "Click rock beside {a sapper}, who digs in";
     Action DigDown "Dig down" [Layer, Unit] "Click {a sapper}, who digs to the layer below";
     Action Drill "Drill down" [Layer, Unit] "Click a hex beside {a drill}, to breach the layer below";
-    Action BuildShaft "Build a shaft" [Layer, Unit] "Click an owned hex that {a builder} stands on";
-    Action BuildBridge "Build a bridge" [Layer, Unit] "Click a river beside {a builder} on an owned hex";
+    Action BuildShaft "Build a shaft" [Layer, Unit] "Click an owned hex that {a builder} stands on, to build a mine shaft down from it";
+    Action BuildBridge "Build a bridge" [Layer, Unit] "Click a river to bridge it, beside {a builder} who stands on an owned hex";
     Action March "March" [Layer, Unit] "Click a unit, then where it is to go";
-    Action Seize "Seize a shaft" [Layer, Unit] "Click a unit, then the upper end of a mine shaft";
+    Action Seize "Seize a shaft" [Layer, Unit] "Click a unit, then the upper end of the mine shaft that it is to seize";
     Action CollapseShaft "Collapse a shaft" [Layer, Player] "Click the upper end of a mine shaft, which its holder destroys";
 }
 

@@ -36,22 +36,38 @@ pub(crate) struct Metric {
 const YIELD_METRICS: usize = 4;
 
 pub(crate) const FAIRNESS_METRICS: [Metric; 9] = [
-    Metric { id: "food", name: "Food", help: "Of all hexes within 12 turns, and the water beside them" },
+    Metric {
+        id: "food",
+        name: "Food",
+        help: "The food of all hexes within 12 turns of the start, and of the water beside them",
+    },
     Metric {
         id: "production",
         name: "Production",
-        help: "Of all hexes within 12 turns, and the water beside them",
+        help: "The production of all hexes within 12 turns of the start, and of the water beside them",
     },
-    Metric { id: "trade", name: "Trade", help: "Of all hexes within 12 turns, and the water beside them" },
-    Metric { id: "gold", name: "Gold", help: "Of all hexes within 12 turns" },
+    Metric {
+        id: "trade",
+        name: "Trade",
+        help: "The trade of all hexes within 12 turns of the start, and of the water beside them",
+    },
+    Metric { id: "gold", name: "Gold", help: "The gold of all hexes within 12 turns of the start" },
     Metric {
         id: "turns_to_entrance",
         name: "To entrance",
-        help: "Turns to the nearest way down from the surface",
+        help: "Turns from the start to the nearest way down from the surface",
     },
-    Metric { id: "entrances", name: "Entrances", help: "Ways down from the surface within 12 turns" },
-    Metric { id: "cavern", name: "Cavern", help: "Hollow hexes within 12 turns" },
-    Metric { id: "ore", name: "Ore", help: "Hexes of ore within 12 turns, or in the wall beside them" },
+    Metric {
+        id: "entrances",
+        name: "Entrances",
+        help: "Ways down from the surface within 12 turns of the start",
+    },
+    Metric { id: "cavern", name: "Cavern", help: "Hollow hexes within 12 turns of the start" },
+    Metric {
+        id: "ore",
+        name: "Ore",
+        help: "Hexes of ore within 12 turns of the start, or in a wall beside such a hex",
+    },
     Metric {
         id: "ways_in",
         name: "Ways in",

@@ -119,7 +119,7 @@ impl OverlaySource for PlaneOverlay<'_> {
     fn legend(&self) -> Vec<(Option<Colour>, String)> {
         let mut legend = vec![(None, self.map.custom_plane_name(&self.scale.plane))];
         if self.declared.is_none() {
-            legend.push((None, "Its mod is missing".to_owned()));
+            legend.push((None, "The mod that defines this plane is missing".to_owned()));
         }
         let values = self.legend_values();
         for value in values.iter().take(MAX_LEGEND_ENTRIES) {

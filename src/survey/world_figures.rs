@@ -17,13 +17,17 @@ use crate::progress::Progress;
 pub(crate) const WORLD_FIGURES: [(&str, &str); 10] = [
     ("land", "The share of the surface that is dry"),
     ("starts", "How many starts there are"),
-    ("fairness", "The poorest start's yields within 12 turns, over the richest's"),
-    ("unreachable", "Hexes of cave floor that cannot be walked to, sealed pockets aside"),
+    (
+        "fairness",
+        "The yields within 12 turns of the poorest start, divided by those of the richest; 1 is perfectly \
+         fair",
+    ),
+    ("unreachable", "Hexes of cave floor that cannot be walked to, not counting sealed pockets"),
     ("pockets", "Caves that are sealed on purpose"),
     ("errors", "Errors that `doline check` finds"),
-    ("warnings", "Warnings that it finds"),
+    ("warnings", "Warnings that `doline check` finds"),
     ("two_floors", "The share of columns that are hollow on two floors or more"),
-    ("three_floors", "The share that are hollow on three or more"),
+    ("three_floors", "The share of columns that are hollow on three floors or more"),
     (
         "cascade",
         "How many columns fall when one does, on average, with no techs: 1.67 in a corridor, 18.64 in an endless hall",
@@ -35,16 +39,16 @@ pub(crate) const WORLD_FIGURES: [(&str, &str); 10] = [
 pub(crate) const LAYER_FIGURES: [(&str, &str); 12] = [
     ("hollow", "The share of the layer that is hollow"),
     ("water", "The share of the hollow that is water"),
-    ("networks", "Caves that cannot be walked between on this layer"),
+    ("networks", "Separate caves, with no way from one to another on this layer"),
     ("entrances", "Connections from the layer above"),
     ("ore", "Hexes of ore"),
     ("corridors", "The share of the floor that is one hex wide"),
     ("loops", "Islands of rock or water that can be walked round"),
     ("chokes", "Hexes whose loss would cut a cave in two"),
     ("dead_ends", "Hexes with one way out"),
-    ("detour", "Walking distance over straight distance"),
+    ("detour", "The walking distance between two places, divided by the straight distance"),
     ("chambers", "Halls at least three hexes wide"),
-    ("chamber_ratio", "The largest chamber over the median one"),
+    ("chamber_ratio", "The size of the largest chamber, divided by that of the median chamber"),
 ];
 
 /// The figures of one map. They are rounded to four decimals, so that what is compared is what is printed.

@@ -64,8 +64,9 @@ fn a_conflict_stops_git_keeps_ours_and_is_listed_by_check() {
     assert!(folder.text("a.map.ron").contains("\"hmgppphhmmmmmm\""));
     let (out, _) = folder.outcome("check a.map.ron", 1);
     assert!(
-        out.contains("surface (0, 0): error: A merge kept ours. Theirs has terrain mountains")
-            && out.contains("1 error"),
+        out.contains(
+            "surface (0, 0): error: A merge kept ours in a conflict here. Theirs has terrain mountains"
+        ) && out.contains("1 error"),
         "{out}"
     );
 }

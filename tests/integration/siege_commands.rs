@@ -31,7 +31,8 @@ fn a_failure_gives_expected_and_actual_and_a_command_that_replays_it() {
     folder.write("trap.siege.ron", folder.text("trap.siege.ron").replace("Dies(", "Lives("));
     let (out, _) = folder.outcome("test trap.siege.ron defence.siege.ron --junit out.xml", 1);
     assert!(
-        out.contains("expected: first lives\n    actual: it is lost") && out.contains("1 passed, 1 failed"),
+        out.contains("expected: first lives\n    actual: the unit is lost")
+            && out.contains("1 passed, 1 failed"),
         "{out}"
     );
     let replay = out.lines().find_map(|line| line.trim().strip_prefix("replay: doline ")).unwrap();

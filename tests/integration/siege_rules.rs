@@ -35,13 +35,13 @@ fn a_drill_is_spent_and_stays_so_on_the_saved_map() {
         "again.siege.ron",
         r#"(format: 2, map: "after.map.ron", steps: [Drill(at: (3, 0), layer: "surface")])"#,
     );
-    assert!(folder.run("siege again.siege.ron").contains("Siege Drill is spent"));
+    assert!(folder.run("siege again.siege.ron").contains("Siege Drill has used up its drillings"));
 }
 
 #[test]
 fn a_march_and_a_route_name_the_tech_that_a_shaft_takes() {
     let folder = cases();
-    let cause = "the Mine Shaft at (1, 0) on Surface takes Underground Movement, which is unknown to Dwarves";
+    let cause = "the Mine Shaft at (1, 0) on Surface needs the tech Underground Movement, which is unknown to Dwarves";
     let route = "route shaft_notech.map.ron --unit w --to 2,0 --layer l1";
     assert!(folder.run("siege shaft_notech.siege.ron").contains(cause) && folder.run(route).contains(cause));
     assert_eq!(folder.json(route), json!({"route": null, "cause": cause}));
@@ -87,7 +87,7 @@ fn a_comparison_notes_that_a_mod_holds_on_both_sides_and_its_advice_works() {
     let errors = |options: &str| folder.outcome(&format!("siege offence.siege.ron --runs 50 {options}"), 0).1;
     for other in ["offence.siege.ron", "offence.map.ron --json"] {
         let note = errors(&format!("--mod firm.mod.ron --against {other}"));
-        assert!(note.starts_with("note: --mod holds on both sides"), "{note}");
+        assert!(note.starts_with("note: --mod applies to both sides"), "{note}");
     }
     assert_eq!(errors("--mod firm.mod.ron") + &errors("--against offence.siege.ron"), "");
 

@@ -81,9 +81,9 @@ pub(crate) enum PlaneValue {
 /// Why no plane could hold what a text or a number says.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum UnreadableValue {
-    #[error("a plane's numbers are from -9,999,999 to 9,999,999")]
+    #[error("a plane's numbers must be from -9,999,999 to 9,999,999")]
     TooLarge,
-    #[error("a plane's value is one number or one word")]
+    #[error("a plane's value must be one number or one word")]
     NotOneWord,
 }
 

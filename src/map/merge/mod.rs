@@ -26,8 +26,8 @@ use crate::text::Comments;
 /// The refusal of a merge whose result would depend on a mod that could not be loaded.
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "nothing was merged: a mod that the map names is missing or at fault, and the merge of {layer} {at} \
-     depends on the defaults that it may set"
+    "nothing was merged: a mod that the map names is missing or has an error, and the merge of {layer} \
+     {at} depends on the defaults that the mod may set"
 )]
 struct MergeNeedsMods {
     layer: Id,

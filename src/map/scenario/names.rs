@@ -16,11 +16,11 @@ use crate::text::{UnknownName, thousands};
 /// Why a field of a clause does not fit its map.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum ClauseError {
-    #[error("it needs a {0}")]
+    #[error("a {0} must be given here")]
     Missing(&'static str),
     #[error("`{field}` is {value}, but must be from {min} to {}", thousands(*max as usize))]
     OutOfRange { field: &'static str, value: u32, min: u32, max: u32 },
-    #[error("a list has at most {} items", thousands(MAX_ITEMS))]
+    #[error("a list may have at most {} items", thousands(MAX_ITEMS))]
     TooLong,
     #[error(transparent)]
     OutsideMap(#[from] OutsideMap),

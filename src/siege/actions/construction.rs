@@ -70,7 +70,7 @@ impl<'a> Action<'a> {
             Err(refusal) => self.builder(self.layer.below(), WorkerPosition::Beside).map_err(|_| refusal)?,
         };
         self.paint(self.spot(), Plane::Extras, fill);
-        let text = format!("{} fills the ravine: only light units pass", self.title(builder));
+        let text = format!("{} fills the ravine, so that light units can cross it", self.title(builder));
         self.log_done(text, self.map.rules().efforts.fill);
         Ok(())
     }

@@ -35,7 +35,10 @@ impl Action<'_> {
         if let MoveKind::Through(connection) = move_kind
             && travel::connection_kind(self.map, connection).is_some_and(|kind| kind.single_use)
         {
-            self.log_consequence(connection.at, format!("The {} closes behind it", self.title(connection)));
+            self.log_consequence(
+                connection.at,
+                format!("The {} closes behind the unit", self.title(connection)),
+            );
             self.push(connection.at, EventKind::Removed { object: Arc::clone(connection) });
         }
     }
@@ -45,7 +48,7 @@ impl Action<'_> {
         let is_trap = travel::is_trap_for(self.map, &unit.owner, spot);
         if is_trap {
             let holder = self.map.owner_title(&self.map.hex(layer, at).owner);
-            self.log_consequence(at, format!("A trap is sprung by {holder}"));
+            self.log_consequence(at, format!("A trap is sprung, which was set by {holder}"));
             self.effects.demolishes = Some(spot);
         }
         is_trap

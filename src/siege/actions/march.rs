@@ -61,7 +61,7 @@ impl Action<'_> {
         let (_, at) = end.spot;
         let hp = unit.hp.saturating_sub(u8::try_from(end.heat).unwrap_or(u8::MAX));
         if hp == 0 {
-            self.log_consequence(at, "The heat is too much for it".into());
+            self.log_consequence(at, "The heat on the route kills the unit".into());
             self.push(at, EventKind::Lost { object: unit });
             return;
         }

@@ -143,7 +143,7 @@ impl Action<'_> {
         self.hollow_out(self.spot());
         self.paint(self.spot(), Plane::Owner, player);
         self.log_done(
-            format!("{} is excavated by {}", layer.name, map.owner_title(player)),
+            format!("The hex on {} is excavated by {}", layer.name, map.owner_title(player)),
             layer.excavation,
         );
         Ok(())
@@ -213,7 +213,10 @@ impl Action<'_> {
         require(!map.kind(layer.blank()).hollow, Refusal::SealWithoutRock)?;
         self.paint(self.spot(), Plane::State, &layer.kind.state);
         self.paint(self.spot(), Plane::Extras, seal);
-        self.log_done(format!("Sealed: {} is rock for good", layer.kind.name), map.rules().efforts.seal);
+        self.log_done(
+            format!("Sealed: the hex on {} is rock that can never be dug again", layer.kind.name),
+            map.rules().efforts.seal,
+        );
         Ok(())
     }
 }

@@ -38,7 +38,7 @@ impl Action<'_> {
         self.connect_down(drill, Users::HeavyUnits, self.map.rules().efforts.drill)?;
         self.replace(drill, travel::after_drilling(drill));
         if drillings_left == 1 {
-            self.log_consequence(drill.at, format!("{} is spent", self.title(drill)));
+            self.log_consequence(drill.at, format!("{} has used up its drillings", self.title(drill)));
         }
         Ok(())
     }

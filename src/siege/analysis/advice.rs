@@ -32,7 +32,7 @@ const MAX_EXAMINED: usize = 20 * MAX_CANDIDATES;
 const MAX_CHOSEN_COLUMNS: usize = 3;
 
 #[derive(Debug, thiserror::Error)]
-#[error("no floor there is undermined, so nothing can fall")]
+#[error("no floor in that area is undermined, so nothing can fall")]
 struct NothingToDefend;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -77,9 +77,12 @@ pub(crate) struct AdviceReport {
 
 impl AdviceReport {
     pub fn describe(&self) -> String {
-        let threat =
-            if self.is_against_plan { "Under the plan" } else { "When any one column in or by it falls" };
-        format!("{threat}, it loses {} columns.", self.loses)
+        let threat = if self.is_against_plan {
+            "Under the plan"
+        } else {
+            "When any one column in or beside the area falls"
+        };
+        format!("{threat}, the area loses {} columns.", self.loses)
     }
 }
 

@@ -145,7 +145,7 @@ impl OddsComparison {
             .filter(|(_, change)| change.abs() >= MIN_SHOWN_CHANGE)
             .collect();
         let largest = changes.values().map(|change| change.abs()).fold(0.01, f64::max);
-        Heatmap::new("Chance of falling, B less A".into(), HeatmapScale::Change(largest), move |_, at| {
+        Heatmap::new("Chance of falling, B minus A".into(), HeatmapScale::Change(largest), move |_, at| {
             changes.get(&at).copied()
         })
     }

@@ -15,7 +15,10 @@ use crate::siege::{Ending, Expectation, Loss, Plan, Timeline, TurnRecord};
 const MAX_OUTCOME_MIB: usize = 8;
 
 #[derive(Debug, thiserror::Error)]
-#[error("the changes of this run would take more than {MAX_OUTCOME_MIB} MiB of the plan")]
+#[error(
+    "this run has too many changes to pin: they would take more than {MAX_OUTCOME_MIB} MiB in the plan's \
+     file"
+)]
 struct OutcomeTooLarge;
 
 /// Finds all that a run has changed, as far as its timeline has come.

@@ -150,7 +150,7 @@ impl Risk {
 
     pub fn heatmap(self: Arc<Self>) -> Heatmap {
         let largest = self.cascade_sizes().map(|(_, size)| size).fold(1.0, f64::max).ceil();
-        let title = format!("Columns that fall with it, {} runs", self.runs);
+        let title = format!("Columns that fall when this one does, mean of {} runs", self.runs);
         Heatmap::new(title, HeatmapScale::Columns(largest), move |_, at| self.cascade_size(at))
     }
 
@@ -190,7 +190,7 @@ pub(crate) struct Weakness {
 impl Weakness {
     pub fn describe(&self) -> String {
         format!(
-            "about {:.0} shots at {} take {:.1} ± {:.1} of its columns",
+            "about {:.0} shots at {} bring down {:.1} ± {:.1} of the city's columns",
             self.shots, self.at, self.columns, self.error
         )
     }

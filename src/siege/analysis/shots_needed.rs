@@ -26,8 +26,12 @@ impl ShotsNeeded {
         let at = self.at;
         let text = match self.shots {
             [None, _] => format!("{weapon} cannot bring {at} down"),
-            [Some(even), None] => format!("{weapon} at {at}: {even} shots for 50%, and never 90%"),
-            [Some(even), Some(sure)] => format!("{weapon} at {at}: {even} shots for 50%, {sure} for 90%"),
+            [Some(even), None] => {
+                format!("{weapon} at {at}: {even} shots for a 50% chance of a fall, and never 90%")
+            }
+            [Some(even), Some(sure)] => {
+                format!("{weapon} at {at}: {even} shots for a 50% chance of a fall, {sure} for 90%")
+            }
         };
         if self.has_splash { text + ", by direct hits alone" } else { text }
     }

@@ -58,10 +58,10 @@ fn describe_run(expectation: &Expectation, summary: &Summary, map: &Map) -> Stri
     };
     match summary.probes[..] {
         [moment] if matches!(expectation, Expectation::On { .. }) => {
-            if moment.is_some() { "it holds" } else { "it does not hold" }.into()
+            if moment.is_some() { "the condition holds" } else { "the condition does not hold" }.into()
         }
         [moment] => format!("it {}", when(moment)),
-        [first, second] => format!("the first {}, and the second {}", when(first), when(second)),
+        [first, second] => format!("the first condition {}, and the second {}", when(first), when(second)),
         _ => format!("{} on turn {}", summary.ending.describe(map), summary.last_turn),
     }
 }

@@ -151,9 +151,12 @@ impl Judge<'_> {
 
     fn lives(&self, unit: &Id) -> Observation {
         let Ok(unit) = self.timeline.map().require_object(Class::Unit, unit) else {
-            return Observation::new(false, "it is lost");
+            return Observation::new(false, "the unit is lost");
         };
-        Observation::new(true, format!("it is at {} on {}, with {} HP", unit.at, unit.layer.title(), unit.hp))
+        Observation::new(
+            true,
+            format!("the unit is at {} on {}, with {} HP", unit.at, unit.layer.title(), unit.hp),
+        )
     }
 
     fn ends_at(&self, id: &Id, target: &Target, layer: &Id) -> Result<Observation> {
@@ -192,8 +195,8 @@ impl Judge<'_> {
 
     fn is_done(&self, step_index: usize) -> Observation {
         match self.timeline.refusal(step_index) {
-            Some(refusal) => Observation::new(false, format!("it is refused: {refusal}")),
-            None => Observation::new(true, "it is done"),
+            Some(refusal) => Observation::new(false, format!("the step is refused: {refusal}")),
+            None => Observation::new(true, "the step is done"),
         }
     }
 
@@ -201,7 +204,7 @@ impl Judge<'_> {
         let outcome = outcome_of(&self.timeline, self.progress)?;
         Ok(match outcome.first_difference(changes, effort, self.timeline.map()) {
             Some(difference) => Observation::new(false, difference),
-            None => Observation::new(true, "it does"),
+            None => Observation::new(true, "the run makes those changes"),
         })
     }
 

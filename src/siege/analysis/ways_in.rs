@@ -38,23 +38,23 @@ impl WayIn {
 enum NoWayIn {
     #[error("the city has nothing below ground")]
     NoCaves,
-    #[error("the attacker has no unit in place for it")]
+    #[error("the attacker has no suitable unit on a layer from which this attack can start")]
     NoUnit,
     #[error("every way over land is blocked")]
     LandBlocked,
-    #[error("no free way leads there from a natural entrance")]
+    #[error("no free way leads to the city's caves from a natural entrance")]
     EntrancesBlocked,
-    #[error("every dig is barred or cancelled")]
+    #[error("every dig is stopped, by rock that cannot be dug or by an enemy who cancels it")]
     DigsBlocked,
-    #[error("the drill is spent")]
+    #[error("the drill has used up its drillings")]
     DrillSpent,
-    #[error("every drilling is barred or cancelled, or the drill is spent on the way")]
+    #[error("every drilling is blocked or cancelled, or the drill uses up its drillings on the way")]
     DrillingsBlocked,
-    #[error("no free way leads there from a shaft")]
+    #[error("no free way leads to the city's caves from a shaft")]
     ShaftsBlocked,
-    #[error("no free way leads there from a breach")]
+    #[error("no free way leads to the city's caves from a breach")]
     BreachesBlocked,
-    #[error("the heat would kill it")]
+    #[error("the heat on the way would kill the unit")]
     DeadlyHeat,
     #[error("the attacker lacks the tech to use shafts")]
     NoShaftTech,

@@ -21,14 +21,14 @@ fn each_action_is_refused_with_its_rule_and_changes_nothing() {
         ("works", r#"Excavate(at: (9, 4), layer: "l1")"#, "only solid rock"),
         ("works", r#"Excavate(at: (1, 1), layer: "l1", by: "dwarves")"#, "land that they own"),
         ("works", r#"Excavate(at: (9, 1), layer: "l1", by: "raiders")"#, "land that they own"),
-        ("works", r#"Excavate(at: (9, 1), layer: "l2")"#, "the floor above must be hollow"),
-        ("trap", r#"Excavate(at: (9, 4), layer: "l2")"#, "takes Deep Warrens"),
+        ("works", r#"Excavate(at: (9, 1), layer: "l2")"#, "only if the floor above it is hollow"),
+        ("trap", r#"Excavate(at: (9, 4), layer: "l2")"#, "needs the tech Deep Warrens"),
         (
             "works",
             r#"Excavate(at: (9, 4), layer: "l2"), Excavate(at: (9, 4), layer: "l3")"#,
-            "excavating L3 takes a Mason Lodge of level 4",
+            "excavating L3 needs a Mason Lodge of level 4",
         ),
-        ("works", r#"Shore(at: (9, 4), layer: "l1")"#, "a unit on the hex on L1: Engineer"),
+        ("works", r#"Shore(at: (9, 4), layer: "l1")"#, "a unit on the hex on L1, of the kind Engineer"),
         ("works", r#"Shore(at: (10, 4), layer: "l1")"#, "raw or cracked"),
         ("works", r#"Clear(at: (8, 4), layer: "l1")"#, "a unit beside the hex"),
         ("works", r#"Clear(at: (9, 4), layer: "l1")"#, "only rubble"),
@@ -44,15 +44,15 @@ fn each_action_is_refused_with_its_rule_and_changes_nothing() {
         ("works", r#"Discover(at: (9, 4), layer: "l1")"#, "no natural cave"),
         ("works", r#"Claim(at: (7, 4), layer: "l1", by: "dwarves")"#, "discovered"),
         ("works", r#"Claim(at: (9, 4), layer: "l1", by: "raiders")"#, "an owner already"),
-        ("works", r#"BuildShaft(at: (10, 4), layer: "l1")"#, "both ends must be passable"),
+        ("works", r#"BuildShaft(at: (10, 4), layer: "l1")"#, "both ends of the connection must be passable"),
         ("works", r#"BuildBridge(at: (9, 4), layer: "l1")"#, "an underground river"),
         ("works", r#"March(to: (7, 4), layer: "l1", unit: "mason")"#, "Rubble blocks the way at (8, 4)"),
         ("works", r#"March(to: (8, 4), layer: "l1", unit: "mason")"#, "cannot stand"),
         ("works", r#"March(to: (7, 3), layer: "surface", unit: "gun")"#, "blocks the hex"),
         ("sapper", r#"Dig(at: (9, 4), layer: "l1")"#, "Tunnel Sapper"),
-        ("sapper", r#"DigDown(at: (6, 4), layer: "surface", unit: "escort")"#, "escort is not that"),
+        ("sapper", r#"DigDown(at: (6, 4), layer: "surface", unit: "escort")"#, "escort is not such a unit"),
         ("drill", r#"Drill(at: (10, 4), layer: "surface")"#, "Siege Drill"),
-        ("drill", r#"Drill(at: (6, 4), layer: "surface")"#, "both ends must be passable"),
+        ("drill", r#"Drill(at: (6, 4), layer: "surface")"#, "both ends of the connection must be passable"),
         ("shaft", r#"Seize(at: (7, 4), layer: "surface", unit: "raider")"#, "no mine shaft"),
         ("shaft", r#"CollapseShaft(at: (8, 4), layer: "surface", by: "raiders")"#, "held by Dwarves"),
     ];
@@ -231,7 +231,7 @@ fn a_wounded_unit_has_no_way_in_through_heat_that_a_fresh_one_survives() {
             ways_in(&map, &TechOverrides::new(), &"keep".into(), &"raider".into(), &Progress::default());
         let way = &ways.unwrap()[AttackVector::Tunnel.index()];
         assert_eq!(way.route.is_some(), survives, "{hp} HP: {:?}", way.remarks);
-        assert_eq!(way.remarks == ["the heat would kill it"], !survives);
+        assert_eq!(way.remarks == ["the heat on the way would kill the unit"], !survives);
     }
 }
 

@@ -185,7 +185,7 @@ fn what_is_pinned_holds_until_the_map_changes() {
     let failures = failures(&map);
     assert!(
         failures.contains(&"1 unit lost".into())
-            && failures.iter().any(|failure| failure.ends_with("pinned, and no other"))
+            && failures.iter().any(|failure| failure.ends_with("pinned in the plan"))
             && failures.iter().any(|failure| failure.ends_with("columns lost on average")),
         "{failures:?}"
     );

@@ -45,7 +45,7 @@ fn a_refused_march_names_the_right_that_it_lacks_for_a_connection() {
     for (kind, cause) in [
         (
             "mine_shaft",
-            "the Mine Shaft at (2, 0) on Surface takes Underground Movement, which is unknown to Orcs",
+            "the Mine Shaft at (2, 0) on Surface needs the tech Underground Movement, which is unknown to Orcs",
         ),
         ("cavern_entrance", "the Cavern Entrance at (2, 0) on Surface has not been discovered by Orcs"),
         ("sapper_dig", "the Sapper Dig at (2, 0) on Surface is only for a Tunnel Sapper"),
@@ -56,7 +56,10 @@ fn a_refused_march_names_the_right_that_it_lacks_for_a_connection() {
         assert_eq!(refusal(&map), cause);
     }
     let mut map = corridor("surface");
-    assert_eq!(refusal(&map), "no tunnel, connection or breach leads from where it stands to (7, 0) on L1");
+    assert_eq!(
+        refusal(&map),
+        "no tunnel, connection or breach leads from where the unit stands to (7, 0) on L1"
+    );
     found_city(&mut map, 5);
     assert_eq!(
         refusal(&map),
@@ -90,7 +93,7 @@ fn a_refused_march_names_the_ground_or_the_enemy_in_its_way() {
         (
             Plane::State,
             "solid_rock",
-            "no tunnel, connection or breach leads from where it stands to (7, 0) on L1",
+            "no tunnel, connection or breach leads from where the unit stands to (7, 0) on L1",
         ),
     ] {
         let mut map = corridor("l1");
@@ -111,7 +114,12 @@ fn a_refused_march_names_the_ground_or_the_enemy_in_its_way() {
 #[test]
 fn a_refused_march_names_a_breach_that_is_filled_or_under_water() {
     for (layer, plane, id, cause) in [
-        ("surface", Plane::Extras, "rubble_fill", "the ravine at (3, 0) is filled, so only light units pass"),
+        (
+            "surface",
+            Plane::Extras,
+            "rubble_fill",
+            "the ravine at (3, 0) is filled, so only light units can cross it",
+        ),
         ("l1", Plane::Terrain, "lake", "the breach at (3, 0) is under water"),
     ] {
         let mut map = corridor(layer);

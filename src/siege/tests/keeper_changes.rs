@@ -36,8 +36,8 @@ fn keeper_lines(map: &Map, steps: &str) -> Vec<String> {
 #[test]
 fn a_tunnel_over_a_hold_is_logged_with_the_techs_that_it_switches_off() {
     // One floor under a plain is hit at 40% ÷ 1.2, and two at 40% × 1.25.
-    let expected = "The keeper changes from Dwarves to nobody, on L1: the column loses Stone Shoring, \
-                    Pillar Engineering; the chance of a hit goes from 33.3% to 50%";
+    let expected = "The owner whose techs protect the column changes from Dwarves to nobody, on L1: \
+                    the column loses Stone Shoring, Pillar Engineering; the chance of a hit goes from 33.3% to 50%";
     let mut map = hold(&Rules::built_in());
     map.paint(L1, [at(19, 20)], &Paint::put(Plane::State, "raw_cavern"));
     place(&mut map, "below", "tunnel_sapper", "orcs", "l1", at(19, 20));

@@ -251,7 +251,7 @@ fn the_frozen_format_1_plan_opens_and_saves_unchanged() {
 #[test]
 fn the_frozen_format_2_plan_has_every_step_and_expectation_and_saves_unchanged() {
     let damage = [
-        ("runs: 500", "runs: 0", 8, "`runs` is from 1"),
+        ("runs: 500", "runs: 0", 8, "`runs` must be from 1"),
         ("radius: 1", "radius: 99", 13, "at most 30"),
         ("radius: 1", "radios: 1", 13, "radius"),
         ("Trap(", "Trip(", 17, "Trap"),

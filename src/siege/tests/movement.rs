@@ -132,7 +132,7 @@ fn a_drill_is_spent_by_one_use_but_another_may_take_over() {
     let timeline = Timeline::play_uncancelled(&map, &plan(steps));
     assert_eq!(
         [0, 1, 2].map(|step| refusal_text(&timeline, step)),
-        ["it is done", "Siege Drill is spent: it can march, but not drill", "it is done"]
+        ["it is done", "Siege Drill has used up its drillings: it can march, but not drill", "it is done"]
     );
     place(&mut map, "second", "siege_drill", "none", "surface", AT);
     assert_eq!(Timeline::play_uncancelled(&map, &plan(steps)).refusal(1), None);
@@ -157,7 +157,7 @@ fn a_way_in_drills_no_more_often_than_its_drill_can() {
 
     map.paint(L1, [at(24, 20)], &Paint::put(Plane::State, "raw_cavern"));
     let wasted = Timeline::play_uncancelled(&map, &plan(r#"Drill(at: (24, 20), layer: "surface")"#));
-    assert_eq!(drilled_way(wasted.map()).remarks[0], "the drill is spent");
+    assert_eq!(drilled_way(wasted.map()).remarks[0], "the drill has used up its drillings");
 }
 
 #[test]

@@ -35,16 +35,16 @@ fn a_pinned_result_fails_on_any_other_outcome_and_names_the_first_hex() {
     };
     assert_eq!(
         after(&|map| map.paint(L1, [FAR], &Paint::put(Plane::State, "raw_cavern"))),
-        ["at (40, 30) on L1 it becomes Cracked, but what was pinned is: nothing changes"]
+        ["at (40, 30) on L1 the hex becomes Cracked, but the pinned result is: nothing changes"]
     );
     // The last row of the hall runs from (17, 25) to (22, 25).
     assert_eq!(
         after(&|map| map.paint(L2, [at(22, 25), at(20, 25)], &Paint::put(Plane::State, "solid_rock"))),
-        ["at (20, 25) on L2 nothing changes, but what was pinned is: it becomes Void"]
+        ["at (20, 25) on L2 nothing changes, but the pinned result is: the hex becomes Void"]
     );
     assert_eq!(
         after(&|map| place(map, "sentry", "warrior", "none", "surface", AT)),
-        ["at (20, 20) on Surface sentry lies in the hole, but what was pinned is: nothing changes"]
+        ["at (20, 20) on Surface sentry lies in the hole, but the pinned result is: nothing changes"]
     );
     let another_dies = after(&|map| {
         let spared = Object::clone(&map.objects.at(at(22, 25))[0]);
@@ -53,7 +53,7 @@ fn a_pinned_result_fails_on_any_other_outcome_and_names_the_first_hex() {
         place(map, "guest", "warrior", "none", "l1", at(22, 25));
     });
     assert_eq!(another_dies.len(), 1);
-    assert!(another_dies[0].starts_with("at (22, 25) on L1 it becomes Void and guest is gone, but"));
+    assert!(another_dies[0].starts_with("at (22, 25) on L1 the hex becomes Void and guest is gone, but"));
     assert_eq!(after(&|map| map.paint(TOP, [FAR], &Paint::put(Plane::Terrain, "hills"))), [""; 0]);
 }
 
@@ -67,7 +67,7 @@ fn a_pinned_result_holds_wounds_and_the_turns_of_its_steps() {
 
     let mut slower = map.clone();
     slower.paint(L1, [AT], &Paint::put(Plane::Terrain, "mushroom_forest"));
-    assert_eq!(failures(&slower, &plan), ["the work takes 2 turns, but what was pinned is: 1 turn"]);
+    assert_eq!(failures(&slower, &plan), ["the work takes 2 turns, but the pinned result is: 1 turn"]);
 
     // Half a turn in a lava tube costs 5 HP, and the crack 10.
     map.paint(L1, [AT], &Paint::put(Plane::Terrain, "lava_tube"));
@@ -127,6 +127,6 @@ fn the_frozen_format_3_plan_opens_and_saves_unchanged() {
     let (map, plan) = check_frozen(frozen, "format-1.map.ron", FROZEN_MAP, &damage);
     assert_eq!(
         plan.expect[0].describe(&Names::of(&map)),
-        "the run makes the 12 changes pinned, and no other"
+        "the run makes exactly the 12 changes pinned in the plan"
     );
 }

@@ -15,7 +15,7 @@ fn messages_follow_a_mod_that_renames_things() {
     map.metadata_mut().players.push(Player { id: "dwarves".into(), techs, ..Player::default() });
     map.paint(TOP, [AT], &Paint::put(Plane::Owner, "dwarves"));
     let timeline = Timeline::play_uncancelled(&map, &plan(r#"Excavate(at: (20, 20), layer: "l1")"#));
-    assert_eq!(refusal_text(&timeline, 0), "excavating L1 takes a Delvers' Hall of level 1");
+    assert_eq!(refusal_text(&timeline, 0), "excavating L1 needs a Delvers' Hall of level 1");
 
     assert_eq!(Verb::Drill.help(&rules), "Click a hex beside an Auger, to breach the layer below");
     assert_eq!(AttackVector::Drill.name(&rules), "Auger breach");
@@ -23,7 +23,7 @@ fn messages_follow_a_mod_that_renames_things() {
     map.paint(L1, [AT], &Paint::put(Plane::State, "developed_chamber"));
     map.paint(L1, [AT], &Paint::put(Plane::Owner, "dwarves"));
     let terms = hit_chance(&map, &TechOverrides::new(), AT).unwrap().terms(&map, AT, Impact::PLAIN);
-    assert_eq!(terms[1].name, "Bedrock caps it");
+    assert_eq!(terms[1].name, "Capped by Bedrock");
 }
 
 #[test]

@@ -34,13 +34,13 @@ pub(crate) enum NoRoute {
     NoGoals,
     #[error("{blocker} blocks the hex")]
     GoalOccupied { blocker: String },
-    #[error("it cannot stand in {ground}")]
+    #[error("the unit cannot stand in {ground}")]
     GoalImpassable { ground: String },
-    #[error("no tunnel, connection or breach leads from where it stands to {goal}")]
+    #[error("no tunnel, connection or breach leads from where the unit stands to {goal}")]
     NoPassage { goal: Place },
     #[error(
-        "no tunnel, connection or breach leads from where the unit stands to {goal}, apart from the descent of {city} \
-         at {at}, which only units of {owner} may use"
+        "no tunnel, connection or breach leads from where the unit stands to {goal}, apart from the descent \
+         of {city} at {at}, which only units of {owner} may use"
     )]
     OnlyByDescent { goal: Place, city: String, owner: String, at: Coord },
     /// The obstacles are in the order in which the traveller would meet them.
@@ -61,7 +61,7 @@ pub(crate) enum Obstacle {
     Unbridged { ground: String, place: Place, bridge: String },
     #[error("{ground} blocks the way at {place}")]
     Impassable { ground: String, place: Place },
-    #[error("the ravine at {0} is filled, so only light units pass")]
+    #[error("the ravine at {0} is filled, so only light units can cross it")]
     FilledRavine(Coord),
     #[error("the breach at {0} is under water")]
     FloodedBreach(Coord),
@@ -69,7 +69,7 @@ pub(crate) enum Obstacle {
     DigOpposed(DigBlocked),
     #[error("{reason}, at {place}")]
     Undiggable { reason: DigBlocked, place: Place },
-    #[error("it cannot dig, at {0}")]
+    #[error("the unit cannot dig at {0}")]
     CannotDig(Place),
 }
 
@@ -78,7 +78,7 @@ pub(crate) enum Obstacle {
 pub(crate) enum MissingRight {
     #[error("has not been discovered by {player}")]
     Undiscovered { player: String },
-    #[error("takes {}, which is unknown to {player}", any_of(techs, "a tech that the ruleset lacks"))]
+    #[error("needs the tech {}, which is unknown to {player}", any_of(techs, "that the ruleset lacks"))]
     NeedsTech { techs: Vec<String>, player: String },
     #[error("is held by {holder}, and must be seized first")]
     HeldByOther { holder: String },

@@ -107,21 +107,21 @@ impl<'a> Run<'a> {
                 format!("{} enters the {}: {result}", body.object.own_name(rules), village.name)
             });
         };
-        let Some(row) = self.roll_village(actor, spot) else { return tell(self, "it is empty") };
+        let Some(row) = self.roll_village(actor, spot) else { return tell(self, "nothing is found") };
         let kind = rules.units.find(row.unit.as_str()).filter(|_| self.arrival_count < MAX_ARRIVALS);
         let unknown_techs: Vec<_> = rules.techs.ids().filter(|tech| !self.knows_tech(owner, tech)).collect();
         match (row.find, kind) {
             (VillageFind::Gold, _) => {
-                tell(self, &format!("it gives {} gold", row.amount));
+                tell(self, &format!("its people give {} gold", row.amount));
                 self.stock_mut(owner).change(Commodity::Gold, row.amount.into());
             }
             (VillageFind::Tech, _) if !unknown_techs.is_empty() => {
-                tell(self, "it teaches a tech");
+                tell(self, "its people teach a tech");
                 let choice = self.dice(Choice::Village).with(at.key()).below(unknown_techs.len());
                 self.learn(owner, unknown_techs[choice]);
             }
             (VillageFind::Units, Some(kind)) => {
-                tell(self, &format!("it sends {} × {}", row.amount, kind.name));
+                tell(self, &format!("its people send {} × {}", row.amount, kind.name));
                 for _ in 0..row.amount {
                     self.add_object(Class::Unit, &kind.id, owner, spot);
                 }
@@ -139,17 +139,17 @@ impl<'a> Run<'a> {
                 }
             }
             (VillageFind::City, _) if self.has_room_for_city(spot) => {
-                tell(self, "it becomes a city");
+                tell(self, "the place becomes a city");
                 let id = self.add_object(Class::City, &Id::NONE, owner, spot);
                 self.founded_cities.push(id);
                 self.paint(spot, Paint::Put(Plane::Owner, owner.to_id()));
             }
             (VillageFind::Ambush, _) => {
-                tell(self, "it is an ambush");
+                tell(self, "the unit walks into an ambush");
                 self.hurt(&body.object, 0);
             }
             (VillageFind::Tech | VillageFind::Units | VillageFind::Barbarians | VillageFind::City, _) => {
-                tell(self, "it is empty");
+                tell(self, "nothing is found");
             }
         }
     }

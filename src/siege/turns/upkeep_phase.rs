@@ -91,7 +91,10 @@ impl Run<'_> {
                 let Some(at) = self.nearest_claimable(&city, layer) else { continue };
                 self.note((layer, at), "claim", |run| {
                     let layer = &run.map().layer(layer).kind.name;
-                    format!("The culture of {} claims the hex on {layer}", city.object.own_name(run.rules()))
+                    format!(
+                        "The borders of {} grow to include this hex on {layer}",
+                        city.object.own_name(run.rules())
+                    )
                 });
                 self.paint((layer, at), Paint::Put(Plane::Owner, city.object.owner.to_id()));
             }

@@ -131,7 +131,8 @@ impl Run<'_> {
             self.act_as(Some(actor));
             self.log_timed(*at, |run| {
                 let name = body.object.own_name(run.rules());
-                let text = format!("{name} waits for {cost}; in stock: {}", run.stock(player));
+                let text =
+                    format!("{name} waits for {cost} to pay for the work; in stock: {}", run.stock(player));
                 TimedEvent::Note { layer: None, kind: "wait", text }
             });
         }

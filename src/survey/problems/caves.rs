@@ -171,7 +171,9 @@ pub(super) fn unprotected(inspection: &mut Inspection<'_>) {
         for (holder, hexes) in inspection.areas_where(layer, holder, |_, at| is_exposed(at)) {
             let claims: Vec<_> = hexes.iter().map(|at| (keeper_floor(*at), *at)).collect();
             let name = map.owner_title(&holder);
-            let message = format!("An unclaimed cave above keeps the techs of {name} from protecting this");
+            let message = format!(
+                "The techs of {name} do not protect these hexes, because an unclaimed cave lies above them"
+            );
             inspection.report(layer, hexes, message).fix_by("Claim the cave above", move |map, _| {
                 for &(floor, at) in &claims {
                     map.paint(floor, [at], &Paint::Put(Plane::Owner, holder.to_id()));

@@ -83,7 +83,7 @@ fn wrong_terrain(hex: &HexKind, layer: &LayerKind, rules: &Rules) -> Option<(Id,
     let message = if terrain.realm != layer.realm {
         format!("{} does not belong on {}", terrain.name, layer.name)
     } else if !fits_state {
-        format!("{} needs a hollow", terrain.name)
+        format!("{} needs a hollow hex", terrain.name)
     } else {
         return None;
     };
@@ -108,15 +108,15 @@ fn why_misplaced(extra: &Extra, hex: &HexKind, layer: &LayerKind, rules: &Rules)
         return hex.undermined.then(|| "belongs in solid rock".into());
     }
     if hex.state.is_some() && !hex.hollow {
-        return Some("needs a hollow".into());
+        return Some("needs a hollow hex".into());
     }
     if let Some(terrain) = hex.terrain.map(|terrain| &rules.terrains[terrain])
         && !terrain.can_take(extra)
     {
-        return Some(format!("does not suit {}", terrain.name));
+        return Some(format!("does not suit the terrain {}", terrain.name));
     }
     if !extra.needs.is_none() && !hex.has_extra(&extra.needs) {
-        return Some(format!("needs {} under it", extra.needs.title()));
+        return Some(format!("needs {} on the same hex", extra.needs.title()));
     }
     None
 }
@@ -206,7 +206,7 @@ pub(super) fn too_many(inspection: &mut Inspection<'_>) {
             continue;
         }
         let id = extra.id.clone();
-        let message = format!("{} is on {count} hexes, but a map may have {limit}", extra.name);
+        let message = format!("{} is on {count} hexes, but a map may have at most {limit}", extra.name);
         let problem = inspection.report_without_place(&extra.id, message);
         problem.fix_by(format!("Thin them to {limit}"), move |map, _| {
             // The hexes that keep the extra are spread evenly over the reading order.

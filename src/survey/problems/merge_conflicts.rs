@@ -68,7 +68,8 @@ pub(super) fn merge_conflict(inspection: &mut Inspection<'_>) {
                 .cloned()
                 .collect();
             let layer = map.layer_index(layer).unwrap_or_default();
-            let problem = inspection.report(layer, hexes, format!("A merge kept ours. {name}"));
+            let problem =
+                inspection.report(layer, hexes, format!("A merge kept ours in a conflict here. {name}"));
             if marks.iter().all(|mark| mark.kind == HEX_CONFLICT) {
                 problem.fix = Some(resolution("Take theirs", &marks, Winner::Theirs));
             }

@@ -108,8 +108,11 @@ pub(super) fn building_without_slot(inspection: &mut Inspection<'_>) {
         let mut here = map.objects.at(building.at).iter();
         let first = here.find(|other| other.class == Class::Building && other.layer == building.layer);
         if let Some(first) = first.filter(|first| !Arc::ptr_eq(first, building)) {
-            let message =
-                format!("{} has no slot: {} takes this hex", building.title(rules), first.title(rules));
+            let message = format!(
+                "{} has no room: a hex holds one building, and {} is here already",
+                building.title(rules),
+                first.title(rules)
+            );
             let layer = inspection.layer_of(building);
             let problem = inspection.report_object(building, message);
             offer_to_move(problem, map, building, layer, |hex| hex.passable);
@@ -175,8 +178,10 @@ pub(super) fn building_outside_city(inspection: &mut Inspection<'_>) {
             owner: building.owner.clone(),
             ..Object::new(Class::City, Id::NONE, building.layer.clone(), building.at)
         };
-        let message =
-            format!("{} has no slot: on the surface only a city has one", building.title(map.rules()));
+        let message = format!(
+            "{} stands outside a city: on the surface, only a city has room for this building",
+            building.title(map.rules())
+        );
         let problem = inspection.report_object(building, message);
         problem.fix_by("Found a city here", move |map, _| map.add_objects(vec![city.clone()]));
     }
@@ -252,8 +257,10 @@ pub(super) fn unknown_player(inspection: &mut Inspection<'_>) {
         }
     }
     for id in named.into_iter().filter(|id| !id.is_none() && map.player(id).is_none()) {
-        let problem =
-            inspection.report_without_place(&id, format!("“{id}” owns or knows things, but is not a player"));
+        let problem = inspection.report_without_place(
+            &id,
+            format!("“{id}” is named as an owner or a discoverer, but is not a player of this map"),
+        );
         let player = Player { id, ..Player::default() };
         problem.fix_by("Add the player", move |map, _| map.metadata_mut().players.push(player.clone()));
     }

@@ -67,7 +67,7 @@ fn a_tester_sweeps_opens_a_case_and_finds_the_worst_attack() {
 
     user.click("Attack").set("Budget of shots", 2.0).click("Find the worst attack").audit(faults);
     let (attack, _) = user.tab().siege.lab.attack.value().unwrap().1.clone();
-    assert!(user.reads("It costs Ironhold") && user.reads("Ironhold: "));
+    assert!(user.reads("The attack costs Ironhold") && user.reads("Ironhold: "));
     user.click("Open as the plan");
     assert_eq!(user.tab().document.plan().steps, attack.plan.steps);
 

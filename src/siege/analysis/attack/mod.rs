@@ -32,9 +32,9 @@ const MAX_COLUMNS: usize = 1_000_000;
 
 #[derive(Debug, thiserror::Error)]
 enum AttackError {
-    #[error("an attack has 1 to {MAX_ATTACK_SHOTS} shots, and this one has {0}")]
+    #[error("an attack must have 1 to {MAX_ATTACK_SHOTS} shots, and this one has {0}")]
     ShotsOutOfRange(u32),
-    #[error("no floor there is undermined, so no shot can do any harm")]
+    #[error("no floor in that area is undermined, so no shot can do any harm")]
     NothingToHit,
     #[error(
         "this search has {} undermined columns, and the limit is {}; choose a city or a smaller region",
@@ -113,7 +113,7 @@ impl Attack {
         let scope = query.scope.describe(map);
         let goal = if query.goal == AttackGoal::Yields { "in yields" } else { query.goal.name() };
         format!(
-            "It costs {scope} {} {goal}, as the mean of {} runs on fresh dice.",
+            "The attack costs {scope} {} {goal}, as the mean of {} runs on other dice than the search used.",
             self.cost,
             self.cost.runs()
         )

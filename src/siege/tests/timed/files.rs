@@ -16,7 +16,7 @@ fn line_of(text: &str, words: &str) -> usize {
 fn the_frozen_timed_plan_has_every_order_holds_and_saves_unchanged() {
     let damage = [
         ("\"sapper\": [", "\"saper\": [", "there is no unit or city \"saper\"; the nearest is \"sapper\""),
-        ("turns: 40", "turns: 1001", "`turns` is from 1 to 1,000"),
+        ("turns: 40", "turns: 1001", "`turns` must be from 1 to 1,000"),
         ("shots: 2)", "shots: 2, weapon: \"cannon\")", "weapon"),
         ("shots: 2)", "shots: 20000)", "must be from 0 to 10,000"),
         ("Hunt(target: \"king\")", "Hunt(target: \"queen\")", "no unit \"queen\""),

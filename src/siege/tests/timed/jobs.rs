@@ -60,27 +60,39 @@ fn each_improvement_has_the_turns_and_the_conditions_of_the_catalogue() {
     };
     for (result, expected) in [
         (attempt("worker", "plains", &["river"], &[], "Irrigate"), "5: plains, irrigation river"),
-        (attempt("worker", "plains", &[], &[], "Irrigate"), "it takes a river, open water or irrigation"),
+        (
+            attempt("worker", "plains", &[], &[], "Irrigate"),
+            "this work needs a river, open water or irrigation",
+        ),
         (attempt("worker", "forest", &[], &[], "Irrigate"), "5: plains, none"),
-        (attempt("worker", "mountains", &[], &[], "Irrigate"), "cannot be done on Mountains"),
+        (attempt("worker", "mountains", &[], &[], "Irrigate"), "cannot be done on a hex of Mountains"),
         (attempt("worker", "desert", &["irrigation", "farmland"], &[], "Mine"), "5: desert, mine"),
         (attempt("settler", "mountains", &[], &[], "Road"), "6: mountains, road"),
-        (attempt("worker", "plains", &["river"], &[], "Road"), "it takes Bridge Building"),
+        (attempt("worker", "plains", &["river"], &[], "Road"), "this work needs the tech Bridge Building"),
         (attempt("worker", "plains", &["river"], &["bridge_building"], "Road"), "2: plains, river road"),
-        (attempt("worker", "plains", &[], &["railroad"], "Railroad"), "it takes Road on the hex first"),
+        (
+            attempt("worker", "plains", &[], &["railroad"], "Railroad"),
+            "this work needs Road on the hex first",
+        ),
         (attempt("worker", "hills", &["road"], &["railroad"], "Railroad"), "3: hills, railroad road"),
         (
             attempt("worker", "hills", &["irrigation"], &["refrigeration"], "Farmland"),
             "10: hills, farmland irrigation",
         ),
-        (attempt("worker", "plains", &[], &[], "Fortress"), "it takes Construction"),
+        (attempt("worker", "plains", &[], &[], "Fortress"), "this work needs the tech Construction"),
         (attempt("worker", "plains", &[], &["construction"], "Fortress"), "3: plains, fortress"),
-        (attempt("settler", "plains", &[], &["radio"], "Airbase"), "it takes Engineer or Worker"),
+        (
+            attempt("settler", "plains", &[], &["radio"], "Airbase"),
+            "this order needs a unit of the kind Engineer or Worker",
+        ),
         (attempt("worker", "plains", &[], &["radio"], "Airbase"), "3: plains, airbase"),
-        (attempt("worker", "plains", &[], &[], "Transform"), "it takes Engineer"),
+        (attempt("worker", "plains", &[], &[], "Transform"), "this order needs a unit of the kind Engineer"),
         (attempt("engineer", "plains", &[], &[], "Transform"), "12: grassland, none"),
         (attempt("engineer", "ocean", &[], &[], "Transform"), "18: swamp, none"),
-        (attempt("engineer", "swamp", &[], &[], "Transform"), "at least 1 of the neighbours to be water"),
+        (
+            attempt("engineer", "swamp", &[], &[], "Transform"),
+            "at least 1 of the neighbouring hexes to be water",
+        ),
     ] {
         assert!(result.contains(expected), "{result:?} lacks {expected:?}");
     }
@@ -140,7 +152,7 @@ fn a_city_digs_only_with_its_own_lodge_and_builds_only_in_a_free_slot() {
     let timeline = play(&map, 9, orders);
     assert_eq!(ends(&timeline, "far"), [-1, -1, -1, 4, 8, -9]);
     assert!(
-        texts(&timeline, "refused").contains("takes a Mason Lodge of level 1"),
+        texts(&timeline, "refused").contains("needs a Mason Lodge of level 1"),
         "{}",
         texts(&timeline, "refused")
     );

@@ -208,8 +208,8 @@ fn an_order_that_cannot_be_done_is_refused_with_its_rule_and_the_queue_goes_on()
     let refusals = texts(&timeline, "refused");
     for rule in [
         "no weapon",
-        "no strength to attack",
-        "it takes Tunnel Sapper",
+        "attack strength is 0",
+        "this order needs a unit of the kind Tunnel Sapper",
         "only a city",
         "cannot stand in Solid Rock",
     ] {
