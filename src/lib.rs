@@ -77,7 +77,7 @@ fn end_cleanly_on_interrupt() {
 /// Arguments that parse, but ask for something that cannot be done.
 #[derive(Debug, thiserror::Error)]
 enum UsageError {
-    #[error("a command takes its files after its name")]
+    #[error("the command must come before the files, as in `doline check a.map.ron`")]
     FileBeforeCommand,
     #[cfg(not(feature = "window"))]
     #[error("this Doline was built without its window; `doline --help` lists its commands")]

@@ -76,7 +76,7 @@ fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
     let mut unread = vec![(folder.to_owned(), 0)];
     while let Some((folder, depth)) = unread.pop() {
         if depth > MAX_DEPTH {
-            return refuse(format!("its folders lie more than {MAX_DEPTH} deep"));
+            return refuse(format!("the subfolders are nested more than {MAX_DEPTH} deep"));
         }
         let unreadable = |error| Error::io(&folder, "read the folder", &error);
         for entry in std::fs::read_dir(&folder).map_err(unreadable)? {
@@ -84,7 +84,7 @@ fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
             entries += 1;
             if entries > MAX_ENTRIES {
                 return refuse(format!(
-                    "it holds more than {} files and folders",
+                    "the folder holds more than {} files and folders",
                     text::thousands(MAX_ENTRIES)
                 ));
             }

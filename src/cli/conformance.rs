@@ -20,16 +20,16 @@ fn parse_tolerance(text: &str) -> Result<f64, &'static str> {
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("job").args(["output", "log", "check"]).required(true)))]
 pub(crate) struct Options {
-    /// Write the cases into this folder: rules, maps, plans and Doline's log of each
+    /// Write the test cases into this folder: rules, maps, plans and Doline's log of each plan
     #[arg(short, long, value_name = "FOLDER")]
     output: Option<PathBuf>,
     /// Print Doline's log of any plan
     #[arg(long, value_name = "PLAN")]
     log: Option<PathBuf>,
-    /// Compare a game's log of a plan with Doline's, and name the first roll that differs
+    /// Compare a game's log of a plan with Doline's log, and name the first roll that differs
     #[arg(long, num_args = 2, value_names = ["PLAN", "GAME_LOG"], action = clap::ArgAction::Set)]
     check: Vec<PathBuf>,
-    /// By how much the game's chances and values may differ from Doline's
+    /// How far the game's chances and rolled values may differ from Doline's
     #[arg(long, value_name = "0..1", default_value = "1e-9", value_parser = parse_tolerance, conflicts_with_all = ["output", "log"])]
     tolerance: f64,
     /// Print JSON, for scripts
@@ -65,7 +65,7 @@ impl Options {
         if !opener.rules.mods.is_empty() {
             report(
                 "note",
-                "the cases bring their own rules, so --mod is left out; it applies to --log and --check",
+                "the cases bring their own rules, so --mod is ignored; it applies only to --log and --check",
             );
         }
         let (files, count) = case_files()?;
@@ -128,18 +128,18 @@ fn write_comparison(comparison: &Comparison, game_log: &Path, out: &mut dyn Writ
     let file = game_log.display();
     let Some(difference) = &comparison.difference else {
         if comparison.unchecked.is_empty() {
-            return writeln!(out, "{file}: the same as Doline's, in {rolls} and in what is left");
+            return writeln!(out, "{file}: the same as Doline's log, in {rolls} and in the state after them");
         }
         let unchecked = comparison.unchecked.join(", ");
         return writeln!(
             out,
-            "{file}: the same as Doline's, in {rolls}; not given, and so not checked: {unchecked}"
+            "{file}: the same as Doline's log, in {rolls}; not given, and so not checked: {unchecked}"
         );
     };
     let summary = match (difference.number, difference.field) {
         (Some(number), Some(field)) => format!("roll {number} differs in its `{field}`"),
         (Some(number), None) if difference.found.is_none() => format!("the log ends before roll {number}"),
-        (Some(number), None) => format!("roll {number} is one too many"),
+        (Some(number), None) => format!("roll {number} is one too many: Doline's log ends before it"),
         (None, _) => format!("the rolls are the same, but the `{}` differ", difference.list),
     };
     let line = difference.line.map(|line| format!(", line {line}")).unwrap_or_default();

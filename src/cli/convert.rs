@@ -18,35 +18,37 @@ fn parse_level(text: &str) -> Result<f32, &'static str> {
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
+    /// The map or plan to read, or a picture with --as
     #[arg(value_name = "IN")]
     input: PathBuf,
+    /// The file to write. Its extension chooses the format
     #[arg(value_name = "OUT")]
     output: PathBuf,
-    /// Write down what a Tiled map's tiles were taken to mean, to correct and use as --mapping
+    /// Write what each tile of a Tiled map was taken to mean into this file, which you can correct and pass as --mapping
     #[arg(long, value_name = "FILE", conflicts_with = "relief")]
     save_mapping: Option<PathBuf>,
-    /// In a Tiled map, name Doline's properties without a colon, which Godot refuses
+    /// In a Tiled map, name Doline's properties without a colon, since Godot refuses names with one
     #[arg(long)]
     engine_names: bool,
     /// Write out the default of each field that has no value, for an engine that reads no mods
     #[arg(long)]
     defaults: bool,
-    /// Read IN, a picture, as this
+    /// Read IN as a picture of this kind, and make a map from it
     #[arg(long = "as", value_name = "KIND", ignore_case = true)]
     relief: Option<ReliefKind>,
-    /// The brightness of the coast [default: 0.3], or of a cave's wall [default: 0.5]
+    /// The brightness at which the coast lies [default: 0.3], or a cave's wall [default: 0.5]
     #[arg(long, value_name = "0..1", value_parser = parse_level, requires = "relief")]
     level: Option<f32>,
-    /// Take dark for bright
+    /// Swap the meanings of dark and bright in the picture
     #[arg(long, requires = "relief")]
     invert: bool,
-    /// The size of the new map
+    /// The size of the new map in hexes, like 96x64
     #[arg(long, value_name = "WxH", value_parser = super::parse_size, requires = "relief")]
     size: Option<(u32, u32)>,
     /// Lay the picture over this map, and not over a new one
     #[arg(long, value_name = "MAP", requires = "relief", conflicts_with = "size")]
     onto: Option<PathBuf>,
-    /// The layer of the caves [default: l1]
+    /// The layer on which the picture's caves are dug [default: l1]
     #[arg(long, value_name = "ID", requires = "relief")]
     layer: Option<String>,
 }
@@ -109,7 +111,11 @@ impl Options {
         let opened = super::open_with_details(&self.input, opener)?;
         if let Some(path) = &self.save_mapping {
             let tiles = opened.foreign_tiles.ok_or_else(|| {
-                Error::message("it has no tiles whose meaning must be guessed").in_file(&self.input)
+                Error::message(
+                    "--save-mapping has nothing to write: this map has no tiles whose meaning must be \
+                     guessed",
+                )
+                .in_file(&self.input)
             })?;
             if opener.mapping.is_some() {
                 tiles.save(&tiles.mapping, path, &mut outputs)?;

@@ -18,11 +18,13 @@ use crate::text::counted;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
+    /// The older map
     #[arg(value_name = "A")]
     before: PathBuf,
+    /// The newer map
     #[arg(value_name = "B")]
     after: PathBuf,
-    /// Also draw B's changed layers, with the changes marked
+    /// Also write a picture of B's changed layers, with the changes marked
     #[arg(short, long, visible_alias = "picture", value_name = "OUT.png")]
     output: Option<PathBuf>,
     /// The picture's width in pixels

@@ -15,8 +15,9 @@ const MAX_LISTED: i64 = 1_000_000;
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub(crate) struct Options {
+    /// The map to search
     map: PathBuf,
-    /// Names, ids, a property as KEY=VALUE, what a hex holds, or COLUMN,ROW
+    /// What to look for: names, ids, a property as KEY=VALUE, what a hex holds, or COLUMN,ROW
     #[arg(required = true)]
     words: Vec<String>,
     /// How many results to list
@@ -68,7 +69,7 @@ impl Options {
                 Ok(())
             })?;
             if total == 0 {
-                super::report("note", "nothing has those words");
+                super::report("note", "nothing on the map matches those words");
             } else if total > found.len() {
                 super::report(
                     "note",

@@ -18,6 +18,7 @@ const MAX_COUNTED_VALUES: usize = 64;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
+    /// The map to describe
     map: PathBuf,
     /// Print JSON, for scripts
     #[arg(long)]
@@ -155,7 +156,7 @@ fn describe_fairness(map: &Map, reports: &[StartReport], out: &mut dyn Write) ->
         format!("  {name:<24}{}", cells.collect::<String>())
     };
     writeln!(out)?;
-    writeln!(out, "fairness (* marks an outlier)")?;
+    writeln!(out, "fairness of the starts (* marks an outlier)")?;
     writeln!(
         out,
         "{}",

@@ -20,9 +20,13 @@ const MAX_LISTED_CONFLICTS: usize = 50;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
+    /// The map that both copies started from
     base: PathBuf,
+    /// Your changed copy, which wins in a conflict
     ours: PathBuf,
+    /// The other changed copy
     theirs: PathBuf,
+    /// The file for the merged map
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
     /// The map's path in the repository, from which its mods are found; git gives it as %P
@@ -44,7 +48,7 @@ fn write_conflicts(conflicts: &[Object], out: &mut dyn Write) -> io::Result<()> 
         writeln!(out, "{place:<18} {}", conflict.name)?;
     }
     let count = counted(conflicts.len(), "conflict", "conflicts");
-    writeln!(out, "{count}, where ours was kept. The map lists each as a problem")
+    writeln!(out, "{count}, where ours was kept. The merged map lists each as a problem")
 }
 
 fn conflict_json(conflict: &Object) -> Value {

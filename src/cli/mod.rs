@@ -45,7 +45,7 @@ pub(crate) struct Arguments {
     /// Change the ruleset with this mod; several apply in order
     #[arg(long = "mod", value_name = "FILE", global = true)]
     pub mods: Vec<PathBuf>,
-    /// What the tiles of a Tiled map mean [default: NAME.mapping.ron beside it, or guesses]
+    /// A file that says what each tile of a Tiled map means [default: NAME.mapping.ron beside the map, or else guesses]
     #[arg(long, value_name = "FILE", global = true)]
     pub mapping: Option<PathBuf>,
     #[command(subcommand)]
@@ -56,9 +56,9 @@ pub(crate) struct Arguments {
 pub(crate) enum Command {
     /// Make a world from a recipe and a seed
     Generate(generate::Options),
-    /// Show a map's size, layers, counts and networks
+    /// Show a map's size, layers, counts of each id, and cave networks
     Info(info::Options),
-    /// Find the objects, regions, properties and hexes of a map that have some words
+    /// Search a map's objects, regions, properties and hexes for some words
     Find(find::Options),
     /// List the problems of maps, mods, recipes, plans, stamps, packs and folders; exit 1 if any has an error
     Check(check::Options),
@@ -70,7 +70,7 @@ pub(crate) enum Command {
     Render(render::Options),
     /// List what differs between two maps; exit 1 if anything does
     Diff(diff::Options),
-    /// Merge two changed copies of a map; exit 1 on a conflict, where ours is kept
+    /// Merge two changed copies of a map; on a conflict, keep OURS and exit 1
     Merge(merge::Options),
     /// Run a Luau script over maps; exit 1 if it reports anything
     Run(run::Options),
@@ -78,19 +78,19 @@ pub(crate) enum Command {
     Siege(siege::Options),
     /// Give the odds of plans for every combination of rules, weapons, techs, shots, maps or worlds
     Sweep(siege::sweep::Options),
-    /// Find the shots that cost a city, a region or the map the most
+    /// Find the shots that do the most damage to a city, a region or the map
     Attack(siege::attack::Options),
-    /// Rank the load-bearing hexes, and find each city's weak point
+    /// Rank the columns by how many others fall with them, and find each city's weak point
     Risk(siege::risk::Options),
-    /// Say which hexes to seal or demolish, or which tech to learn
+    /// Suggest defences against collapse: which hexes to seal or demolish, or which tech to learn
     Advise(siege::advise::Options),
-    /// Find the ways into a city, or a unit's route or reach
+    /// Find the ways into a city, or a unit's route to a hex, or all that a unit can reach
     Route(siege::route::Options),
-    /// Hold plans to their expectations; exit 1 if any fails
+    /// Play plans and check their expectations; exit 1 if any fails
     Test(siege::test::Options),
     /// Print the ruleset, with its mods applied
     Rules(ruleset::Options),
-    /// Write the cases that test a game's own hits and cascades, or check its log; exit 1 if that differs
+    /// Write test cases for a game's own code for hits and cascades, or check the game's log; exit 1 if the log differs
     Conformance(conformance::Options),
     /// Put a mod, a map, a plan or a recipe into one file, with all that it needs
     Pack(pack::Pack),
@@ -98,9 +98,9 @@ pub(crate) enum Command {
     Unpack(pack::Unpack),
     /// Write the example maps, plans and mod into a folder
     Examples(setup::Examples),
-    /// Print the script that makes a shell complete these commands
+    /// Print a script that gives a shell tab completion for these commands
     Completions(setup::Completions),
-    /// Add Doline, with its icon and its files, to a Linux desktop's menu
+    /// Add Doline, with its icon and its file types, to a Linux desktop's menu
     Desktop(setup::Desktop),
 }
 

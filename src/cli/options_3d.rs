@@ -28,7 +28,7 @@ fn parse_cut(text: &str) -> Result<[Coord; 2], &'static str> {
 #[group(skip)]
 #[command(next_help_heading = "In 3D")]
 pub(super) struct Options3d {
-    /// Draw all layers as a solid
+    /// Draw all layers together in 3D
     #[arg(long = "3d")]
     in_3d: bool,
     /// Where the viewer stands, in degrees: 0 is south, and 90 west [default: 340]
@@ -37,10 +37,10 @@ pub(super) struct Options3d {
     /// How high above the horizon the viewer stands, in degrees [default: 32]
     #[arg(long, value_name = "DEGREES", requires = "in_3d", value_parser = |text: &str| parse_within(text, Angles::MIN_PITCH..=Angles::MAX_PITCH))]
     pitch: Option<f32>,
-    /// The space between the layers, in hex radii [default: 5]
+    /// The space between the layers, in units of a hex's radius [default: 5]
     #[arg(long, value_name = "RADII", requires = "in_3d", value_parser = |text: &str| parse_within(text, 0.0..=Cutaway::MAX_GAP))]
     gap: Option<f32>,
-    /// Take away what is in front of the line through two hexes, such as 0,12..30,12
+    /// Cut away everything in front of the line through two hexes, such as 0,12..30,12
     #[arg(long, value_name = "COLUMN,ROW..COLUMN,ROW", requires = "in_3d", value_parser = parse_cut)]
     cut: Option<[Coord; 2]>,
     /// Show only the caves

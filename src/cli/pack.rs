@@ -17,6 +17,7 @@ pub(crate) struct Pack {
     /// A mod, a map, a plan with its map, or a recipe
     #[arg(value_name = "MOD|MAP|PLAN|RECIPE")]
     input: PathBuf,
+    /// The pack to write, whose name ends in .doline
     #[arg(short, long, value_name = "NAME.doline")]
     output: PathBuf,
     /// Print JSON, for scripts
@@ -59,7 +60,7 @@ impl Pack {
             FileKind::Mod => {
                 if !opener.rules.mods.is_empty() {
                     let cause =
-                        "--mod does not go into the pack of a mod; name that mod in this one's `needs`";
+                        "--mod cannot be packed with a mod; name the other mod in this mod's `needs` instead";
                     return Err(Error::message(cause).in_file(input));
                 }
                 write(PackSource::Mod(input))
@@ -92,9 +93,10 @@ impl Pack {
 
 #[derive(clap::Args)]
 pub(crate) struct Unpack {
+    /// The .doline file to unpack
     #[arg(value_name = "NAME.doline")]
     pack: PathBuf,
-    /// The folder is made if it is missing. No file in it is replaced
+    /// The folder to unpack into, which is made if it is missing. No file in it is replaced
     #[arg(short, long, value_name = "FOLDER")]
     output: PathBuf,
 }

@@ -26,14 +26,15 @@ use crate::text::UnknownName;
         .conflicts_with("in_3d")
 ))]
 pub(crate) struct Options {
+    /// The map to draw
     map: PathBuf,
     /// The layer to draw; several make a sheet [default: surface, or all]
     #[arg(long, value_name = "ID")]
     layer: Vec<String>,
-    /// All layers, side by side
+    /// Draw all layers side by side
     #[arg(long, conflicts_with = "stack")]
     sheet: bool,
-    /// All layers, as an exploded stack
+    /// Draw all layers one above another, pulled apart
     #[arg(long)]
     stack: bool,
     /// Write the labels and the cities' names
@@ -60,21 +61,24 @@ pub(crate) struct Options {
     /// Add a scale bar and a compass
     #[arg(long)]
     scale: bool,
-    /// What the width of a hex stands for, such as "10 km". It adds the scale [default: the scale is in hexes]
+    /// The distance that the width of a hex stands for, such as "10 km". This adds the scale bar [default: the scale is in
+    /// hexes]
     #[arg(long, value_name = "DISTANCE")]
     hex_width: Option<String>,
-    /// Leave these out, with commas between
+    /// Leave these things out of the picture, with commas between them
     #[arg(long, value_name = "KINDS", value_delimiter = ',', ignore_case = true)]
     without: Vec<Omission>,
     /// Light every hex alike, with no darkness or shading
     #[arg(long)]
     even_light: bool,
-    /// networks, ownership, origin, yields, move-cost, defence, hollow-floors, risk, or the id of a mod's plane
+    /// Colour the hexes by one of: networks, ownership, origin, yields, move-cost, defence, hollow-floors, risk, or the id
+    /// of a mod's plane
     #[arg(long, value_name = "NAME")]
     overlay: Option<String>,
     /// The picture's width in pixels
     #[arg(long, value_name = "PX")]
     width: Option<u32>,
+    /// The PNG file to write
     #[arg(short, long, value_name = "OUT.png")]
     output: PathBuf,
     #[command(flatten)]
@@ -160,7 +164,9 @@ impl Options {
         poster.in_3d = options_3d.picture(&map, !poster.layers.is_empty())?.map(Box::new);
         if poster.in_3d.is_some() {
             if poster.layers.len() > 1 {
-                return Err(Error::message("with --3d, give --layer once: it names the layer to peel to"));
+                return Err(Error::message(
+                    "with --3d, give --layer once: it names the highest layer that is shown",
+                ));
             }
             let picture = poster.draw_3d(&map, &Plan::default(), None, None, &Progress::default());
             picture::write_png(&picture.map_err(|error| error.in_file(&output))?, &output, &mut outputs)?;

@@ -19,6 +19,7 @@ fn parse_distance(text: &str) -> Result<i32, String> {
 #[derive(clap::Args)]
 #[command(allow_negative_numbers = true)]
 pub(crate) struct Options {
+    /// The map to resize
     map: PathBuf,
     /// The columns to add at the left; a negative number crops
     #[arg(long, value_name = "N", value_parser = parse_distance, default_value_t)]
@@ -38,12 +39,13 @@ pub(crate) struct Options {
     /// Move everything this many rows down
     #[arg(long, value_name = "N", value_parser = parse_distance, default_value_t)]
     shift_down: i32,
-    /// none, x, y or xy [default: the map's]
+    /// Which edges join: none, x, y or xy [default: the map's]
     #[arg(long, value_parser = Wrap::parse)]
     wrap: Option<Wrap>,
-    /// Leave the new hexes blank, where they would continue the map's edge
+    /// Leave the new hexes blank, instead of continuing the map's edge into them
     #[arg(long)]
     blank: bool,
+    /// The file for the resized map
     #[arg(short, long, value_name = "OUT")]
     output: PathBuf,
 }

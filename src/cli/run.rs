@@ -27,9 +27,10 @@ const NAME_PLACEHOLDER: &str = "{name}";
 pub(crate) struct Options {
     /// A .lua file, or the name of a mod's script
     script: PathBuf,
+    /// The maps to run the script on
     #[arg(required = true, value_name = "MAP")]
     maps: Vec<PathBuf>,
-    /// A file, a folder, or a pattern with {name} in it [default: change no file]
+    /// Where to write the changed maps: a file, a folder, or a pattern with {name} in it [default: change no file]
     #[arg(short, long, value_name = "OUT")]
     output: Option<PathBuf>,
     /// Replace each map that the script changes
@@ -41,7 +42,7 @@ pub(crate) struct Options {
     /// The seed of the script's dice and noise
     #[arg(long, value_name = "N", default_value_t = DEFAULT_SEED)]
     seed: u64,
-    /// The script's global `layer`
+    /// The layer id that the script gets as its global `layer`
     #[arg(long, value_name = "ID", default_value = SURFACE)]
     layer: String,
     /// Print JSON, for scripts
@@ -56,15 +57,16 @@ fn parse_setting(text: &str) -> Result<(String, String), &'static str> {
 
 #[derive(Debug, thiserror::Error)]
 enum RunError {
-    #[error("several maps need a folder, or a pattern with {NAME_PLACEHOLDER} in it")]
+    #[error("with several maps, -o must be a folder, or a pattern with {NAME_PLACEHOLDER} in it")]
     OneFileForMany,
-    #[error("this would replace one of the maps; ask for that with --in-place")]
+    #[error("this output would replace one of the input maps; if you mean that, use --in-place")]
     ReplacesMap,
     #[error(
-        "--in-place is for Doline's own formats, since another may not hold all that the file has; use -o"
+        "--in-place works only on Doline's own formats, since rewriting another format may lose a part of \
+         the file; use -o"
     )]
     InPlaceImport,
-    #[error("{0}; the name of a file ends in .lua")]
+    #[error("{0}; the name of a script's file must end in .lua")]
     UnknownScript(UnknownName),
     #[error("{cause} (with {})", map.display())]
     WithMap { cause: crate::error::Cause, map: PathBuf },

@@ -20,6 +20,7 @@ fn write(path: &Path, bytes: &[u8], outputs: &mut Outputs) -> Result<()> {
 
 #[derive(clap::Args)]
 pub(crate) struct Examples {
+    /// The folder to write into. A file that is already there is kept
     folder: PathBuf,
 }
 
@@ -39,7 +40,8 @@ impl Examples {
             }
         }
         outputs.commit()?;
-        let kept = if kept > 0 { format!(", and kept the {kept} that it had") } else { String::new() };
+        let kept =
+            if kept > 0 { format!(", and kept the {kept} that were already there") } else { String::new() };
         super::print(|out| {
             writeln!(out, "Wrote {} to {}{kept}", counted(written, "file", "files"), self.folder.display())
         })
@@ -48,6 +50,7 @@ impl Examples {
 
 #[derive(clap::Args)]
 pub(crate) struct Completions {
+    /// The shell to write the script for
     #[arg(ignore_case = true)]
     shell: clap_complete::Shell,
 }

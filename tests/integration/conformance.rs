@@ -85,7 +85,7 @@ fn a_check_names_the_first_difference_with_its_field_and_its_line() {
         folder.write("game.json", format!("{log:#}"));
         folder.outcome(CHECK, code).0
     };
-    assert!(check(&log, 0).contains("in 1 roll and in what is left"));
+    assert!(check(&log, 0).contains("in 1 roll and in the state after them"));
     assert!(folder.outcome("conformance --check a.siege.ron game.json", 1).0.contains("its `value`"));
     let least =
         json!({"rolls": [{"kind": "Hit", "at": [4, 2], "chance": 0.4, "value": 0.345_413, "success": true}]});

@@ -36,7 +36,7 @@ impl TableFormat {
         } else if has_extension(path, ".json") {
             Ok(Self::Json)
         } else {
-            Err(Error::message("the name for figures must end in .csv or .json").in_file(path))
+            Err(Error::message("the file name for --figures must end in .csv or .json").in_file(path))
         }
     }
 

@@ -46,37 +46,38 @@ pub(crate) struct Options {
     /// Change a value of the recipe, like openness=0.4 or l2.ore.density=5
     #[arg(long = "set", value_name = "KEY=VALUE")]
     changes: Vec<String>,
-    /// [default: 1]
+    /// The seed; the same recipe and seed always give the same world [default: 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     /// Make a world for each seed from A to B, both included
     #[arg(long, value_name = "A..B", value_parser = parse_seed_range, conflicts_with = "seed")]
     seeds: Option<RangeInclusive<u64>>,
-    /// [default: the recipe's, or else 96x64]
+    /// The map's size in hexes [default: the recipe's, or else 96x64]
     #[arg(long, value_name = "WxH", value_parser = super::parse_size)]
     size: Option<(u32, u32)>,
-    /// odd-r, even-r, odd-q or even-q [default: the recipe's, or else odd-r]
+    /// How the hexes are arranged: odd-r, even-r, odd-q or even-q [default: the recipe's, or else odd-r]
     #[arg(long, value_parser = Layout::parse)]
     layout: Option<Layout>,
-    /// none, x, y or xy [default: the recipe's, or else none]
+    /// Which edges join: none, x, y or xy [default: the recipe's, or else none]
     #[arg(long, value_parser = Wrap::parse)]
     wrap: Option<Wrap>,
     /// Keep this map's surface, and make the caves beneath it
     #[arg(long, value_name = "MAP", group = "base", conflicts_with_all = ["size", "layout", "wrap"])]
     under: Option<PathBuf>,
-    /// Make this map again around its locked hexes, with the recipe and seed that it records unless others are given
+    /// Generate this map again but keep its locked hexes, using the recipe and seed that it records unless others are given
     #[arg(long, value_name = "MAP", group = "base", conflicts_with_all = ["size", "layout", "wrap"])]
     again: Option<PathBuf>,
     /// Grow land and caves from the terrain and the hollows that are roughly painted on this map
     #[arg(long, value_name = "MAP", group = "base", conflicts_with_all = ["size", "layout", "wrap"])]
     sketch: Option<PathBuf>,
-    /// Make only these layers
+    /// Generate only these layers, and keep the others
     #[arg(long, value_name = "LAYER", value_delimiter = ',')]
     only: Vec<String>,
-    /// Make only the columns of this region of the map
+    /// Generate only within this region of the map, and keep the rest
     #[arg(long, value_name = "REGION", requires = "base")]
     within: Option<String>,
-    /// Keep only worlds whose figures qualify, like "fairness>=0.8 and l1.loops>20". Any id is a figure: "l3.gem_ore>=20"
+    /// Keep only the worlds whose figures (measurements) meet a condition, like "fairness>=0.8 and l1.loops>20". The count
+    /// of any id is a figure too: "l3.gem_ore>=20"
     #[arg(long = "where", value_name = "CONDITION")]
     conditions: Vec<String>,
     /// Add the count of an id to the figures, in the whole world or on one layer, like gem_ore or l3.gem_ore
@@ -97,7 +98,7 @@ pub(crate) struct Options {
     /// Print the figures as JSON
     #[arg(long)]
     json: bool,
-    /// Draw the worlds side by side
+    /// Draw the worlds side by side in this picture
     #[arg(long, value_name = "OUT.png")]
     sheet: Option<PathBuf>,
     /// The layers that the sheet shows [default: all]
@@ -116,7 +117,7 @@ fn parse_seed_range(text: &str) -> Result<RangeInclusive<u64>, String> {
         return Err("the last seed comes before the first".into());
     }
     if last - first >= MAX_SEEDS {
-        return Err(format!("one run makes at most {MAX_SEEDS} worlds"));
+        return Err(format!("one command makes at most {MAX_SEEDS} worlds; give --seeds a shorter range"));
     }
     Ok(first..=last)
 }
@@ -310,13 +311,13 @@ impl Options {
         }
         let Some(path) = &self.again else { return Recipe::load(Path::new(Recipe::DEFAULT), base.rules()) };
         let Some(record) = &base.metadata().generated else {
-            return Err(Error::message("it records no recipe; give one with --recipe").in_file(path));
+            return Err(Error::message("the map records no recipe; give one with --recipe").in_file(path));
         };
         if let Some(warning) = version_warning(record) {
             report("warning", warning);
         }
         Recipe::parse(&record.recipe, base.rules()).map_err(|error| {
-            Error::message(format!("in the recipe that it records, {}", error.cause)).in_file(path)
+            Error::message(format!("in the recipe that the map records, {}", error.cause)).in_file(path)
         })
     }
 

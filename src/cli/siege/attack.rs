@@ -15,11 +15,12 @@ use crate::siege::{Attack, AttackGoal, AttackQuery, AttackScope, Loss, MAX_RUNS,
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// A map, or a plan for its map, mods, settings, techs and seed
+    /// A map, or a plan whose map, mods, settings, techs and seed are used
     map: PathBuf,
+    /// The weapon that fires, such as catapult
     #[arg(long, value_name = "ID")]
     weapon: String,
-    /// The budget of shots
+    /// How many shots the attack may fire
     #[arg(long, value_name = "N")]
     shots: u32,
     /// Count only what this city loses [default: the whole map]
@@ -34,7 +35,7 @@ pub(crate) struct Options {
     /// Measure the attack over this many runs [default: 10000]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
     runs: Option<u64>,
-    /// [default: 1]
+    /// The seed of the dice [default: the plan's, or else 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
@@ -91,7 +92,12 @@ impl Options {
         outputs.commit()?;
 
         if self.json {
-            let mut record = json!({"shots": attack.shots, "goal": self.goal.name(), "cost": attack.cost.json(), "runs": attack.cost.runs()});
+            let mut record = json!({
+                "shots": attack.shots,
+                "goal": self.goal.name(),
+                "cost": attack.cost.json(),
+                "runs": attack.cost.runs(),
+            });
             for (loss, mean) in Loss::ALL.into_iter().zip(attack.losses) {
                 record[loss.json_key()] = mean.json();
             }

@@ -129,7 +129,7 @@ impl Report<'_> {
     fn write_text(&self, out: &mut dyn Write) -> io::Result<()> {
         let OddsComparison { before, after, changes } = &self.comparison;
         let fallen = after.histogram(Loss::Columns).mean;
-        writeln!(out, "Columns fallen: {fallen:.4} (mean and standard error of {})", after.runs())?;
+        writeln!(out, "Columns fallen: {fallen:.4} (mean and standard error of {} runs)", after.runs())?;
         self.write_likeliest_columns(out)?;
         writeln!(out, "{:<12}{:>16}{:>6}{:>6}{:>6}{:>7}", "Lost", "mean", "50%", "90%", "99%", "worst")?;
         for loss in Loss::ALL {

@@ -34,23 +34,25 @@ enum ForcedRolls {
 #[command(group(clap::ArgGroup::new("sent").args(["ticket", "report"]).multiple(true)))]
 #[command(group(clap::ArgGroup::new("viewed").args(["picture", "beat"]).multiple(true)))]
 pub(crate) struct Options {
+    /// The siege plan to play, or a pack or ticket that holds one
     plan: PathBuf,
     /// Use this seed in place of the plan's
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Play this one of the seed's runs, as the odds number them
+    /// Play the run with this number, counted from 0; the odds give the numbers of notable runs
     #[arg(long, value_name = "N", conflicts_with = "runs")]
     run: Option<u64>,
-    /// Force every roll
+    /// Force the result of every roll
     #[arg(long, ignore_case = true)]
     rolls: Option<ForcedRolls>,
     /// Give the odds over this many runs
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS), conflicts_with = "output")]
     runs: Option<u64>,
-    /// Compare the odds, on the same dice, with those of another plan, on another map or under a mod, none with --set
+    /// Compare the odds, on the same dice, with those of another plan, of this plan on another map, or of this plan under a
+    /// mod. --set does not apply to that side
     #[arg(long, value_name = "PLAN|MAP|MOD", requires = "runs")]
     against: Option<PathBuf>,
-    /// Explain the damage to one column, back to the shot
+    /// Explain the damage to one column, cause by cause, back to the shot that began it
     #[arg(long, value_name = "COLUMN,ROW", value_parser = Coord::parse, conflicts_with = "runs")]
     why: Option<Coord>,
     /// Save the map as the siege leaves it
@@ -59,16 +61,18 @@ pub(crate) struct Options {
     /// Write a report with pictures, as one file
     #[arg(long, value_name = "OUT.html")]
     report: Option<PathBuf>,
-    /// Write this run, with its plan, map and mods, as one file that opens on any machine
+    /// Write a ticket: one file with this run's plan, map and mods, which replays the run on any machine
     #[arg(long, value_name = "OUT.doline")]
     ticket: Option<PathBuf>,
-    /// Have the ticket, or the one in the report, open paused after this beat; 0 is the start
+    /// Have the ticket, or the one in the report, open paused after this beat (one shot, or one wave of a cascade); 0 is
+    /// the start
     #[arg(long, value_name = "N", requires = "sent")]
     beat: Option<usize>,
-    /// Draw the run as an animated .gif; or, as a .png, the map after it or the odds
+    /// Write a picture: a .gif animates the run, and a .png shows the map after it, or the odds with --runs
     #[arg(long, value_name = "FILE")]
     picture: Option<PathBuf>,
-    /// The layer to draw, or to open the ticket on [default: the first floor; a timed ticket, the surface]
+    /// The layer to draw, or to open the ticket on [default: the first floor, or the surface for the ticket of a timed
+    /// plan]
     #[arg(long, value_name = "ID", requires = "viewed")]
     layer: Option<String>,
     /// The picture's width in pixels, or a GIF's longer side
@@ -227,7 +231,10 @@ impl Options {
         let progress = Progress::default();
         let is_animation = has_extension(path, siege_animation::EXTENSION);
         if is_animation && self.width.is_some_and(|width| width > siege_animation::MAX_SIDE) {
-            cli::report("note", format_args!("a GIF is held to {} pixels a side", siege_animation::MAX_SIDE));
+            cli::report(
+                "note",
+                format_args!("a GIF is limited to {} pixels a side", siege_animation::MAX_SIDE),
+            );
         }
         if let Some(mut options) = self.options_3d.picture(map, self.layer.is_some())? {
             options.view = view_of_damage(
@@ -275,7 +282,7 @@ impl Options {
         if baseline.is_some() && !opener.rules.mods.is_empty() {
             cli::report(
                 "note",
-                "--mod holds on both sides of --against, so the change does not show what the mod does. \
+                "--mod applies to both sides of --against, so the change does not show what the mod does. \
                  To see that, give the mod to --against",
             );
         }
@@ -315,17 +322,18 @@ fn open_baseline(path: &Path, (plan_path, plan): (&Path, &Plan), opener: &Opener
     plan.apply_settings(&mut map).map_err(|cause| Error::new(cause).in_file(path))?;
     for (number, step) in (1..).zip(&plan.steps) {
         if let Err(field) = step.check(&map) {
-            return Err(
-                Error::message(format!("step {number} does not fit it: {}", field.error)).in_file(path)
-            );
+            return Err(Error::message(format!(
+                "step {number} of the plan does not fit this file: {}",
+                field.error
+            ))
+            .in_file(path));
         }
     }
     let is_about_orders =
         |problem: &PlanProblem| matches!(problem.part, PlanPart::Queue(_) | PlanPart::Order(..));
     if let Some(problem) = plan.problems(&map).into_iter().find(is_about_orders) {
-        return Err(
-            Error::message(format!("the plan's orders do not fit it: {}", problem.cause)).in_file(path)
-        );
+        return Err(Error::message(format!("the plan's orders do not fit this file: {}", problem.cause))
+            .in_file(path));
     }
     Ok((map, plan))
 }

@@ -14,14 +14,15 @@ use crate::text::counted;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// A map, or a plan for its map, techs and seed
+    /// A map, or a plan whose map, techs and seed are used
     map: PathBuf,
+    /// How many runs to average over
     #[arg(long, value_name = "N", default_value_t = Risk::DEFAULT_RUNS, value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
     runs: u64,
     /// How many columns to list; 0 lists every one that is undermined
     #[arg(long, value_name = "K", default_value_t = 20)]
     top: usize,
-    /// [default: 1]
+    /// The seed of the dice [default: the plan's, or else 1]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
     #[command(flatten)]
@@ -52,7 +53,8 @@ impl Options {
             let columns = counted(risk.cascade_sizes().len(), "undermined column", "undermined columns");
             writeln!(
                 out,
-                "{columns}; how many fall with each, as the mean of {} runs (more --runs settle close ranks):",
+                "{columns}; how many fall with each, as the mean of {} runs (more --runs tell close \
+                 results apart):",
                 self.runs
             )?;
             for (at, size) in &ranked {

@@ -22,24 +22,24 @@ use crate::text::{counted, turns};
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("question").args(["to", "turns"])))]
 pub(crate) struct Options {
-    /// A map; or a plan, for the answer before it and after
+    /// A map, or a plan to answer for its map both before and after it is played
     map: PathBuf,
     /// The city to get into [default: each]
     #[arg(long, value_name = "ID", conflicts_with = "unit")]
     city: Option<String>,
-    /// A player, or one unit [default: each other player]
+    /// The player, or the one unit, that attacks [default: each other player]
     #[arg(long, value_name = "ID", conflicts_with = "unit")]
     attacker: Option<String>,
-    /// Ask about one unit's march instead
+    /// Ask about this unit's march, instead of the ways into a city
     #[arg(long, value_name = "ID", requires = "question")]
     unit: Option<String>,
-    /// Its route to this hex
+    /// Find the unit's route to this hex
     #[arg(long, value_name = "COLUMN,ROW", value_parser = Coord::parse, requires = "unit")]
     to: Option<Coord>,
-    /// The layer of that hex
+    /// The layer of the hex that --to names
     #[arg(long, value_name = "ID", default_value = SURFACE, requires = "to")]
     layer: String,
-    /// All that it reaches in so many turns
+    /// List all that the unit can reach in this many turns
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(0..=i64::from(MAX_TURNS)), requires = "unit")]
     turns: Option<u32>,
     /// Print JSON, for scripts
@@ -91,7 +91,7 @@ impl Options {
         let mut lines = vec!["Before the plan".to_owned()];
         lines.extend(before.lines);
         lines.push(String::new());
-        lines.push(format!("After it ({})", timeline.losses()));
+        lines.push(format!("After the plan ({})", timeline.losses()));
         lines.extend(after.lines);
         let mut json = before.json;
         json["after"] = after.json;
@@ -129,7 +129,8 @@ impl Options {
         }
         if attacks.is_empty() {
             return Err(Error::message(
-                "the map has no city with another player to attack it; --unit asks about one unit",
+                "the map needs a city, and another player to attack it; to ask about one unit instead, use \
+                 --unit",
             ));
         }
         Ok(attacks)

@@ -15,12 +15,14 @@ use crate::sweep::{self, Axis, Rows, Siege, Sweep, SweepInputs};
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
+    /// The siege plans to play
     #[arg(required = true, value_name = "PLAN")]
     plans: Vec<PathBuf>,
-    /// A number of the ruleset, or weapon, tech, shots, map, world or seed, with its values: 1,2,5 or 0.15..0.4:0.05 or all
+    /// What to vary, and its values, like 1,2,5 or 0.15..0.4:0.05 or all. KEY is a number of the ruleset, or weapon, tech,
+    /// shots, map, world or seed
     #[arg(long, value_name = "KEY=A,B,C")]
     vary: Vec<String>,
-    /// The runs of each case [default: the plan's]
+    /// How many runs to play for each combination [default: the plan's]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=MAX_RUNS))]
     runs: Option<u64>,
     /// Use this seed in place of the plan's
@@ -28,7 +30,7 @@ pub(crate) struct Options {
     seed: Option<u64>,
     #[command(flatten)]
     settings: Settings,
-    /// Play only the Ith of N equal shares of the cases, with I from 1 to N
+    /// Play only the Ith of N equal shares of the combinations, with I from 1 to N
     #[arg(long, value_name = "I/N", value_parser = parse_shard, default_value = "1/1")]
     shard: (usize, usize),
     /// The recipe of the worlds, for `--vary world=…`
