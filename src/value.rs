@@ -67,7 +67,7 @@ pub(crate) enum InvalidValue {
     NotFinite,
     #[error("a whole number must be from {} to {}", i64::MIN, i64::MAX)]
     TooLarge,
-    #[error("lists and maps may lie at most {MAX_DEPTH} deep")]
+    #[error("lists and maps may be nested at most {MAX_DEPTH} deep")]
     TooDeep,
     #[error("the key {0:?} is given twice")]
     RepeatedKey(String),

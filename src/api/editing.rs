@@ -17,15 +17,15 @@ use crate::text::UnknownName;
 
 #[derive(Debug, thiserror::Error)]
 enum EditError {
-    #[error("an id is one word other than \"none\", but this is {0:?}")]
+    #[error("an id must be one word other than \"none\", but this is {0:?}")]
     InvalidId(Id),
-    #[error("the id {0:?} is taken")]
+    #[error("the id {0:?} is taken; choose another")]
     IdTaken(Id),
     #[error("the plane {0} holds one id, and not several")]
     NotASet(&'static str),
-    #[error("a connection names its upper end, and the map has no layer below {0:?}")]
+    #[error("a connection is placed at its upper end, and the map has no layer below {0:?}")]
     NothingBelow(Id),
-    #[error("the {} have no owner", .0.plural())]
+    #[error("the {} of a map cannot have an owner", .0.plural())]
     NoOwner(Class),
 }
 

@@ -125,7 +125,7 @@ pub(super) fn write(map: &Map, path: &Path, outputs: &mut Outputs) -> Result<Not
             csv_properties::write(map, out)
         })?;
         listed.push([String::new(), "properties".into(), name]);
-        left_out = "the wrap, or more of players and regions than their properties";
+        left_out = "the wrap, or anything about players and regions except their properties";
     }
     outputs.add(path, FileKind::Other, |out| {
         writeln!(out, "layer,plane,file")?;
@@ -135,7 +135,7 @@ pub(super) fn write(map: &Map, path: &Path, outputs: &mut Outputs) -> Result<Not
         Ok(())
     })?;
     Ok(vec![
-        format!("it lists {} beside it", counted(listed.len(), "file", "files")),
+        format!("this file is an index of the {} written beside it", counted(listed.len(), "file", "files")),
         format!("CSV does not carry the layout ({}), {left_out}", map.grid().layout().id()),
     ])
 }

@@ -33,8 +33,9 @@ const ELEMENT_ARRAY_BUFFER: u32 = 34_963;
 
 #[derive(Debug, thiserror::Error)]
 #[error(
-    "the map has {hexes} hexes in its {layers} layers, and a .glb may have {MAX_HEXES}, such as 4 layers of 256×256; \
-     crop a copy first, with Map → Resize or `doline resize MAP --right -N --bottom -N -o COPY`"
+    "the map has {hexes} hexes in its {layers} layers, and a .glb may have at most {MAX_HEXES}, such as 4 \
+     layers of 256×256; crop a copy first, with Map → Resize or `doline resize MAP --right -N --bottom -N \
+     -o COPY`"
 )]
 struct TooLarge {
     hexes: usize,

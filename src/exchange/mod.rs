@@ -52,7 +52,7 @@ enum FileNameError {
     WrongExtension { noun: &'static str, extensions: Vec<&'static str> },
     #[error("a name that ends in {extension} is for {}, not a map", kind.noun())]
     NotAMap { extension: &'static str, kind: FileKind },
-    #[error("a map in a pack has a name that ends in .ron")]
+    #[error("a map in a pack must have a name that ends in .ron")]
     ForeignMapInPack,
     #[error("Doline reads maps whose names end in {}", extensions.join(", "))]
     NoReader { extensions: Vec<&'static str> },
@@ -249,12 +249,13 @@ impl Opener {
         let read = reader(path)?;
         let mut opened = read(path, self).map_err(|error| error.in_file(path))?;
         for missing in opened.map.metadata().mods.iter().filter(|named| !text::exists(named)) {
-            opened.notes.push(format!("its mod {} is missing", missing.display()));
+            opened.notes.push(format!("the map's mod {} is missing", missing.display()));
         }
         let unknown = survey::unknown_ids(&opened.map).into_iter().collect::<Vec<_>>().join(", ");
         if !unknown.is_empty() {
             opened.notes.push(format!(
-                "the ruleset lacks {unknown}; is a mod missing? They are shown as unknown, and saved unchanged"
+                "the ruleset lacks {unknown}; is a mod missing? These ids are shown as unknown, and saved \
+                 unchanged"
             ));
         }
         Ok(opened)

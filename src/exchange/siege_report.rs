@@ -115,7 +115,7 @@ fn plan_section(plan: &Plan, names: &Names) -> String {
     let Some(turns) = plan.turns else {
         return page + &list("ol", plan.steps.iter().map(|step| step.describe()));
     };
-    page += &tag("p", &format!("It runs for at most {}.", counted(turns as usize, "turn", "turns")));
+    page += &tag("p", &format!("The plan runs for at most {}.", counted(turns as usize, "turn", "turns")));
     let queues = plan.orders.iter().map(|(id, orders)| {
         let orders: Vec<_> = orders.iter().map(|order| names.describe(order)).collect();
         [names.title(Referent::Actor, id), orders.join("; ")]
@@ -252,10 +252,14 @@ fn page_head(map: &Map, plan: &Plan, plan_file: Option<&Path>) -> String {
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum NoTicket {
     #[error(
-        "This report has no ticket, since that is over {MAX_TICKET_MEBIBYTES} MiB; it must be sent on its own"
+        "This report has no ticket to replay the run, since the ticket is over {MAX_TICKET_MEBIBYTES} MiB; \
+         it must be sent on its own"
     )]
     TooLarge,
-    #[error("This report has no ticket, since a mod is missing or faulty, or the files do not fit in a pack")]
+    #[error(
+        "This report has no ticket to replay the run, since a mod is missing or faulty, or the files do \
+         not fit in a pack"
+    )]
     NotPacked,
 }
 

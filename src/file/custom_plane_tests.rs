@@ -77,7 +77,7 @@ fn each_error_in_a_custom_plane_is_reported_with_its_line_and_cause() {
         ("\"--33\"", "\"--3\"", "danger of surface: row 1 has 3 hexes"),
         ("\"--33\"", "\"--34\"", "'4' at hex (3, 1)"),
         ("  310 1875", "  310", "row 1 has 3 hexes"),
-        ("1875", "1e30", "at hex (3, 1): a plane's numbers are from"),
+        ("1875", "1e30", "at hex (3, 1): a plane's numbers must be from"),
         ("\"5\": 5", "\"5\": \"very high\"", "one number or one word"),
         ("\"5\": 5", "\"5\": [5]", "a number, or an id"),
         ("\"5\": 5", "\"3\": 5", "twice"),

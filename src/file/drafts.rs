@@ -40,9 +40,9 @@ pub(crate) fn abandon_saves() -> impl Sized {
 /// Why a path leads to no place where a file could be written.
 #[derive(Debug, thiserror::Error)]
 enum TargetError {
-    #[error("its folder does not exist")]
+    #[error("the file's folder does not exist")]
     NoFolder,
-    #[error("its symbolic links go round in a circle")]
+    #[error("the file's symbolic links go round in a circle")]
     LinkCycle,
 }
 

@@ -33,7 +33,7 @@ const BANDS_AT_ONCE: usize = 8;
 enum MapFileError {
     #[error("every map needs the layer \"surface\"")]
     NoSurface,
-    #[error("the name of a mod ends in {} or {}", Mod::EXTENSION, pack::EXTENSION)]
+    #[error("the name of a mod must end in {} or {}", Mod::EXTENSION, pack::EXTENSION)]
     NotAModName,
     #[error("each of the {list} needs an `id`")]
     MissingId { list: &'static str },
@@ -43,7 +43,9 @@ enum MapFileError {
     Plane { plane: Id, layer: Id, source: PlaneError },
     #[error("the plane {0:?} is unknown in this format; a map with a mod's planes needs `format: 4`")]
     CustomPlaneInOldFormat(Id),
-    #[error("{0:?} cannot be a mod's plane, whose id is one word and not that of a built-in plane")]
+    #[error(
+        "{0:?} cannot be the id of a mod's plane, which must be one word and differ from the built-in planes"
+    )]
     InvalidCustomPlane(Id),
 }
 

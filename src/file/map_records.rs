@@ -168,7 +168,7 @@ pub(super) struct CustomPlaneRecord<'a> {
 }
 
 #[derive(Deserialize, JsonSchema)]
-#[serde(untagged, expecting = "a value of a legend is a number, or an id in quotes")]
+#[serde(untagged, expecting = "a value of a legend must be a number, or an id in quotes")]
 pub(super) enum LegendValue {
     Number(f64),
     Word(String),

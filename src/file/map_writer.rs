@@ -247,7 +247,7 @@ fn legend<'a>(map: &Map, layer: LayerIndex, plane: Plane, values: impl Iterator<
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("it would pass the limit of {} GiB", MAX_BYTES >> 30)]
+#[error("the file would be larger than the limit of {} GiB", MAX_BYTES >> 30)]
 struct MapTooLarge;
 
 /// A writer that fails once the file is too large to be read again.

@@ -84,11 +84,13 @@ enum SaveError {
     ReservedExtension { extension: &'static str, kind: FileKind },
     #[error("cannot save: it is a folder or a device, not a file")]
     NotAFile,
-    #[error("cannot save: nothing is written into a pack; save it elsewhere, and then pack that")]
+    #[error(
+        "cannot save: a file inside a pack cannot be changed; save it elsewhere, and then make a new pack"
+    )]
     InsidePack,
     #[error("cannot save: the file is read-only")]
     ReadOnly,
-    #[error("cannot save: the file is {}, which would be lost; choose another name", .0.noun())]
+    #[error("cannot save: the existing file is {}, which would be lost; choose another name", .0.noun())]
     ReplacesOtherKind(FileKind),
     #[error("cannot save: the file is one of the inputs, which would be lost; choose another name")]
     ReplacesInput,

@@ -12,7 +12,7 @@ pub(super) enum PlaneError {
     RepeatedKey(String),
     #[error(transparent)]
     OverLimit(LimitExceeded),
-    #[error("it has {}, but the map is {height} high", counted(*.rows, "row", "rows"))]
+    #[error("the plane has {}, but the map is {height} high", counted(*.rows, "row", "rows"))]
     WrongRowCount { rows: usize, height: usize },
     #[error("row {row} has {}, but the map is {width} wide", counted(*.length, "hex", "hexes"))]
     WrongRowLength { row: usize, length: usize, width: usize },

@@ -74,19 +74,20 @@ pub(super) enum Obstacle {
     #[error("the layer has no caves yet; put it after Caverns")]
     NoCaves,
 
-    #[error("its `mask` holds nowhere, or only where a `weight` is 0")]
+    #[error("its `mask` selects no hex, or only hexes where a `weight` is 0")]
     MaskIsEmpty,
     #[error(
-        "its `mask` holds on no hex together with all of that hex's copies; a general pass can be `symmetric: false`"
+        "its `mask` selects no hex together with all of that hex's symmetric copies; a general pass can \
+         set `symmetric: false`"
     )]
     MaskIsNotSymmetric,
     #[error("the map has no player {0:?} at this point")]
     UnknownOwner(Id),
-    #[error("an earlier stamp is in the way")]
+    #[error("a stamp that was placed earlier is in the way")]
     StampInTheWay,
 
     // These concern the general passes.
-    #[error("it names nothing to put down")]
+    #[error("it names no stamp, object, label, region or paint to place")]
     NothingChosen,
     #[error("its `share` and its `weight` are too low for so few hexes")]
     ShareTooLow,
@@ -98,9 +99,9 @@ pub(super) enum Obstacle {
     ChannelInTheWay,
     #[error("water may not touch lava or a dry biome")]
     WaterBesideLava,
-    #[error("a lava tube is at most two hexes wide")]
+    #[error("a lava tube must be at most two hexes wide")]
     TubeTooWide,
-    #[error("a lava tube is at least {min_length} hexes long")]
+    #[error("a lava tube must be at least {min_length} hexes long")]
     TubeTooShort { min_length: u32 },
     #[error("what it paints does not belong on this layer, or on what its hexes hold")]
     InkMisplaced,
@@ -108,9 +109,9 @@ pub(super) enum Obstacle {
     AlreadyPainted,
     #[error("its `from` is not given")]
     NoBeginning,
-    #[error("its `{name}` holds nowhere")]
+    #[error("its `{name}` selects no hex")]
     SetIsEmpty { name: &'static str },
-    #[error("no way is open that it can paint within its `mask`")]
+    #[error("there is no route within its `mask` that it may paint")]
     NoWayForPath,
     #[error("the surface has no starts yet; put it after Starts")]
     NoStarts,
@@ -124,7 +125,7 @@ pub(super) enum Obstacle {
     TooClose,
     #[error("there is no ground that its objects can stand on; paint a `state` to dig for them")]
     NoGroundForObject,
-    #[error("a city stands on the surface")]
+    #[error("a city can stand only on the surface")]
     CityOffSurface,
     #[error("there is no layer below for a connection to lead to")]
     NoLayerBelow,
@@ -132,10 +133,11 @@ pub(super) enum Obstacle {
     StartsArePlacedByStarts,
     #[error("the owner of a building lacks the tech for its floor")]
     OwnerLacksTech,
-    #[error("the symmetry makes {copies} of each")]
+    #[error("the symmetry makes {copies} copies of each one")]
     RoundedUpForSymmetry { copies: usize },
     #[error(
-        "it gave up looking for room, or reached the limit of {max_places} places or of the hexes that they may cover"
+        "it gave up looking for room, or reached the limit of {max_places} placements or of the hexes that \
+         they may cover"
     )]
     SearchTooLong { max_places: usize },
     #[error("its script changed nothing within its `mask`")]
@@ -162,7 +164,7 @@ pub(super) enum Obstacle {
         "no way of {min_length} hexes runs downhill to the sea within its `mask`, which must reach the coast"
     )]
     StreamsLeaveMask { min_length: usize },
-    #[error("no hex that it drew has a terrain with specials; raise its `share`")]
+    #[error("none of the hexes that it picked has a terrain with specials; raise its `share`")]
     NoTerrainWithSpecials,
     #[error("the ruleset allows a map at most {max} of {extra:?}")]
     ExtraLimitReached { extra: Id, max: usize },
@@ -187,28 +189,31 @@ pub(super) enum Obstacle {
     #[error("its shapes do not fit into the untouched rock")]
     PatternDoesNotFit,
     #[error(
-        "its `share` is too small, or earlier passes have used up the layer's hollow; put it before Caverns"
+        "its `share` is too small, or earlier passes have dug all the hollow space that the layer may \
+         have; put it before Caverns"
     )]
     NoHollowForPattern,
-    #[error("earlier passes have used up the layer's hollow, or left no rock to dig")]
+    #[error("earlier passes have dug all the hollow space that the layer may have, or left no rock to dig")]
     NoHollowForCaverns,
-    #[error("the layer's hollow is smaller than {min_hollow} hexes")]
+    #[error("the layer is meant to have fewer than {min_hollow} hollow hexes, too few for this pass")]
     TooSmallForPockets { min_hollow: usize },
     #[error("it found no rock thick enough to seal a pocket in")]
     RockTooThin,
-    #[error("earlier passes have used up the layer's hollow; put it before Caverns")]
+    #[error("earlier passes have dug all the hollow space that the layer may have; put it before Caverns")]
     NoHollowForRuins,
-    #[error("no ruin of its `size` fits into the untouched rock and the layer's hollow")]
+    #[error(
+        "no ruin of its `size` fits into the untouched rock and the hollow space that the layer may have"
+    )]
     RuinDoesNotFit,
-    #[error("the layer's hollow is used up")]
+    #[error("no hollow space is left for it on the layer")]
     HollowUsedUp,
 
     // These concern rivers, lava tubes and straits.
-    #[error("it found no free run of {min_length} hexes, clear of water, lava and other shapes")]
+    #[error("it found no free course of {min_length} hexes, clear of water, lava and other shapes")]
     NoFreeChannel { min_length: u32 },
-    #[error("the layer's size and its `water_cap` leave no room for a run of {min_length} hexes")]
+    #[error("the layer's size and its `water_cap` leave no room for a course of {min_length} hexes")]
     NoWaterForChannel { min_length: u32 },
-    #[error("the layer's hollow is too small for a run of {min_length} hexes")]
+    #[error("the layer has too little hollow space for a course of {min_length} hexes")]
     NoHollowForChannel { min_length: u32 },
     #[error("the layer has fewer than two lakes of {min_size} hexes to join; put it after Lakes")]
     TooFewLakes { min_size: usize },
@@ -216,7 +221,7 @@ pub(super) enum Obstacle {
     NoPathBetweenLakes,
 
     // These concern the passes that follow water, fire and holds through the stack.
-    #[error("the layer's hollow is smaller than {min_hollow} hexes")]
+    #[error("the layer is meant to have fewer than {min_hollow} hollow hexes, too few for this pass")]
     TooSmallForChannels { min_hollow: usize },
     #[error("it found no column with free ground around it on every layer, clear of water")]
     NoRoomForThroat,
@@ -243,7 +248,8 @@ pub(super) enum Obstacle {
 
     // These concern lakes and patches.
     #[error(
-        "its hexes have that terrain already, would have cut off a part of the cave, or would break the `water_cap`"
+        "its hexes have that terrain already, would have cut off a part of the cave, or would exceed the \
+         `water_cap`"
     )]
     AreasRejected,
     #[error("no {min_size} of its hexes lay together; raise its `share` or its `scale`")]
@@ -254,31 +260,29 @@ pub(super) enum Obstacle {
     NoFloorForPatches,
     #[error("the caves have fewer than {min_hollow} free hexes")]
     TooSmallForLakes { min_hollow: usize },
-    #[error(
-        "no chamber has bare floor that it may flood: water keeps off lava and dry biomes, and lava off water"
-    )]
+    #[error("no chamber has bare floor that it may flood: water may not touch lava or a dry biome")]
     NoFloorForLakes,
     #[error("the layer's `water_cap` is used up")]
     WaterCapReached,
 
     // These concern the other passes that furnish caves.
-    #[error("the caves are smaller than one landmark")]
+    #[error("the caves are too small to hold one landmark")]
     TooSmallForLandmark,
     #[error(
         "it found no bare floor {width} hexes across; lower its `radius`, or raise the `scale` of Caverns"
     )]
     NoFloorForLandmark { width: u32 },
-    #[error("it would have cut off a part of the cave, or broken the `water_cap`")]
+    #[error("it would have cut off a part of the cave, or exceeded the `water_cap`")]
     LandmarkRejected,
     #[error("it found no bare floor three hexes across, away from water and lava")]
     NoFloorForChasm,
     #[error("it would have cut off a part of the cave")]
     ChasmRejected,
-    #[error("the layer is too small to spare any tunnel")]
+    #[error("the layer is too small for any of its tunnels to be blocked")]
     TooSmallForCollapses,
     #[error("it found no tunnel one hex wide")]
     NoNarrowTunnel,
-    #[error("the tunnels that it drew have no way round; raise its `density` or the setting `passages`")]
+    #[error("the tunnels that it picked have no way round; raise its `density` or the setting `passages`")]
     NoDetour,
     #[error("its list of `ores` is empty")]
     NoOres,
@@ -294,11 +298,11 @@ pub(super) enum Obstacle {
     NoLayerAbove,
     #[error("the layer above has no ground that can be walked to")]
     LayerAboveUnreachable,
-    #[error("the layer has its ways in already")]
+    #[error("the layer has enough entrances already")]
     AlreadyLinked,
     #[error("no free hex lies under safe ground of the layer above")]
     NoPlaceForEntrance,
-    #[error("no cave can be entered within its `mask`, so the ways in lie outside it")]
+    #[error("no cave can be entered within its `mask`, so the entrances lie outside it")]
     EntrancesOutsideMask,
 }
 
@@ -349,13 +353,15 @@ impl Note {
             return None;
         }
         let cause = if hollow > wanted {
-            "its passes have dug more than the caves can give back; dig less, or raise its `openness`"
+            "the layer's passes have dug too much to make up for by shrinking the caves; dig less, or \
+             raise its `openness`"
         } else {
-            "its passes have filled or kept more rock than the caves can make up for; keep less, or lower its `openness`"
+            "the layer's passes have filled or kept too much rock to make up for by widening the caves; \
+             keep less, or lower its `openness`"
         };
         Some(Self {
             topic: Topic::Layer(layer.clone()),
-            result: format!("is {:.0}% hollow, and not {:.0}%", 100.0 * hollow, 100.0 * wanted),
+            result: format!("is {:.0}% hollow instead of {:.0}%", 100.0 * hollow, 100.0 * wanted),
             cause: cause.to_owned(),
         })
     }

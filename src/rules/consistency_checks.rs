@@ -20,13 +20,13 @@ pub(super) enum Inconsistency {
     HollowNotUndermined,
     #[error("the surface cannot be removed")]
     SurfaceRemoved,
-    #[error("`surface` is the one surface")]
+    #[error("the layer `surface` must have the realm `Surface`, and no other layer may have it")]
     WrongSurface,
-    #[error("only underground layers, and all, have a `depth` above 0")]
+    #[error("an underground layer needs a `depth` above 0, and no other layer may have one")]
     WrongDepth,
     #[error("only an underground layer can be a floor")]
     FloorAboveGround,
-    #[error("only underground layers, and all, have a `state`")]
+    #[error("an underground layer needs a `state`, and no other layer may have one")]
     WrongState,
     #[error("a layer needs a `terrain`")]
     NoTerrain,
@@ -34,17 +34,17 @@ pub(super) enum Inconsistency {
     TooManyFloors,
     #[error("at most {MAX_STANDARD_LAYERS} layers can be standard")]
     TooManyStandardLayers,
-    #[error("give at least one factor")]
+    #[error("`hollow_factors` needs at least one factor")]
     NoHollowFactors,
-    #[error("the dug state must be hollow")]
+    #[error("the state that `dug_state` names must be hollow")]
     DugStateNotHollow,
-    #[error("rubble cannot be hollow")]
+    #[error("the state that `rubble_state` names cannot be hollow")]
     HollowRubble,
-    #[error("void cannot be undermined")]
+    #[error("the state that `void_state` names cannot be undermined")]
     UnderminedVoid,
-    #[error("`{0}` takes from 1 to {MAX_MEMBERS} ids")]
+    #[error("`{0}` must list from 1 to {MAX_MEMBERS} ids")]
     WrongMemberCount(&'static str),
-    #[error("{0:?} cannot be in an enum; each value is one word, other than \"none\"")]
+    #[error("{0:?} cannot be in an enum; each value must be one word, other than \"none\"")]
     InvalidMember(Id),
     #[error("{0:?} is in the enum twice")]
     RepeatedMember(Id),
@@ -56,19 +56,22 @@ pub(super) enum Inconsistency {
     BoundNotWhole,
     #[error("`max` is less than `min`")]
     ReversedRange,
-    #[error("the kind `Enum` needs an `enum`, and no other kind has one")]
+    #[error("the kind `Enum` needs an `enum`, and no other kind may have one")]
     WrongEnum,
-    #[error("a hex, a path or a reference has no `default`, since it belongs to one map")]
+    #[error(
+        "a field that holds a hex, a path or a reference cannot have a `default`, since such a value \
+         belongs to one map"
+    )]
     DefaultOnOneMap,
     #[error("the `default` does not fit: {0}")]
     WrongDefault(ValueError),
-    #[error("these values lack the `default` of the field {0:?}")]
+    #[error("the field {0:?} has a `default` that is not among these values")]
     DefaultRemoved(Id),
-    #[error("a ruleset has at most {MAX_FIELDS} fields")]
+    #[error("a ruleset may have at most {MAX_FIELDS} fields")]
     TooManyFields,
     #[error("mods can add at most {MAX_PLANES} planes")]
     TooManyPlanes,
-    #[error("every layer already has {0:?}, so a plane needs another id")]
+    #[error("every layer already has a built-in plane {0:?}; give this plane another id")]
     ReservedPlane(Id),
     #[error(
         "a plane cannot take the enum's value {0:?}, which a map would read as another number or as no value"

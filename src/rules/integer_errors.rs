@@ -7,9 +7,9 @@ use crate::error::Error;
 enum IntegerError {
     #[error("`{field}` is {value}, but must be a whole number")]
     NotWhole { field: String, value: String },
-    #[error("`{field}` is {value}, which is below its range")]
+    #[error("`{field}` is {value}, which is too low for this field")]
     TooLow { field: String, value: String },
-    #[error("`{field}` is {value}, which is above its range")]
+    #[error("`{field}` is {value}, which is too high for this field")]
     TooHigh { field: String, value: String },
 }
 

@@ -49,7 +49,10 @@ enum EditError {
     NoEntry(Id),
     #[error("`{0}` comes from the built-in rules or an earlier mod, so it can be changed but not left out")]
     CannotLeaveOut(&'static str),
-    #[error("a later mod gives this too, and wins; choose that mod, or apply this one after it")]
+    #[error(
+        "a later mod also sets this value, and overrides this mod; edit the later mod, or apply this one \
+         after it"
+    )]
     Overridden,
 }
 

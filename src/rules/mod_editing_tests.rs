@@ -210,10 +210,15 @@ fn what_the_loader_refuses_is_refused_in_its_words() {
             RuleChange::Set("hit_chance", Float(1.5)),
             "`hit_chance` is 1.5, but must be from 0 to 1",
         ),
-        ("Units", "scout", RuleChange::Set("moves", Integer(-1)), "`moves` is -1, which is below its range"),
+        (
+            "Units",
+            "scout",
+            RuleChange::Set("moves", Integer(-1)),
+            "`moves` is -1, which is too low for this field",
+        ),
         ("Techs", "stone_shoring", RuleChange::Set("shoring", Absent), "can be changed but not left out"),
-        ("Terrains", "cavern", RuleChange::Remove, "\"cavern\" cannot go while"),
-        ("Terrains", "hills", RuleChange::Set("hit_chance", Float(0.9)), "a later mod gives this too"),
+        ("Terrains", "cavern", RuleChange::Remove, "\"cavern\" cannot be removed while"),
+        ("Terrains", "hills", RuleChange::Set("hit_chance", Float(0.9)), "a later mod also sets this value"),
         ("Units", "dragon", RuleChange::Set("moves", Integer(1)), "has no \"dragon\""),
     ] {
         let refusal = edited.try_change(title, id, change).unwrap_err();

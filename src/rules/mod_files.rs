@@ -34,7 +34,7 @@ pub(crate) struct ModFile {
 /// Why a file that a mod lists is refused.
 #[derive(Debug, thiserror::Error)]
 enum ModFileError {
-    #[error("the name of each of the `{list}` ends in {}", extensions.join(" or "))]
+    #[error("the name of each of the `{list}` must end in {}", extensions.join(" or "))]
     WrongExtension { list: &'static str, extensions: &'static [&'static str] },
     #[error("{0:?} lies outside the mod's folder")]
     OutsideFolder(String),
@@ -42,7 +42,7 @@ enum ModFileError {
     Missing(String),
     #[error("two of the `{list}` are called {name:?}")]
     RepeatedName { list: &'static str, name: Id },
-    #[error("mods may bring {MAX_MEBIBYTES} MiB of recipes, stamps and scripts in all")]
+    #[error("all mods together may bring at most {MAX_MEBIBYTES} MiB of recipes, stamps and scripts")]
     TooMuchText,
 }
 

@@ -77,9 +77,9 @@ struct ModRecord {
 /// Why a mod is refused, apart from its syntax, its numbers and the consistency of the ruleset.
 #[derive(Debug, thiserror::Error)]
 enum ModError {
-    #[error("{removed:?} cannot go while the `{field}` of {entry:?} names it")]
+    #[error("{removed:?} cannot be removed while the `{field}` of {entry:?} names it")]
     RemovedButNamedByEntry { removed: Id, entry: Id, field: &'static str },
-    #[error("{removed:?} cannot go while the siege's `{field}` names it")]
+    #[error("{removed:?} cannot be removed while the siege's `{field}` names it")]
     RemovedButNamedBySiege { removed: Id, field: &'static str },
 }
 
@@ -92,7 +92,10 @@ enum ModWarning {
     Picture(PictureWarning),
     #[error("{extra:?} can never grow in this habitat: {reason}")]
     BarrenHabitat { extra: Id, reason: Barren },
-    #[error("the `support` of {id:?} has no effect, since only what is on a hollow floor holds a roof")]
+    #[error(
+        "the `support` of {id:?} has no effect, since only something that lies in a hollow hex can hold up \
+         a roof"
+    )]
     IdleSupport { id: Id },
 }
 

@@ -25,7 +25,7 @@ pub(crate) struct Version {
 }
 
 #[derive(Debug, thiserror::Error)]
-#[error("{0:?} is no version; write up to four numbers with dots between them, such as \"1.2\"")]
+#[error("{0:?} is not a version; write up to four numbers with dots between them, such as \"1.2\"")]
 pub(crate) struct NotAVersion(String);
 
 impl TryFrom<String> for Version {
@@ -94,18 +94,18 @@ impl<'de> Visitor<'de> for NeedVisitor {
 /// Why a mod cannot have a mod that it needs.
 #[derive(Debug, thiserror::Error)]
 pub(super) enum NeedError {
-    #[error("it needs the mod {}, which is missing", .0.display())]
+    #[error("this mod needs the mod {}, which is missing", .0.display())]
     Missing(PathBuf),
-    #[error("it needs the mod {}, which is not in its pack", .0.display())]
+    #[error("this mod needs the mod {}, which is not in its pack", .0.display())]
     NotInPack(PathBuf),
-    #[error("it needs version {least} or later of {name:?}, which has version {found}")]
+    #[error("this mod needs version {least} or later of {name:?}, which has version {found}")]
     TooOld { name: String, least: Version, found: Version },
-    #[error("it needs version {least} or later of {name:?}, which has no `version`")]
+    #[error("this mod needs version {least} or later of {name:?}, which has no `version`")]
     NoVersion { name: String, least: Version },
     #[error("these mods need one another in a circle: {}", .0.join(" needs "))]
     Circle(Vec<String>),
-    #[error("a chain of mods that need one another is at most {MAX_DEPTH} long")]
+    #[error("a chain of mods that need one another may be at most {MAX_DEPTH} long")]
     TooDeep,
-    #[error("mods may need {MAX_NEEDED_MODS} other mods in all")]
+    #[error("all mods together may need at most {MAX_NEEDED_MODS} other mods")]
     TooMany,
 }

@@ -68,7 +68,7 @@ impl Rules {
         if worst <= RUNAWAY_CHANCE {
             return None;
         }
-        let effect = "one fall can take a cavern of any size";
+        let effect = "one falling column can bring down a cavern of any size";
         if base > RUNAWAY_CHANCE {
             return Some(format!("the cascade chance {base} is above {RUNAWAY_CHANCE}: {effect}"));
         }

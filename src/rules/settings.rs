@@ -70,7 +70,7 @@ impl RuleNumber {
 pub(crate) enum SettingError {
     #[error(transparent)]
     UnknownKey(UnknownName),
-    #[error("{0} takes a whole number")]
+    #[error("{0} must be a whole number")]
     NotWhole(String),
     #[error("{key} cannot be {value}: {cause}")]
     Refused { key: String, value: String, cause: String },

@@ -12,9 +12,9 @@ pub(crate) enum ScriptError {
     #[cfg(not(feature = "scripts"))]
     #[error("this Doline was built without the feature `scripts`, so it cannot run a script")]
     NotBuilt,
-    #[error("a script may have {} MiB", MAX_SCRIPT_BYTES / MIB)]
+    #[error("a script may have at most {} MiB", MAX_SCRIPT_BYTES / MIB)]
     TooLong,
-    #[error("a script may declare {MAX_VALUES} values")]
+    #[error("a script may declare at most {MAX_VALUES} values")]
     TooManyValues,
     #[error(
         "a value is declared as `@value NAME DEFAULT LOW..HIGH Help`, with no range for true, false or a \"text\""
@@ -43,13 +43,13 @@ pub(crate) enum ScriptError {
     OutOfMemory(usize),
     #[error("the script has used up its {0} seconds; it may be in an endless loop")]
     OutOfTime(u64),
-    #[error("{holder} may have {} {items}", thousands(*max))]
+    #[error("{holder} may have at most {} {items}", thousands(*max))]
     TooMany { holder: &'static str, max: usize, items: &'static str },
     #[error("{what} must be {expected}, but is {given}")]
     BadArgument { what: &'static str, expected: String, given: String },
     #[error(transparent)]
     InvalidValue(crate::value::InvalidValue),
-    #[error("the field `{field}` does not take that: {cause}")]
+    #[error("the field `{field}` cannot hold that value: {cause}")]
     WrongFieldValue { field: Id, cause: crate::rules::ValueError },
     #[error("call the map's functions with a colon, as in `map:get(…)`")]
     MissingColon,
@@ -58,7 +58,8 @@ pub(crate) enum ScriptError {
     #[error("a validator cannot change the map")]
     ReadOnly,
     #[error(
-        "a pass can change only its own layer, with that layer's objects and regions, and on the surface the players that there are"
+        "a pass can change only its own layer and that layer's objects and regions; on the surface it can \
+         also change existing players"
     )]
     NotOwnLayer,
     #[error("this pass cannot read the layer {0:?}; name the layer in the pass's `reads`")]

@@ -17,7 +17,7 @@ const USUAL_STEPS: f64 = 5.0;
 pub(crate) const OTHER_KEYS: [[&str; 3]; 6] = [
     ["weapon", "The weapon of every shot", "all"],
     ["tech", "The one tech that protects everyone’s roofs. Join several with +", "all"],
-    ["shots", "The shots in every volley", "2..20:2"],
+    ["shots", "The number of shots in each Fire or Barrage", "2..20:2"],
     ["world", "The seed of a generated world with holds. Shots aim at its first city’s weak point", "1..20"],
     ["map", "The file of the map", ""],
     ["seed", "The seed of the dice", "1..10"],
@@ -47,7 +47,10 @@ pub(crate) enum AxisError {
     NotANumber(String),
     #[error("the range {0:?} needs a step above 0, and an end that is not before its start")]
     EmptyRange(String),
-    #[error("{0:?} has {count} values, and a sweep has at most {max} cases", count = thousands(*.1 as usize), max = thousands(MAX_CASES))]
+    #[error(
+        "{0:?} has {count} values, and a sweep may have at most {max} cases",
+        count = thousands(*.1 as usize), max = thousands(MAX_CASES)
+    )]
     TooManyValues(String, f64),
     #[error("{0} is not a whole number from 0 to {max}", max = thousands(*.1 as usize))]
     NotWhole(f64, u64),

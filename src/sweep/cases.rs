@@ -22,11 +22,11 @@ const MAX_COLUMNS: usize = 20_000_000;
 
 #[derive(Debug, thiserror::Error)]
 enum SweepError {
-    #[error("a sweep varies at most {MAX_AXES} things")]
+    #[error("a sweep may vary at most {MAX_AXES} things")]
     TooManyAxes,
     #[error("{0} is varied twice")]
     RepeatedKey(String),
-    #[error("a sweep varies `map` or `world`, but not both")]
+    #[error("a sweep may vary `map` or `world`, but not both")]
     MapsAndWorlds,
     #[error("this sweep has {} cases, and the limit is {}", thousands(*.0), thousands(MAX_CASES))]
     TooManyCases(usize),
@@ -35,7 +35,10 @@ enum SweepError {
         thousands(*cases), thousands(*runs as usize), thousands(cases * *runs as usize), thousands(MAX_RUNS_IN_ALL as usize)
     )]
     TooManyRuns { cases: usize, runs: u64 },
-    #[error("the maps of this sweep have {} columns, and the limit is {}", thousands(*.0), thousands(MAX_COLUMNS))]
+    #[error(
+        "the maps of this sweep have {} columns, and the limit is {}",
+        thousands(*.0), thousands(MAX_COLUMNS)
+    )]
     TooManyColumns(usize),
     #[error("the plan fires no shots, so `weapon` would change nothing")]
     NoWeapon,

@@ -274,7 +274,7 @@ impl Comments {
         }
         text.push_str(&new[copied..]);
         text.push_str(&lines(&stored.foot));
-        Restored { text, loss: describe_loss(&lost, "what it stood by is gone") }
+        Restored { text, loss: describe_loss(&lost, "the commented part of the file is gone") }
     }
 }
 
@@ -338,7 +338,8 @@ mod tests {
         let restored =
             Comments::of(OLD).restore(plan(&["Fire(at: (1, 1), shots: 2)", "Collapse(at: \"a//b\")"]));
         assert!(!restored.text.contains("second"), "{}", restored.text);
-        let loss = "1 comment was left out, because what it stood by is gone: “// The second shot.”";
+        let loss =
+            "1 comment was left out, because the commented part of the file is gone: “// The second shot.”";
         assert_eq!(restored.loss.as_deref(), Some(loss));
     }
 

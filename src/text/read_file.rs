@@ -32,7 +32,10 @@ enum ReadError {
     WrongEncoding { encoding: &'static str },
     #[error("the file holds NUL bytes, so it is binary, or UTF-16 with no byte order mark; save it as UTF-8")]
     NulBytes,
-    #[error("the file holds an unresolved git conflict")]
+    #[error(
+        "the file holds an unresolved git conflict; resolve it, and remove the lines with <<<<<<< and \
+         >>>>>>>"
+    )]
     GitConflict,
 }
 

@@ -222,7 +222,7 @@ pub(crate) struct LimitExceeded {
 pub(super) enum Excess {
     #[error(transparent)]
     TooLong(LimitExceeded),
-    #[error("its brackets lie more than {MAX_NESTING} deep")]
+    #[error("the file's brackets are nested more than {MAX_NESTING} deep")]
     TooDeep,
 }
 

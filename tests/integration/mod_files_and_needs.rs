@@ -44,9 +44,9 @@ fn a_fault_in_what_a_mod_needs_or_lists_is_refused_at_its_line() {
         ),
         ("\"../format-1.mod.ron\"", "\"gone.mod.ron\"", 7, "gone.mod.ron, which is missing"),
         ("\"../format-1.mod.ron\"", "\"kit.mod.ron\"", 7, "circle: kit.mod.ron needs kit.mod.ron"),
-        ("\"1.10\"", "\"one\"", 4, "\"one\" is no version"),
+        ("\"1.10\"", "\"one\"", 4, "\"one\" is not a version"),
         ("\"kit.recipe.ron\"", "\"../format-1.recipe.ron\"", 8, "outside the mod's folder"),
-        ("\"kit.recipe.ron\"", "\"base.mod.ron\"", 8, "ends in .recipe.ron"),
+        ("\"kit.recipe.ron\"", "\"base.mod.ron\"", 8, "must end in .recipe.ron"),
         ("\"kit.recipe.ron\"", "\"kit.recipe.ron\", \"./kit.recipe.ron\"", 8, "are called \"kit\""),
         ("scripts/hills.lua", "hills.lua", 10, "no file \"hills.lua\""),
     ] {
@@ -97,7 +97,7 @@ fn a_plan_brings_its_mods() {
     let plan = "format-3-kit/kit.siege.ron";
     let with_its_mod = folder.json(&format!("siege {plan}"));
     rewrite(&folder, plan, "base.mod.ron", "gone.mod.ron");
-    assert!(folder.refusal(&format!("siege {plan}")).contains("line 4, column 12: it needs the mod"));
+    assert!(folder.refusal(&format!("siege {plan}")).contains("line 4, column 12: the plan needs the mod"));
     rewrite(&folder, plan, "mods: [\"gone.mod.ron\"],", "");
     assert!(folder.refusal(&format!("siege {plan}")).contains("great_ram"));
     assert_eq!(folder.json(&format!("siege {plan} --mod format-3-kit/base.mod.ron")), with_its_mod);

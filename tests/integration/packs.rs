@@ -60,7 +60,9 @@ fn a_packed_mod_works_alone_and_the_maps_that_it_makes_name_the_pack() {
     assert!(friend.refusal("generate --recipe frost.doline -o b.map.ron").contains("brings no recipe"));
     assert!(friend.refusal("pack b.map.ron -o frost.doline").contains("would be lost"));
     assert!(
-        friend.refusal("convert b.map.ron frost.doline/b.map.ron").contains("nothing is written into a pack")
+        friend
+            .refusal("convert b.map.ron frost.doline/b.map.ron")
+            .contains("a file inside a pack cannot be changed")
     );
 }
 
@@ -106,7 +108,7 @@ fn a_packed_plan_plays_as_it_did_and_its_map_can_be_taken_out() {
         friend.run(line);
     }
     assert!(friend.text("a.map.ron").contains(r#"mods: ["ticket.doline/base/base.mod.ron", "#));
-    assert!(!friend.outcome("diff a.map.ron ticket.doline", 0).1.contains("its mod"));
+    assert!(!friend.outcome("diff a.map.ron ticket.doline", 0).1.contains("the map's mod"));
 
     assert!(friend.run("unpack ticket.doline -o out").contains("format-1.siege.ron"));
     assert_eq!(friend.json("siege out/format-1.siege.ron"), played);
@@ -171,7 +173,7 @@ fn unpacking_follows_no_link_in_its_folder() {
     let folder = Folder::new();
     folder.write("a.doline", zipped(&[MOD_MANIFEST, EMPTY_MOD, ("art/escaped", "")]));
     folder.shell("mkdir out && ln -s .. out/art");
-    assert!(folder.refusal("unpack a.doline -o out").contains("follows none"));
+    assert!(folder.refusal("unpack a.doline -o out").contains("never unpacks through one"));
     assert!(!folder.path("escaped").exists() && !folder.path("out/a.mod.ron").exists());
 }
 

@@ -126,7 +126,7 @@ fn a_mask_digs_a_cave_under_a_map() {
     folder.run("convert mask.png a.json --as caves --onto trap.map.ron --layer l2");
     assert_eq!(folder.json("info a.json")["layers"][2]["counts"]["state"]["raw_cavern"], 3 * 9);
     folder.write("cut.png", &folder.read("mask.png")[..60]);
-    assert!(folder.refusal("convert cut.png a.json").contains("cut.png: this is no PNG"));
+    assert!(folder.refusal("convert cut.png a.json").contains("cut.png: this is not a PNG"));
 }
 
 /// The pixels of a small map that has one label.

@@ -111,7 +111,7 @@ fn a_mod_whose_field_makes_no_sense_is_refused_at_its_line() {
         ("\"bombard\"", "\"bombrad\"", 12, "bombard"),
         ("min: 0, max: 1)", "min: 2, max: 1)", 14, "`max` is less than `min`"),
         ("enum: \"temper\"", "enum: \"mood\"", 15, "there is no enum \"mood\""),
-        ("kind: Region", "kind: Region, default: \"keep\"", 20, "has no `default`"),
+        ("kind: Region", "kind: Region, default: \"keep\"", 20, "cannot have a `default`"),
     ] {
         folder.write("bad.mod.ron", sound.replace(old, new));
         let message = folder.refusal("info format-3.map.ron --mod bad.mod.ron");

@@ -10,7 +10,7 @@ use crate::text::Key::{Field, Item};
 use crate::text::{self, Source, Syntax};
 
 #[derive(Debug, thiserror::Error)]
-#[error("a roll's `{field}` is from 0 to 1, not {number}")]
+#[error("a roll's `{field}` must be from 0 to 1, not {number}")]
 struct OutOfRange {
     field: &'static str,
     number: f64,

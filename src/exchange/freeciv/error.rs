@@ -23,14 +23,14 @@ pub(super) enum ImportError {
     WrongRowLength { key: String, length: usize, width: u32 },
     #[error("{0:?} is not one of this file's terrains")]
     UnknownTerrain(char),
-    #[error("{0:?} is not a hex digit")]
+    #[error("{0:?} is not a hexadecimal digit")]
     NotAHexDigit(char),
-    #[error("the name of a terrain or an extra has at most {max_bytes} bytes")]
+    #[error("the name of a terrain or an extra may have at most {max_bytes} bytes")]
     NameTooLong { max_bytes: usize },
-    #[error("a Freeciv map has at most {max} kinds of extras")]
+    #[error("a Freeciv map may have at most {max} kinds of extras")]
     TooManyExtras { max: usize },
     #[error(
-        "a Freeciv map has at most {} different tiles, which are combinations of a terrain and extras",
+        "a Freeciv map may have at most {} different tiles, which are combinations of a terrain and extras",
         thousands(*max)
     )]
     TooManyDifferentTiles { max: usize },

@@ -194,10 +194,10 @@ impl<'a> Objects<'a> {
                     objects.starts.insert(placement.tile(*at), None);
                 }
             }
-            counts.add("starts were added, because a game needs some", objects.starts.len());
+            counts.add("starts were added, because a Freeciv game needs some", objects.starts.len());
         }
         if objects.starts.is_empty() {
-            counts.add("it has no land, so no game can start on it", 1);
+            counts.add("the map has no land, so no game can start on it", 1);
         }
         objects
     }

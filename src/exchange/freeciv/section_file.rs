@@ -13,13 +13,13 @@ const MAX_VALUES: usize = 5_000_000;
 
 #[derive(Debug, thiserror::Error)]
 enum SyntaxError {
-    #[error("the file includes another, and Doline never follows that")]
+    #[error("the file includes another file, and Doline never follows an include")]
     Include,
     #[error("expected a `[section]`, or a `key=value` in one: this is damaged, or not a Freeciv file")]
     UnexpectedLine,
     #[error("the file ends inside a table: it is cut short")]
     UnclosedTable,
-    #[error("it has more than {} values", thousands(MAX_VALUES))]
+    #[error("the file has more than {} values", thousands(MAX_VALUES))]
     TooManyValues,
     #[error("expected `)` after a translated string")]
     UnclosedTranslation,

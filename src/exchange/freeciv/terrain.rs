@@ -185,7 +185,8 @@ impl<'a> IdLookup<'a> {
 
     fn note(&self) -> Option<String> {
         let pairs: Vec<_> = self.replaced.iter().map(|(name, id)| format!("{name} became {id}")).collect();
-        (!pairs.is_empty()).then(|| format!("it is of another ruleset than classic, so {}", pairs.join(", ")))
+        (!pairs.is_empty())
+            .then(|| format!("the file uses a Freeciv ruleset other than classic, so {}", pairs.join(", ")))
     }
 }
 

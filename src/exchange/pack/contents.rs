@@ -20,7 +20,7 @@ use crate::text::{self, Source, Syntax, ron_line, stored_path};
 const MAX_RULESETS: usize = 64;
 
 #[derive(Debug, thiserror::Error)]
-#[error("the recipes of one pack may name {MAX_RULESETS} different sets of further mods")]
+#[error("the recipes of one pack may name at most {MAX_RULESETS} different sets of further mods")]
 struct TooManyRulesets;
 
 /// How a file is packed.

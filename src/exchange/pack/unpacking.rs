@@ -11,7 +11,7 @@ use crate::text::{Manifest, pack};
 
 #[derive(Debug, thiserror::Error)]
 enum UnpackError {
-    #[error("this is a link, and unpacking follows none; choose another folder")]
+    #[error("this is a symbolic link, and Doline never unpacks through one; choose another folder")]
     Link,
     #[error("the folder has another file of this name, which would be lost; choose another folder")]
     Taken,

@@ -63,9 +63,9 @@ pub(super) enum PictureError {
     CannotDraw,
     #[error("a picture cannot be encoded")]
     CannotEncode,
-    #[error("this is no file")]
+    #[error("this is not a file")]
     NotAFile,
-    #[error("this is no PNG or JPEG that can be read: {0}")]
+    #[error("this is not a PNG or JPEG that can be read: {0}")]
     CannotDecode(image::ImageError),
     #[error("the map has no layer below ground to hold caves")]
     NoCaveLayer,

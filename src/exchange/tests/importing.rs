@@ -69,9 +69,9 @@ fn a_tiled_map_that_will_not_do_is_refused_with_its_cause() {
         ("width=\"3\"", "width=\"99999\"", 1, "from 1 to 4096"),
         ("y=\"1\"/>", "y=\"1\"><polygon points=\"0,0 1\"/></object>", 5, "pairs of numbers"),
         ("<layer ", "<layer offsetx=\"1e30\" ", 4, "offset is too large"),
-        ("firstgid=\"1\"", "firstgid=\"2\"", 4, "no tileset has"),
-        ("1,2,3,", "1,2,", 4, "it has 5 cells, but 3×2 takes 6"),
-        ("1,2,3,", "1,2,3,3,", 4, "more cells"),
+        ("firstgid=\"1\"", "firstgid=\"2\"", 4, "in none of the tilesets"),
+        ("1,2,3,", "1,2,", 4, "the data has 5 cells, but 3×2 needs 6"),
+        ("1,2,3,", "1,2,3,3,", 4, "too many cells"),
         ("1,2,3,", "1,x,3,", 4, "not a tile's number"),
         ("\"csv\">1,2,3,0,4,2147483649", "\"base64\" compression=\"zlib\">eJxjZGBg", 4, "cut short"),
         ("</map>", "", 6, "cut short"),
@@ -154,7 +154,7 @@ fn a_wesnoth_cave_goes_below_ground_with_an_entrance_and_its_starts() {
         &[
             ("Ql,  ", "", 6, "this row has 6 hexes, but the first has 7"),
             ("Ql", "", 6, "no code"),
-            (WESNOTH, "", 1, "no Wesnoth map"),
+            (WESNOTH, "", 1, "not a Wesnoth map"),
         ],
     );
 }

@@ -24,7 +24,10 @@ pub(super) enum OtherOrientation {
 pub(super) enum ImportError {
     #[error("this map's tiles are {0}, and Doline reads only hexagonal ones")]
     NotHexagonal(OtherOrientation),
-    #[error("it was exported in format {format}; open it with a newer Doline")]
+    #[error(
+        "this map was exported in format {format}, which this Doline cannot read; open it with a newer \
+         Doline"
+    )]
     NewerFormat { format: String },
     #[error("the property {PREFIX}{name} is damaged: {cause}")]
     DamagedProperty { name: &'static str, cause: serde_json::Error },
@@ -32,15 +35,17 @@ pub(super) enum ImportError {
     OffsetTooLarge { layer: String },
     #[error("in the layer {layer:?}, {cause}")]
     LayerData { layer: String, cause: LayerDataError },
-    #[error("the layer {layer:?} has the tile {gid}, but no tileset has")]
+    #[error("the layer {layer:?} uses the tile {gid}, which is in none of the tilesets")]
     UnknownTile { layer: String, gid: u32 },
-    #[error("it has more cells than the limit of {max_layers} tile layers of {MAX_MAP_SIDE}×{MAX_MAP_SIDE}")]
+    #[error(
+        "the map has more cells than the limit of {max_layers} tile layers of {MAX_MAP_SIDE}×{MAX_MAP_SIDE}"
+    )]
     TooManyCells { max_layers: usize },
-    #[error("a Tiled map uses at most {} different tiles", thousands(*max))]
+    #[error("a Tiled map may use at most {} different tiles", thousands(*max))]
     TooManyDifferentTiles { max: usize },
-    #[error("its layers combine into more than {} different hexes", thousands(*max))]
+    #[error("the map's layers combine into more than {} different hexes", thousands(*max))]
     TooManyDifferentHexes { max: usize },
-    #[error("its shapes and their outlines cover more than {} hexes", thousands(*max))]
+    #[error("the map's shapes and their outlines cover more than {} hexes", thousands(*max))]
     ShapesTooLarge { max: usize },
     #[error(transparent)]
     Limit(LimitExceeded),
@@ -52,14 +57,17 @@ pub(super) enum ImportError {
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum ExportError {
-    #[error("its tiles cannot be drawn")]
+    #[error("the map's tiles cannot be drawn")]
     CannotDrawTiles,
     #[error(
         "cannot save: {other_map} uses this picture, and needs other tiles in it; export under another name"
     )]
     SheetInUse { other_map: String },
-    #[error("its mods' planes have more than {} different values, each of which would need a tile", thousands(*max))]
+    #[error(
+        "the planes of the map's mods have more than {} different values, each of which would need a tile",
+        thousands(*max)
+    )]
     TooManyPlaneValues { max: usize },
-    #[error("a mapping's name should end in {extension}")]
+    #[error("a mapping's name must end in {extension}")]
     MappingName { extension: &'static str },
 }

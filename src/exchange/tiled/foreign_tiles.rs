@@ -158,7 +158,7 @@ impl ForeignTiles {
             stored = Mapping::read(&self.file, self.base.rules())?;
             stored.fill_from_shared_keys(&self.tiles);
             if given.is_none() {
-                notes.push(format!("its tiles' meanings are from {}", self.file.display()));
+                notes.push(format!("the meanings of the tiles were read from {}", self.file.display()));
             }
         }
         let guesses = self.tiles.iter().filter(|tile| !stored.tiles.contains_key(&tile.key)).count();
@@ -166,7 +166,7 @@ impl ForeignTiles {
         self.is_guessed = guesses > 0;
         if self.is_guessed {
             let tiles = counted(guesses, "tile", "tiles");
-            notes.push(format!("the meaning of {tiles} was guessed; a mapping corrects that"));
+            notes.push(format!("the meaning of {tiles} was guessed; a mapping file can correct the guesses"));
         }
         Ok(notes)
     }
@@ -218,8 +218,12 @@ impl ForeignTiles {
         mapping.tiles.extend(kept.tiles);
         self.save(&mapping, path, outputs)?;
         let differs = |tile: &ForeignTile| mapping.tiles.get(&tile.key) != self.mapping.tiles.get(&tile.key);
-        let note =
-            || format!("its entries were kept, but not used; --mapping {} applies them", path.display());
+        let note = || {
+            format!(
+                "the mapping's entries were kept, but not used; --mapping {} applies them",
+                path.display()
+            )
+        };
         Ok(self.tiles.iter().any(differs).then(note))
     }
 

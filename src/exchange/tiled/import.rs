@@ -164,7 +164,7 @@ impl<'a> Import<'a> {
                 layout = with_other_lines_shifted(layout);
             }
             notes.push(format!(
-                "the infinite map was cut to its cells, so Tiled's ({}, {}) is now (0, 0)",
+                "the infinite map was cropped to the cells that it uses, so Tiled's ({}, {}) is now (0, 0)",
                 first[0], first[1]
             ));
         }

@@ -18,21 +18,24 @@ pub(super) const TILE_BITS: u32 = 0x0fff_ffff;
 
 #[derive(Debug, thiserror::Error)]
 pub(super) enum LayerDataError {
-    #[error("its base64 is damaged")]
+    #[error("the base64 data is damaged")]
     DamagedBase64,
     #[error("the zlib data is damaged or cut short ({0})")]
     DamagedZlib(io::Error),
     #[error(transparent)]
     DamagedArchive(Cause),
-    #[error("there is no compression {0:?}")]
+    #[error("the compression {0:?} is unknown")]
     UnknownCompression(String),
-    #[error("it has more cells than its size takes")]
+    #[error("the data unpacks to more cells than the layer's size needs")]
     ArchiveTooLarge,
-    #[error("it is {width}×{height}, but a side may be at most {MAX_MAP_SIDE}")]
+    #[error("the size is {width}×{height}, but a side may be at most {MAX_MAP_SIDE}")]
     SideTooLong { width: u32, height: u32 },
-    #[error("it has more cells, but {width}×{height} takes {}", width * height)]
+    #[error("the data has too many cells: {width}×{height} needs {}", width * height)]
     TooManyCells { width: u32, height: u32 },
-    #[error("it has {}, but {width}×{height} takes {}", counted(*count, "cell", "cells"), width * height)]
+    #[error(
+        "the data has {}, but {width}×{height} needs {}",
+        counted(*count, "cell", "cells"), width * height
+    )]
     TooFewCells { count: usize, width: u32, height: u32 },
 }
 

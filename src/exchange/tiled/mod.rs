@@ -125,7 +125,8 @@ fn add_sheet(sheet: &Pixmap, path: &Path, sheet_name: &str, outputs: &mut Output
                 let cause = ExportError::SheetInUse { other_map: other };
                 return Err(Error::new(cause).in_file(&sheet_path));
             }
-            note = Some(format!("{sheet_name} has changed, so export {other} again, which uses it too"));
+            note =
+                Some(format!("{sheet_name} has changed, and {other} uses it too, so export {other} again"));
         }
     }
     outputs.add_companion(&sheet_path, is_earlier_output, |out| out.write_all(&png))?;
@@ -143,11 +144,11 @@ pub(super) fn write(map: &Map, path: &Path, options: ExportOptions, outputs: &mu
             tileset.change_properties(Properties::encode_engine_names);
         }
     }
-    let mut notes = vec![format!("its tiles are in {sheet_name}, which must stay beside it")];
+    let mut notes = vec![format!("the map's tiles are in {sheet_name}, which must stay beside it")];
     notes.extend(add_sheet(&sheet, path, &sheet_name, outputs)?);
     if let Some(sheet) = planes_sheet {
         notes.push(format!(
-            "the tiles of its mods' planes are in {planes_name}, which must stay beside it too"
+            "the tiles for the planes of its mods are in {planes_name}, which must stay beside it too"
         ));
         notes.extend(add_sheet(&sheet, path, &planes_name, outputs)?);
     }

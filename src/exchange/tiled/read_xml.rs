@@ -19,23 +19,23 @@ const MAX_ELEMENTS: usize = 10_000_000;
 
 #[derive(Debug, thiserror::Error)]
 enum XmlError {
-    #[error("its elements lie more than {MAX_NESTING} deep")]
+    #[error("the XML elements are nested more than {MAX_NESTING} deep")]
     TooDeep,
-    #[error("it has more than {} elements", thousands(MAX_ELEMENTS))]
+    #[error("the file has more than {} XML elements", thousands(MAX_ELEMENTS))]
     TooManyElements,
-    #[error("it defines entities, and Doline never expands those")]
+    #[error("the file defines XML entities, and Doline never expands those")]
     Entities,
     #[error("the file is cut short")]
     CutShort,
     #[error("the XML is damaged: {0}")]
     Damaged(roxmltree::Error),
-    #[error("this is no Tiled {expected}")]
+    #[error("this is not a Tiled {expected}")]
     WrongRoot { expected: &'static str },
     #[error("`{attribute}` cannot be {value:?}")]
     BadNumber { attribute: String, value: String },
     #[error("{0:?} is not a tile's number")]
     BadCell(String),
-    #[error("there is no encoding {0:?}")]
+    #[error("the encoding {0:?} is unknown")]
     UnknownEncoding(String),
     #[error("`points` must be pairs of numbers, such as \"0,0 32,16\"")]
     BadPoints,

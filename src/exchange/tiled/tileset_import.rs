@@ -21,9 +21,9 @@ const MAX_NAME_BYTES: usize = 500;
 
 #[derive(Debug, thiserror::Error)]
 enum ExternalTilesetError {
-    #[error("it is missing")]
+    #[error("the file is missing")]
     Missing,
-    #[error("it is only a pointer of Git LFS")]
+    #[error("the file is only a Git LFS pointer; run `git lfs pull` to fetch its contents")]
     GitLfsPointer,
 }
 

@@ -13,7 +13,10 @@ const MAX_NAMES: usize = 10_000;
 
 #[derive(Debug, thiserror::Error)]
 enum MapDataError {
-    #[error("this is no Wesnoth map: that has at least three rows of three codes, with commas between")]
+    #[error(
+        "this is not a Wesnoth map, which has at least three rows of three terrain codes, with commas \
+         between them"
+    )]
     TooSmall,
     #[error(transparent)]
     Grid(GridError),
@@ -21,7 +24,7 @@ enum MapDataError {
     WrongRowLength { length: usize, width: usize },
     #[error("hex {number} of this row has no code")]
     MissingCode { number: u32 },
-    #[error("a Wesnoth map has at most {} named places, and as many codes", thousands(MAX_NAMES))]
+    #[error("a Wesnoth map may have at most {} named places, and as many codes", thousands(MAX_NAMES))]
     TooManyNames,
 }
 

@@ -18,7 +18,8 @@ enum ScenarioError {
     )]
     NoMap,
     #[error(
-        "its map is not here but in {reference:?}. Doline follows no include or macro, so open the file that holds the map"
+        "the scenario's map is not here but in {reference:?}. Doline follows no include or macro, so open \
+         the file that holds the map"
     )]
     MapElsewhere { reference: String },
     #[error("this string is never closed: the file is cut short or damaged")]
@@ -77,7 +78,7 @@ impl<'a> Scenario<'a> {
         let mut notes =
             vec!["only the scenario's map was read, and not its sides, units or events".to_owned()];
         if maps > 1 {
-            notes.push(format!("it holds {maps} maps, and the one on line {} was read", position.line));
+            notes.push(format!("the file holds {maps} maps, and the one on line {} was read", position.line));
         }
         // A translatable string may start with a hint for translators, which ends in `^`.
         let name = name

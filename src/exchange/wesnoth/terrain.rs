@@ -174,8 +174,8 @@ pub(super) fn paint_ground(map: &mut Map, map_data: &MapData<'_>, table: &Terrai
         paint(map, if is_floor { &table.over_floor } else { &table.over_wall }, &below);
     }
     let notes = [
-        unknown.note("it has unknown codes"),
-        left_out.note("decoration, barriers and other overlays with no counterpart there were left out"),
+        unknown.note("the map has unknown codes"),
+        left_out.note("decoration, barriers and other overlays with no counterpart in Doline were left out"),
     ];
     Ground { is_cave, notes: notes.into_iter().flatten().collect() }
 }

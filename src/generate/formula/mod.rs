@@ -20,7 +20,7 @@ use crate::text::UnknownName;
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum FormulaError {
     #[error(
-        "a formula has at most {} words and signs; give a part of it a field of its own",
+        "a formula may have at most {} words and signs; move a part of it into a field of its own",
         parser::MAX_TOKENS
     )]
     TooLong,
@@ -30,13 +30,13 @@ pub(crate) enum FormulaError {
     NotNumber(String),
     #[error("a quoted name is not closed")]
     OpenQuote,
-    #[error("it needs {wanted} where it has `{found}`")]
+    #[error("the formula needs {wanted} where it has `{found}`")]
     Unexpected { wanted: &'static str, found: String },
-    #[error("it needs {wanted} at its end")]
+    #[error("the formula needs {wanted} at its end")]
     EndsEarly { wanted: &'static str },
     #[error("`{0}` needs `is` and an id after it, as in `terrain is mountains`")]
     NeedsIs(Id),
-    #[error("`{0}` is the same on every layer, so no layer can stand in front of it")]
+    #[error("`{0}` is the same on every layer, so write it without a layer in front of it")]
     NotOfLayer(Id),
     #[error("write it like {0}")]
     WrongArguments(&'static str),

@@ -14,13 +14,16 @@ use crate::text::{self, Manifest, PackPart, Source, Syntax, pack};
 
 #[derive(Debug, thiserror::Error)]
 enum FindError {
-    #[error("there is no such file, and the built-in recipes are: {}{}", BUILT_IN.map(|built_in| built_in.name).join(", "), of_mods(.0))]
+    #[error(
+        "there is no such file, and the built-in recipes are: {}{}",
+        BUILT_IN.map(|built_in| built_in.name).join(", "), of_mods(.0)
+    )]
     NotFound(Vec<String>),
     #[error("the mod in this pack brings no recipe")]
     ModWithoutRecipe,
-    #[error("it needs the mod {}, which is missing", .0.display())]
+    #[error("the recipe needs the mod {}, which is missing", .0.display())]
     MissingMod(PathBuf),
-    #[error("the name of a mod ends in {} or {}", Mod::EXTENSION, pack::EXTENSION)]
+    #[error("the name of a mod must end in {} or {}", Mod::EXTENSION, pack::EXTENSION)]
     NotAModName,
 }
 

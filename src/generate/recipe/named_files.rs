@@ -32,9 +32,9 @@ pub(crate) enum NamedFileError {
     OutsideFolder { name: String },
     #[error("there is no file {name:?} in the recipe's folder")]
     Missing { name: String },
-    #[error("a recipe's scripts, stamps and pictures may have {} MiB in all", MAX_STORED_BYTES >> 20)]
+    #[error("a recipe's scripts, stamps and pictures may have at most {} MiB in all", MAX_STORED_BYTES >> 20)]
     TooLarge,
-    #[error("the stamp {name:?} has {count} hexes, and a recipe's stamp may have {MAX_STAMP_HEXES}")]
+    #[error("the stamp {name:?} has {count} hexes, and a recipe's stamp may have at most {MAX_STAMP_HEXES}")]
     StampTooLarge { name: String, count: usize },
     #[error(
         "cannot read the picture {name:?}, which must be a PNG or JPEG of up to {MAX_PICTURE_SIDE} pixels a side: {cause}"

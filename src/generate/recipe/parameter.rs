@@ -22,13 +22,13 @@ const MAX_TEXT_LENGTH: usize = 200;
 pub(crate) enum ParameterError {
     #[error("{name} is {value}, but must be from {min} to {max}")]
     OutOfRange { name: &'static str, value: f64, min: f64, max: f64 },
-    #[error("it needs an `{name}` of one word")]
+    #[error("`{name}` must be given, as one word")]
     NotOneWord { name: &'static str },
-    #[error("{name} is a number, not {text:?}")]
+    #[error("{name} must be a number, not {text:?}")]
     NotNumber { name: &'static str, text: String },
-    #[error("{name} is a whole number, not {text:?}")]
+    #[error("{name} must be a whole number, not {text:?}")]
     NotWholeNumber { name: &'static str, text: String },
-    #[error("{name} is true or false, not {text:?}")]
+    #[error("{name} must be true or false, not {text:?}")]
     NotFlag { name: &'static str, text: String },
     #[error("{name} has more than {MAX_TEXT_LENGTH} letters")]
     TooLong { name: &'static str },
@@ -36,9 +36,9 @@ pub(crate) enum ParameterError {
     Formula { name: &'static str, cause: FormulaError },
     #[error("set each of a script's values by its own name, as in l3.script.size=9")]
     ValuesSetAtOnce,
-    #[error("{name} are keys and values in braces, like {{\"ammunition\": 5}}, not {text:?}")]
+    #[error("{name} must be keys and values in braces, like {{\"ammunition\": 5}}, not {text:?}")]
     NotProperties { name: &'static str, text: String },
-    #[error("the field `{field}` does not take that: {cause}")]
+    #[error("the field `{field}` cannot hold that value: {cause}")]
     WrongFieldValue { field: Id, cause: ValueError },
     #[error(transparent)]
     UnknownId(Box<UnknownName>),

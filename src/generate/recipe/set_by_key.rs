@@ -15,7 +15,7 @@ const EVERY_LAYER: &str = "all";
 /// Why a value cannot be set.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum SetError {
-    #[error("a key is SETTING, LAYER.NAME, LAYER.PASS.NAME or fields.FIELD.NAME")]
+    #[error("a key must have the form SETTING, LAYER.NAME, LAYER.PASS.NAME or fields.FIELD.NAME")]
     MalformedKey,
     #[error(transparent)]
     UnknownName(#[from] UnknownName),

@@ -48,27 +48,27 @@ pub(super) enum InvalidRecipe {
     PlaneValue(PlaneValueError),
     #[error("a `value` or a `choice` needs a `plane` to be painted on")]
     ValueWithoutPlane,
-    #[error("the plane {plane:?} takes a `{wanted}`, and no `{given}`")]
+    #[error("the plane {plane:?} is painted with a `{wanted}`, not with a `{given}`")]
     WrongKindOfValue { plane: Id, wanted: &'static str, given: &'static str },
     #[error("a Fractal can only be made of noise, and {0:?} is not noise")]
     FractalOfOtherField(Id),
-    #[error("it goes through {0:?}, and the recipe has no such layer")]
+    #[error("the pass goes `through` {0:?}, but the recipe has no such layer")]
     ThroughMissingLayer(Id),
     #[error("two passes of this layer are called {0:?}")]
     DuplicateName(Id),
-    #[error("a recipe has at most {MAX_FIELDS} fields")]
+    #[error("a recipe may have at most {MAX_FIELDS} fields")]
     TooManyFields,
     #[error("the field {0:?} is given twice")]
     DuplicateField(Id),
-    #[error("it is built of {count} noises, but a field may have {MAX_NOISES}")]
+    #[error("this field is built of {count} noises, but a field may have at most {MAX_NOISES}")]
     TooManyNoises { count: u32 },
     #[error("the layer {0:?} is given twice")]
     DuplicateLayer(Id),
-    #[error("a layer has at most {MAX_PASSES} passes")]
+    #[error("a layer may have at most {MAX_PASSES} passes")]
     TooManyPasses,
-    #[error("{kind} is a pass for the surface")]
+    #[error("{kind} is a pass for the surface, and cannot run on this layer")]
     SurfacePassUnderground { kind: &'static str },
-    #[error("{kind} is a pass for underground layers")]
+    #[error("{kind} is a pass for underground layers, and cannot run on this layer")]
     UndergroundPassElsewhere { kind: &'static str },
     /// This and the next say where an error is, for a recipe that has no text to point into.
     #[error("{kind} on {layer}: {cause}")]

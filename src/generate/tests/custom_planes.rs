@@ -82,8 +82,8 @@ fn a_pass_that_misuses_a_plane_is_refused_with_its_line_and_its_cause() {
     for (pass, cause) in [
         (r#"Paint(plane: "dagner", value: "1")"#, "the nearest is \"danger\""),
         (r#"Paint(plane: "danger", value: "9")"#, "from 0 to 5"),
-        (r#"Paint(plane: "danger", choice: "safe")"#, "takes a `value`"),
-        (r#"Paint(plane: "zone", value: "1")"#, "takes a `choice`"),
+        (r#"Paint(plane: "danger", choice: "safe")"#, "is painted with a `value`"),
+        (r#"Paint(plane: "zone", value: "1")"#, "is painted with a `choice`"),
         (r#"Paint(plane: "zone", choice: "sfae")"#, "the nearest is \"safe\""),
         (r#"Paint(value: "1")"#, "needs a `plane`"),
         (r#"Paint(mask: "dagner > 1")"#, "the nearest is \"danger\""),

@@ -183,7 +183,7 @@ fn paint_leaves_out_what_would_break_a_guarantee_and_says_why() {
         (
             "l1",
             r#"Paint(terrain: "lava_tube", mask: "distance(centre) < 2 and not grow(water or hot, 1)")"#,
-            "a lava tube is at",
+            "a lava tube must be at",
         ),
         (
             "l1",
@@ -193,7 +193,7 @@ fn paint_leaves_out_what_would_break_a_guarantee_and_says_why() {
         ("l1", r#"Paint(state: "solid_rock", mask: "terrain is underground_river")"#, "must stay whole"),
         ("l1", r#"Paint(state: "rubble", mask: "entrances")"#, "objects stand in the way"),
         ("l1", r#"Paint(biome: "bloodthorn", mask: "hollow")"#, "does not belong"),
-        ("l1", r#"Paint(resource: "gold_ore", mask: "x > 2")"#, "holds nowhere"),
+        ("l1", r#"Paint(resource: "gold_ore", mask: "x > 2")"#, "selects no hex"),
         ("surface", r#"Paint(extras: ["road"], mask: "water")"#, "does not belong"),
     ] {
         let recipe = caverns_with("", &[(layer, "", pass)]);

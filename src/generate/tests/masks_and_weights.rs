@@ -163,7 +163,7 @@ fn a_mask_without_room_costs_no_player_a_start_and_no_cave_its_way_in() {
     assert_playable(&map, "masks without room");
     assert_eq!(places_of(&map, Class::Start, TOP).len(), 4);
     assert!(
-        notes.contains("Starts (pass 1 on surface) placed 1 of 4") && notes.contains("ways in lie outside"),
+        notes.contains("Starts (pass 1 on surface) placed 1 of 4") && notes.contains("entrances lie outside"),
         "{notes}"
     );
 }
@@ -172,7 +172,7 @@ fn a_mask_without_room_costs_no_player_a_start_and_no_cave_its_way_in() {
 fn a_layer_that_general_passes_hollow_too_much_gets_a_note() {
     let (_, notes, _) =
         reported(one_layer("l1", r#"Paint(state: "raw_cavern", mask: "column < 48"), Caverns(), Links()"#));
-    assert!(notes.contains("l1 is 50% hollow, and not 30%"), "{notes}");
+    assert!(notes.contains("l1 is 50% hollow instead of 30%"), "{notes}");
 }
 
 #[test]
@@ -190,11 +190,11 @@ fn every_pass_reports_what_it_placed_and_what_it_reads() {
     assert_eq!(groups(map.grid(), having(&map, L1, &["underground_river"])).len(), 2);
     for line in [
         "Rivers (pass 1 on l1): 2 of 2 rivers\n",
-        "Ruins (pass 3 on l1): 0 of 123 ruins: earlier passes have used up",
+        "Ruins (pass 3 on l1): 0 of 123 ruins: earlier passes have dug all the hollow space",
         "Lakes (pass 4 on l1): not run: its `chance` is 0\n",
         "Ore (pass 5 on l1): none asked for\n",
         "Paint \"seam\" (pass 6 on l1): 10 hexes\n    on l2, 10 hexes\n    reads field west; layer surface\n",
-        " of 123 ruins: the layer's hollow is used up",
+        " of 123 ruins: no hollow space is left for it",
     ] {
         assert!(reports.contains(line), "{line} is not in:\n{reports}");
     }

@@ -49,8 +49,8 @@ fn a_pass_says_why_it_placed_nothing() {
         (40, "l1", "Caverns()", "Ore(ores: [])", "`ores` is empty"),
         (40, "magma_sea", "Caverns()", "Growth()", "no extra of the ruleset"),
         (10, "l1", "", "Rivers()", "`water_cap`"),
-        (10, "l1", "", "LavaTubes()", "too small"),
-        (10, "l1", "Caverns()", "Pockets()", "smaller than 60"),
+        (10, "l1", "", "LavaTubes()", "too little hollow space"),
+        (10, "l1", "Caverns()", "Pockets()", "fewer than 60"),
     ] {
         let passes = if before.is_empty() { pass.into() } else { format!("{before}, {pass}") };
         let notes = notes_on(side, layer, &passes, &Rules::built_in());

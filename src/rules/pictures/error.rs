@@ -44,8 +44,8 @@ pub(in crate::rules) enum PictureWarning {
     #[error("the picture {name:?} has {count} variants, and only the first {MAX_VARIANTS} are used")]
     UnusedVariants { name: String, count: usize },
     #[error(
-        "{columns} by {rows} tiles leave part of the sheet {sheet:?} over, which is {}×{} pixels; \
-         check its tile size, margin and spacing",
+        "{columns} by {rows} tiles leave part of the sheet {sheet:?} unused, which is {}×{} pixels; check \
+         its tile size, margin and spacing",
         size[0], size[1]
     )]
     SheetRemainder { sheet: Id, size: [u32; 2], columns: u64, rows: u64 },
@@ -63,11 +63,11 @@ pub(crate) enum PictureError {
     UnknownExtension,
     #[error("it cannot be drawn")]
     Undrawable,
-    #[error("it is no PNG")]
+    #[error("it is not a PNG")]
     NotPng,
     #[error(transparent)]
     Png(#[from] png::DecodingError),
-    #[error("it is no JPEG")]
+    #[error("it is not a JPEG")]
     NotJpeg,
     #[error(transparent)]
     Jpeg(#[from] image::ImageError),
@@ -102,7 +102,7 @@ pub(crate) enum PictureError {
     TooManyEntities,
     #[error("an arc is larger than {}", thousands(MAX_COORDINATE as usize))]
     ArcTooLarge,
-    #[error("its elements and references lie more than {MAX_DEPTH} deep")]
+    #[error("its elements and references are nested more than {MAX_DEPTH} deep")]
     TooDeep,
     /// `feature` is the part of SVG that went over the limit, such as "filters".
     #[error("its {feature} take more than {} pixels of work to draw", thousands(MAX_PIXELS))]

@@ -35,11 +35,17 @@ type Place<'a> = Vec<Key<'a>>;
 enum LoadError {
     #[error("the picture {name:?} lies outside the mod's folder")]
     OutsideFolder { name: String },
-    #[error("mods may bring {} pictures in all, counting each variant", thousands(MAX_VARIANTS_IN_ALL))]
+    #[error(
+        "all mods together may bring at most {} pictures, counting each variant",
+        thousands(MAX_VARIANTS_IN_ALL)
+    )]
     TooManyVariants,
-    #[error("a mod has at most {MAX_SHEETS} sheets")]
+    #[error("a mod may have at most {MAX_SHEETS} sheets")]
     TooManySheets,
-    #[error("the pictures and sheets of all mods may have {} pixels", thousands(MAX_PIXELS_READ as usize))]
+    #[error(
+        "the pictures and sheets of all mods together may have at most {} pixels",
+        thousands(MAX_PIXELS_READ as usize)
+    )]
     TooManyPixels,
     #[error("cannot read the picture {name:?}: {source}")]
     UnreadablePicture { name: String, source: PictureError },

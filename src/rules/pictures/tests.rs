@@ -193,7 +193,7 @@ fn a_bad_sheet_or_tile_is_refused_at_its_line() {
     for (body, cause) in [
         (look("a:6"), "has no tile 6: its 3 by 2 tiles are numbered from 0 to 5"),
         (look("b:0"), "there is no sheet \"b\"; the nearest is \"a\""),
-        (look("a:1-3"), "a run as \"sheet:4..7\""),
+        (look("a:1-3"), "a range as \"sheet:4..7\""),
         (look("a:"), "write a tile as"),
         (look("a:3..1"), "goes backwards"),
         (look("a:0..4294967295"), "at most 64 tiles"),
@@ -204,7 +204,7 @@ fn a_bad_sheet_or_tile_is_refused_at_its_line() {
         (sheet(r#"file: "a.png", tile_width: 4, margin: 4294967295"#), "does not fit"),
         (sheet(r#"file: "a.png", tile_width: 4, tile_height: 0"#), "at least 1 pixel"),
         (sheet(r#"file: "a.svg", tile_width: 1"#), "scaled to 128 pixels, a side is longer than 16384"),
-        (sheet(r#"file: "a.jpg", tile_width: 4"#), "it is no JPEG"),
+        (sheet(r#"file: "a.jpg", tile_width: 4"#), "it is not a JPEG"),
         (sheet(r#"file: "a.gif", tile_width: 4"#), "must end in .png"),
         (sheet(r#"file: "gone.png", tile_width: 4"#), "cannot cut the sheet \"gone.png\""),
         (sheet(r#"file: "../a.png", tile_width: 4"#), "outside the mod's folder"),
@@ -221,7 +221,7 @@ fn a_bad_sheet_or_tile_is_refused_at_its_line() {
                 sheet(r#"file: "many.png", tile_width: 1"#),
                 runs.join(",")
             ),
-            "8,192 pictures in all",
+            "together may bring at most 8,192 pictures",
         ),
     ] {
         let error = folder.load(&body).unwrap_err();

@@ -17,11 +17,11 @@ pub(super) struct TileList {
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum TileListError {
-    #[error("write a tile as \"sheet:4\", a run as \"sheet:4..7\", and several as \"sheet:4, 9, 12..14\"")]
+    #[error("write a tile as \"sheet:4\", a range as \"sheet:4..7\", and several as \"sheet:4, 9, 12..14\"")]
     Syntax,
-    #[error("the run {first}..{last} goes backwards")]
+    #[error("the range {first}..{last} goes backwards; put the lower number first")]
     Backwards { first: u32, last: u32 },
-    #[error("a picture has at most {MAX_TILES} tiles as its variants")]
+    #[error("a picture may have at most {MAX_TILES} tiles as its variants")]
     TooMany,
 }
 

@@ -71,7 +71,7 @@ fn a_value_that_no_map_or_no_field_can_hold_is_refused() {
     for (text, words) in [
         (
             "map:set_property('turn_limit', 0)",
-            "`turn_limit` does not take that: 0 is less than the minimum, 1",
+            "`turn_limit` cannot hold that value: 0 is less than the minimum, 1",
         ),
         ("map:set_player('elves', { properties = { allies = 'dwarves' } })", "is not a list"),
         ("map:change_object(map:objects({ id = 'king' })[1], { id = 'sign' })", "another object has the id"),

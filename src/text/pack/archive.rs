@@ -79,7 +79,9 @@ pub(super) fn unzip(bytes: &[u8]) -> Result<Files, PackError> {
         let entry = archive.by_index(index).map_err(damaged)?;
         entry.take(stated_size + 1).read_to_end(&mut contents).map_err(damaged)?;
         if contents.len() as u64 != stated_size {
-            return Err(damaged(std::io::Error::other(format!("{name:?} has another size than it states"))));
+            return Err(damaged(std::io::Error::other(format!(
+                "{name:?} does not have the size that the pack records for it"
+            ))));
         }
         contents.shrink_to_fit();
         files.insert(name, contents);

@@ -10,17 +10,17 @@ pub(super) const MAX_TOTAL_BYTES: u64 = 512 << 20;
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum PackError {
-    #[error("this is no pack, or it is damaged or cut short ({0})")]
+    #[error("this is not a pack, or it is damaged or cut short ({0})")]
     Damaged(Cause),
-    #[error("this is no pack of Doline's: it has no pack.ron")]
+    #[error("this is not a Doline pack: it has no pack.ron")]
     NoManifest,
-    #[error("a pack has at most 10,000 files")]
+    #[error("a pack may have at most 10,000 files")]
     TooManyFiles,
-    #[error("a pack has at most {} MiB", MAX_FILE_BYTES >> 20)]
+    #[error("a pack may have at most {} MiB", MAX_FILE_BYTES >> 20)]
     TooLarge,
     #[error("{0:?} has more than the {max} MiB that a file of a pack may have", max = MAX_FILE_BYTES >> 20)]
     FileTooLarge(String),
-    #[error("the files of a pack have at most {} MiB in all", MAX_TOTAL_BYTES >> 20)]
+    #[error("the files of a pack may have at most {} MiB in all", MAX_TOTAL_BYTES >> 20)]
     TooLargeOnceUnpacked,
     #[error("a pack cannot hold {name:?}: {fault}")]
     BadName { name: String, fault: NameFault },
@@ -30,13 +30,13 @@ pub(crate) enum PackError {
     ClashingNames(String, String),
     #[error("{0:?} is a link, and a pack holds only files")]
     Link(String),
-    #[error("its `{field}` must name a {extension} that is in the pack")]
+    #[error("in pack.ron, `{field}` must name a {extension} that is in the pack")]
     BadManifestEntry { field: &'static str, extension: &'static str },
-    #[error("it names no map, plan, mod or recipe")]
+    #[error("pack.ron names no map, plan, mod or recipe")]
     EmptyManifest,
-    #[error("its `{field}` needs a `{needed}` too")]
+    #[error("in pack.ron, `{field}` needs a `{needed}` too")]
     LoneManifestField { field: &'static str, needed: &'static str },
-    #[error("its pack has no such file")]
+    #[error("the pack has no such file")]
     NoSuchFile,
     #[error("this pack holds {holds}, and no {wanted}")]
     LacksPart { holds: &'static str, wanted: &'static str },
@@ -53,8 +53,8 @@ pub(crate) enum NameFault {
     DotOrSpace,
     #[error("Windows keeps this name for a device")]
     Device,
-    #[error("a name has at most 240 bytes")]
+    #[error("a name may have at most 240 bytes")]
     TooLong,
-    #[error("a pack holds no other pack")]
+    #[error("a pack cannot hold another pack")]
     Nested,
 }
