@@ -386,7 +386,7 @@ fn the_manuals_mortar_splashes_and_advice_offers_its_piers() {
     folder.write("a.mod.ron", example.trim_start_matches("ron"));
     folder.write("a.map.ron", folder.text("a.map.ron").replace(r#"["haste"]"#, "[]"));
     let (log, warnings) = folder.outcome("siege a.siege.ron --rolls never", 0);
-    assert!(log.contains("Mortar splash from (0, 0) does no harm, as shot 1 here (forced, at 24%)"), "{log}");
+    assert!(log.contains("Mortar splash from (0, 0) does no harm, and counts as shot 1 at this column (forced, at a chance of 24%)"), "{log}");
     assert_eq!(warnings, "");
 
     let map = folder.text("a.map.ron").replacen(

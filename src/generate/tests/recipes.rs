@@ -83,7 +83,7 @@ fn a_faulty_recipe_is_refused_at_its_line() {
         (on_l1("Ore(ores: [\"iron\"])"), "the nearest is \"iron_ore\""),
         (fields("Ridged(id: \"b\", of: \"b\")"), "in a circle: b → b"),
         (fields("Simplex(id: \"A\")"), "given twice"),
-        (fields("Simplex()"), "needs an `id`"),
+        (fields("Simplex()"), "`id` must be given"),
         (
             fields(
                 "Fractal(id: \"b\", of: \"a\", octaves: 8), Fractal(id: \"c\", of: \"b\", octaves: 8), Ridged(id: \"d\", of: \"c\")",

@@ -10,7 +10,7 @@ fn each_action_is_refused_with_its_rule_and_changes_nothing() {
         ("works", r#"Trap(at: (7, 4), layer: "l1")"#, "someone owns"),
         ("works", r#"Trap(at: (9, 0), layer: "l1")"#, "needs a hollow"),
         ("works", r#"Trap(at: (9, 4), layer: "l1"), Trap(at: (9, 4), layer: "l1")"#, "already"),
-        ("trap", r#"Seal(at: (8, 4), layer: "l1")"#, "takes Sealed Warrens"),
+        ("trap", r#"Seal(at: (8, 4), layer: "l1")"#, "needs the tech Sealed Warrens"),
         ("works", r#"Seal(at: (10, 4), layer: "l1")"#, "only an empty hex"),
         ("works", r#"Seal(at: (7, 4), layer: "l1")"#, "only its owner"),
         (

@@ -79,11 +79,11 @@ fn the_chain_of_causes_has_support_power_the_cap_and_splash() {
     assert_eq!(
         links.iter().map(CauseLink::calculation).collect::<Vec<_>>(),
         [
-            "Cascade 25%; Support ÷ 1.5; gives way: forced, at 16.7%",
+            "Cascade 25%; Support ÷ 1.5; gives way: forced, at a chance of 16.7%",
             "Under Plains 40%; 2 undermined floors × 1.25; Support on L2 ÷ 1.6; Power × 2; Splash × 0.5; \
-             hit: forced, at 31.3%",
+             hit: forced, at a chance of 31.3%",
             "Under Plains 40%; 2 undermined floors × 1.25; Support on L1 ÷ 0.8; Power × 2; At most 100%; \
-             Splash × 0.5; hit: forced, at 50%",
+             Splash × 0.5; hit: forced, at a chance of 50%",
         ]
     );
     assert!(links[1].text.starts_with("Mortar splash from (0, 0) hits"), "{}", links[1].text);
