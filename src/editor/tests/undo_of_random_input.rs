@@ -166,7 +166,8 @@ fn act(editor: &mut Editor, action: Action) {
 fn check_undo_and_redo(grid: Grid, inputs: Vec<Input>) -> TestCaseResult {
     let mut editor = Editor::new(rules_with_planes(), None, Arc::new(|| ()));
     editor.dialogs.clear();
-    editor.new_map(grid);
+    // The odds are worked out again after every change, and undo does not depend on how many runs they take.
+    editor.add_tab(Document::new(Map::new(grid, editor.rules()), Plan { runs: 10, ..Plan::default() }));
     let first = editor.map_bytes();
     for input in inputs {
         act(&mut editor, input.action);

@@ -3,8 +3,9 @@
 use egui::{MouseWheelSource, MouseWheelUnit, TouchPhase, ViewportEvent, ViewportId};
 
 use super::*;
-use crate::editor::{Command, Dialog, Tool};
+use crate::editor::{Command, Dialog, EXAMPLES, Tool};
 use crate::map::standard_layers::L1;
+use crate::siege::Plan;
 
 #[test]
 fn a_press_a_move_and_a_release_in_one_frame_paint_a_line_at_any_scale() {
@@ -153,7 +154,10 @@ fn a_cancelled_dialog_leaves_no_step_and_a_new_player_can_hold_territory() {
 fn every_command_can_be_run_in_every_workspace_and_the_window_comes_to_rest() {
     for (workspace, pane) in [("Paint", MAP), ("Generate", PREVIEW), ("Siege", PREVIEW)] {
         let mut user = User::new();
-        user.click("Ironhold");
+        // The odds are worked out again after many of the commands, and a few runs are enough for that.
+        let plan = Plan { runs: 20, ..EXAMPLES[0].plans().remove(0).1 };
+        user.press(Key::Escape).0.state_mut().editor.open_example(EXAMPLES[0], plan);
+        user.wait();
         for item in Command::menu_items().filter(|it| !matches!(it.command, Command::Close | Command::Quit)) {
             user.click(workspace).hover(pane, (15, 12)).0.state_mut().editor.run(item.command);
             user.wait().press(Key::Escape).chord(Modifiers::COMMAND, Key::Slash);
