@@ -27,14 +27,10 @@ fn with_large_map(side: u32) -> Folder {
 }
 
 /// Starts a save, and returns once its temporary file exists or the process has ended.
-fn saving(folder: &Folder, name: &str) -> Child {
+fn saving(folder: &Folder, line: &str) -> Child {
     let mut command = Command::new(DOLINE);
-    let mut child = command
-        .args(["convert", "new.map.ron", name])
-        .current_dir(folder.path(""))
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut child =
+        command.args(line.split(' ')).current_dir(folder.path("")).stderr(Stdio::piped()).spawn().unwrap();
     let started = Instant::now();
     while drafts(folder).is_empty() && child.try_wait().unwrap().is_none() {
         assert!(started.elapsed().as_secs() < 300, "gave up waiting for a draft after five minutes");
@@ -42,36 +38,52 @@ fn saving(folder: &Folder, name: &str) -> Child {
     child
 }
 
-#[test]
-fn a_kill_at_any_moment_of_a_save_leaves_the_old_map_or_the_new() {
-    let folder = with_large_map(1500);
-    let kills = std::env::var("KILLS").map_or(200, |count| count.parse().unwrap());
-    let mut child = saving(&folder, "a.map.ron");
+/// Kills the command `line` again and again while it replaces the file `name`, which must always be whole afterwards.
+fn assert_that_kills_leave_a_whole_file(folder: &Folder, line: &str, name: &str, usual_kills: u32) {
+    let kills = std::env::var("KILLS").map_or(usual_kills, |count| count.parse().unwrap());
+    let old = folder.read(name);
+    let mut child = saving(folder, line);
     let start = Instant::now();
-    child.wait().unwrap();
+    assert!(child.wait().unwrap().success());
     let length = start.elapsed();
-    let new = folder.read("a.map.ron");
+    let new = folder.read(name);
+    assert!(new != old);
     let mut interrupted = 0;
     for kill in 0..kills {
-        folder.write("a.map.ron", OLD);
-        let mut child = saving(&folder, "a.map.ron");
+        folder.write(name, &old);
+        let mut child = saving(folder, line);
         // The golden ratio spreads the kills from the save's first moment to a little past its last.
         std::thread::sleep(length.mul_f64((f64::from(kill) * 0.618_034).fract() * 1.2));
         child.kill().unwrap();
         child.wait().unwrap();
-        let now = folder.read("a.map.ron");
-        assert!(now == OLD.as_bytes() || now == new, "kill {kill} left {} bytes", now.len());
-        interrupted += drafts(&folder).iter().map(|draft| std::fs::remove_file(draft).unwrap()).count();
+        let now = folder.read(name);
+        assert!(now == old || now == new, "kill {kill} left {} bytes", now.len());
+        interrupted += drafts(folder).iter().map(|draft| std::fs::remove_file(draft).unwrap()).count();
     }
     println!("{interrupted} of {kills} kills came while the draft was being written");
     assert!(interrupted > 0);
 }
 
 #[test]
+fn a_kill_at_any_moment_of_a_save_leaves_the_old_map_or_the_new() {
+    let folder = with_large_map(1500);
+    folder.write("a.map.ron", OLD);
+    assert_that_kills_leave_a_whole_file(&folder, "convert new.map.ron a.map.ron", "a.map.ron", 200);
+}
+
+#[test]
+fn a_kill_at_any_moment_of_packing_leaves_the_old_pack_or_the_new() {
+    let folder = Folder::new().with("maps");
+    folder.run("pack first-cave.map.ron -o a.doline");
+    let line = "pack mods/sundered-deep/sundered-deep.mod.ron -o a.doline";
+    assert_that_kills_leave_a_whole_file(&folder, line, "a.doline", 30);
+}
+
+#[test]
 fn ctrl_c_ends_quietly_and_leaves_no_half_written_file() {
     let folder = with_large_map(4096);
     folder.write("a.csv", "old");
-    let child = saving(&folder, "a.csv");
+    let child = saving(&folder, "convert new.map.ron a.csv");
     folder.shell(&format!("kill -INT {}", child.id()));
     let ended = child.wait_with_output().unwrap();
     // A shell starts a background job with SIGINT ignored, and Doline then ignores it too.
