@@ -14,6 +14,8 @@ pub(crate) enum ScriptError {
     NotBuilt,
     #[error("a script may have at most {} MiB", MAX_SCRIPT_BYTES / MIB)]
     TooLong,
+    #[error("this line has an invisible NUL character; delete it, or write it as \\0 inside a text")]
+    NulCharacter,
     #[error("a script may declare at most {MAX_VALUES} values")]
     TooManyValues,
     #[error(

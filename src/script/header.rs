@@ -90,6 +90,12 @@ impl Script {
         if text.len() > MAX_SCRIPT_BYTES {
             return Err(script.error(None, ScriptError::TooLong));
         }
+        // Luau would take this character for the end of the script, and skip the rest without a word.
+        if let Some(offset) = text.find('\0') {
+            return Err(
+                script.error(Some(Position::of_offset(&text, offset).line), ScriptError::NulCharacter)
+            );
+        }
         // The bracket that ends the block comment which the line is in. Nothing in such a comment is read.
         let mut block_end = None::<String>;
         for (index, line) in text.lines().enumerate().filter(|(_, line)| !line.trim().is_empty()) {

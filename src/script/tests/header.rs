@@ -26,6 +26,13 @@ fn a_header_is_read_up_to_the_first_line_of_code() {
 }
 
 #[test]
+fn a_nul_character_is_refused_and_does_not_cut_the_script_short() {
+    let error = Script::parse("a", "print(1)\nprint(2) -- two\0\nprint(3)".into()).unwrap_err();
+    assert_eq!(error.position.map(|position| position.line), Some(2));
+    assert_eq!(error.cause_as::<ScriptError>(), Some(&ScriptError::NulCharacter));
+}
+
+#[test]
 fn a_bad_header_is_refused_at_its_line() {
     for (header, words) in [
         ("-- @valu a 1 1..2", "the nearest is \"@value\""),
