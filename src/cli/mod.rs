@@ -252,10 +252,27 @@ fn print(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     }
 }
 
-/// The JSON is printed as one formatted line, so that [`EscapedLines`] escapes the controls that JSON allows raw.
+/// Passes on pieces of JSON as formatted text, so that [`EscapedLines`] escapes the controls that JSON allows raw.
+struct JsonText<'a>(&'a mut dyn Write);
+
+impl Write for JsonText<'_> {
+    /// Neither `serde_json` nor a `BufWriter` ever splits a character between two writes.
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        write!(self.0, "{}", String::from_utf8_lossy(bytes))?;
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+/// Prints one line of JSON piece by piece, so that the log of a long run is never in memory as a whole.
 fn print_json(value: &impl serde::Serialize) -> Result<()> {
     print(|out| {
-        let json = serde_json::to_string(value)?;
-        writeln!(out, "{json}")
+        let mut json = io::BufWriter::new(JsonText(out));
+        serde_json::to_writer(&mut json, value)?;
+        writeln!(json)?;
+        json.flush()
     })
 }
