@@ -149,6 +149,12 @@ impl Value {
         matches!(self, Self::Text(_))
     }
 
+    /// About how much memory the value takes as a property with this key, in bytes.
+    pub fn bytes_under(&self, key: &str) -> usize {
+        const ENTRY_BYTES: usize = 128;
+        ENTRY_BYTES + key.len() + self.bytes()
+    }
+
     /// About how much memory the value takes, in bytes.
     pub fn bytes(&self) -> usize {
         match self {
@@ -158,6 +164,11 @@ impl Value {
             Self::Map(entries) => entries.iter().map(|(key, value)| 600 + key.len() + value.bytes()).sum(),
         }
     }
+}
+
+/// About how much memory the keys and the values of `properties` take, in bytes.
+pub(crate) fn property_bytes(properties: &Properties) -> usize {
+    properties.iter().map(|(key, value)| value.bytes_under(key)).sum()
 }
 
 impl Default for Value {

@@ -13,7 +13,7 @@ use crate::colour::Colour;
 use crate::grid::{CHUNK_AREA, CHUNK_SIDE, ChunkCoord, Chunks, Coord, Grid, slot};
 use crate::id::{Id, PlayerId};
 use crate::rules::{Entry, Rules, Stock};
-use crate::value::Properties;
+use crate::value::{Properties, property_bytes};
 
 pub(crate) const FULL_HP: u8 = 100;
 
@@ -214,6 +214,11 @@ pub(crate) struct Object {
 }
 
 impl Object {
+    /// About how much memory the object's name and properties take, in bytes.
+    pub fn text_bytes(&self) -> usize {
+        self.name.len() + property_bytes(&self.properties)
+    }
+
     pub fn new(class: Class, kind: Id, layer: Id, at: Coord) -> Self {
         Self {
             at,

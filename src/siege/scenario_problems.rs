@@ -1,15 +1,19 @@
 //! What is wrong with a map's scenario: a name that leads nowhere, an objective that holds from the start, and a goal that
 //! no unit has a route to.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 
 use super::turns::{Run, Setup};
 use super::{Plan, TechOverrides, Traveller};
 use crate::error::Result;
 use crate::id::Id;
-use crate::map::{BadField, Class, ClauseError, Condition, Map, Names, Object, Objective, Target};
+use crate::map::{BadField, Class, ClauseError, Condition, MAX_ITEMS, Map, Names, Object, Objective, Target};
 use crate::progress::Progress;
 use crate::survey::{GOAL_WITHOUT_ROUTE, OBJECTIVE_AT_START, Problem, SCENARIO_REFERENCE, Spot};
+
+/// Routes are looked for to so many goals, since each search may cover the whole map. Further goals are not checked.
+const MAX_CHECKED_GOALS: usize = 32;
 
 /// An objective or a trigger, by its index.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,11 +50,11 @@ pub(super) fn bad_scenario_parts(names: &Names) -> Vec<(ScenarioPart, BadField)>
         .iter()
         .enumerate()
         .map(|(index, objective)| (ScenarioPart::Objective(index), names.check(objective)));
-    let triggers = scenario
-        .triggers
-        .iter()
-        .enumerate()
-        .map(|(index, trigger)| (ScenarioPart::Trigger(index), names.check(trigger)));
+    let triggers = scenario.triggers.iter().enumerate().map(|(index, trigger)| {
+        let too_long = BadField { field: "then", error: ClauseError::TooLong };
+        let result = if trigger.then.len() > MAX_ITEMS { Err(too_long) } else { names.check(trigger) };
+        (ScenarioPart::Trigger(index), result)
+    });
     objectives.chain(triggers).filter_map(|(part, result)| Some((part, result.err()?))).collect()
 }
 
@@ -78,6 +82,7 @@ fn dangling(map: &Map, part: ScenarioPart, bad_field: BadField) -> Problem {
 struct GoalCheck<'a> {
     names: &'a Names,
     progress: &'a Progress,
+    goals_checked: Cell<usize>,
 }
 
 impl GoalCheck<'_> {
@@ -125,8 +130,12 @@ impl GoalCheck<'_> {
 
     /// Finds a goal without a route that keeps `condition` from ever holding. Gives the goal, and the reason.
     fn blocked_goal(&self, condition: &Condition) -> Result<Option<(Vec<Spot>, String)>> {
+        if self.goals_checked.get() == MAX_CHECKED_GOALS {
+            return Ok(None);
+        }
         let map = self.names.map();
         let check = |may_go: &dyn Fn(&Object) -> bool, goals: Vec<Spot>| {
+            self.goals_checked.set(self.goals_checked.get() + 1);
             Ok(self.why_no_route(may_go, &goals)?.map(|reason| (goals, reason)))
         };
         if let Condition::All { of } | Condition::Any { of } = condition {
@@ -171,6 +180,7 @@ pub(crate) fn scenario_problems(map: &Map, progress: &Progress) -> Result<Vec<Pr
         bad_scenario_parts(&names).into_iter().map(|(part, field)| dangling(map, part, field)).collect();
     let setup = Setup::new(map, &Plan::default(), progress)?;
     let mut run = Run::new(&setup, progress);
+    let goal_check = GoalCheck { names: &names, progress, goals_checked: Cell::new(0) };
     for objective in scenario.objectives.iter().filter(|objective| names.check(*objective).is_ok()) {
         if run.holds_at_start(&objective.when) {
             let message = format!(
@@ -185,7 +195,7 @@ pub(crate) fn scenario_problems(map: &Map, progress: &Progress) -> Result<Vec<Pr
                 Vec::new(),
             ));
         } else {
-            problems.extend(GoalCheck { names: &names, progress }.problem(objective)?);
+            problems.extend(goal_check.problem(objective)?);
         }
     }
     Ok(problems)

@@ -14,7 +14,11 @@ pub(super) const MAX_ARRIVALS: usize = 10_000;
 /// The routes of one run search at most so many hexes together.
 pub(super) const MAX_HEXES_SEARCHED_IN_RUN: usize = 100_000_000;
 /// A run has at most so many events.
-pub(super) const MAX_EVENTS: usize = 20_000_000;
+pub(super) const MAX_EVENTS: usize = 3_000_000;
+/// The events of one run copy at most so many bytes of messages, names and properties.
+pub(super) const MAX_COPIED_BYTES: usize = 250_000_000;
+/// A run takes at most so many steps for its conditions and effects: one for each, and one for each of its hexes.
+pub(super) const MAX_CLAUSE_STEPS: usize = 200_000_000;
 
 /// Why a run was stopped before its end.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -129,6 +133,17 @@ pub(crate) enum TimedEvent {
 }
 
 impl TimedEvent {
+    /// The length of the text that the event holds, where a user's file decides it.
+    pub(super) fn text_bytes(&self) -> usize {
+        if let Self::Note { text, .. } | Self::Message { text, .. } | Self::Triggered { title: text, .. } =
+            self
+        {
+            text.len()
+        } else {
+            0
+        }
+    }
+
     pub(super) fn apply(&self, map: &mut Map) {
         if let Self::Learns { player, tech } = self
             && let Some(player) = map.metadata_mut().players.iter_mut().find(|other| other.id == *player)

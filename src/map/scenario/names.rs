@@ -50,6 +50,9 @@ fn entries<T: Definition>(catalogue: &Catalogue<T>) -> Vec<(Id, String)> {
     catalogue.iter().map(T::entry).map(|entry| (entry.id.clone(), entry.name.to_owned())).collect()
 }
 
+/// Once the triggers have named so many arriving units, only the first unit of each further effect can be referred to.
+const MAX_NAMED_ARRIVALS: usize = 100_000;
+
 /// A map with an index of its units and cities. Making one reads every object.
 #[derive(Clone, Debug)]
 pub(crate) struct Names {
@@ -67,10 +70,12 @@ impl Names {
             let list = if object.class == Class::Unit { &mut names.units } else { &mut names.cities };
             list.insert(object.id.clone(), object.own_name(map.rules()));
         }
+        let mut arrivals = 0;
         for effect in map.metadata().scenario.triggers.iter().flat_map(|trigger| &trigger.then) {
             if let TriggerEffect::Arrive { unit, count, .. } = effect {
-                for id in (1..=MAX_ARRIVALS.min(*count)).map(|number| TriggerEffect::arrival_id(unit, number))
-                {
+                let count = (*count).min(if arrivals < MAX_NAMED_ARRIVALS { MAX_ARRIVALS } else { 1 });
+                arrivals += count as usize;
+                for id in (1..=count).map(|number| TriggerEffect::arrival_id(unit, number)) {
                     names.units.entry(id.clone()).or_insert_with(|| id.title());
                 }
             } else if let TriggerEffect::Set { variable, .. } | TriggerEffect::Add { variable, .. } = effect {
@@ -135,6 +140,8 @@ impl Names {
             self.map.region(id).map(|region| region.title())
         } else if referent == Referent::NewUnit {
             Some(id.to_string())
+        } else if referent == Referent::Variable {
+            self.variables.get(id).map(Id::to_string)
         } else {
             self.choices(referent).into_iter().find(|(known, _)| known == id).map(|(_, name)| name)
         }

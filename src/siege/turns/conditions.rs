@@ -5,6 +5,7 @@ use super::run::Run;
 use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{Class, Condition, LayerIndex, Plane, Target};
+use crate::siege::timed_event::MAX_CLAUSE_STEPS;
 use crate::survey;
 
 impl Run<'_> {
@@ -19,6 +20,10 @@ impl Run<'_> {
     /// Says whether `holds` is true of `count` hexes of a target, or of all if `count` is 0.
     fn at_enough_hexes(&self, target: &Target, count: u32, holds: impl Fn(Coord) -> bool) -> bool {
         let hexes = self.hexes_of(target);
+        let holds = |at| {
+            self.count_clause_steps(1);
+            holds(at)
+        };
         if count == 0 {
             return !hexes.is_empty() && hexes.iter().all(|at| holds(*at));
         }
@@ -44,6 +49,11 @@ impl Run<'_> {
     }
 
     pub(super) fn holds(&self, condition: &Condition) -> bool {
+        self.count_clause_steps(1);
+        // The run is stopped after this phase, so no further condition need be read.
+        if self.clause_steps.get() > MAX_CLAUSE_STEPS {
+            return false;
+        }
         let map = self.map();
         match condition {
             Condition::Turn { at_least } => self.now.turn >= *at_least,
@@ -60,10 +70,12 @@ impl Run<'_> {
                 else {
                     return false;
                 };
+                self.count_clause_steps(self.hexes_of(at).len());
                 layer.is_none_or(|layer| layer == body.spot.0) && self.hexes_of(at).contains(&body.object.at)
             }
             Condition::PlayerAt { player, at, layer } => {
                 let Ok(layer) = layer_of(map, at, layer) else { return false };
+                self.count_clause_steps(self.hexes_of(at).len());
                 self.hexes_of(at).iter().flat_map(|at| map.objects.at(*at)).any(|object| {
                     object.class == Class::Unit
                         && object.owner == *player

@@ -59,6 +59,8 @@ pub(super) struct Ledger<'a> {
     /// The ways into or out of these columns have changed. A route is out of date if the list has grown since it was found.
     pub rerouted_columns: Vec<Coord>,
     pub event_count: usize,
+    /// The events have copied so many bytes of messages, names and properties.
+    pub copied_bytes: usize,
     /// The events are kept only for a timeline. Each is given the present `timing`.
     pub events: Option<EventList>,
     pub timing: Option<Arc<Timing>>,
@@ -81,6 +83,7 @@ impl<'a> Ledger<'a> {
             router: Router::new(&setup.map),
             rerouted_columns: Vec::new(),
             event_count: 0,
+            copied_bytes: 0,
             events: None,
             timing: None,
         }
@@ -103,6 +106,7 @@ impl<'a> Ledger<'a> {
         self.fallen.clear();
         self.has_fallen.clear();
         self.event_count = 0;
+        self.copied_bytes = 0;
     }
 
     pub fn slot_of(&mut self, class: Class, id: &Id) -> usize {
@@ -163,6 +167,7 @@ impl<'a> Ledger<'a> {
     pub fn apply(&mut self, map: &mut Map, event: Event) {
         let at = event.at;
         self.event_count += 1;
+        self.copied_bytes += event.timed().map_or(0, TimedEvent::text_bytes);
         self.losses.count(&event);
         if let EventKind::FloorChanged { layer, .. } | EventKind::Painted { layer, .. } = event.kind {
             self.change_hex(map, layer, &event);
@@ -222,6 +227,7 @@ impl<'a> Ledger<'a> {
         if matches!(object.class, Class::City | Class::Connection) {
             self.reroute(map, object.at);
         }
+        self.copied_bytes += after.map_or(0, |after| after.text_bytes());
         let body = after.and_then(|after| Body::of(map, after));
         if let Some(body) = &body {
             self.router.object_placed(map, body.spot);

@@ -10,7 +10,9 @@ use crate::grid::Coord;
 use crate::map::{Condition, MAX_TURNS, Order};
 use crate::siege::event_list::EventList;
 use crate::siege::refusal::MAX_BEATS;
-use crate::siege::timed_event::{MAX_EVENTS, MAX_HEXES_SEARCHED_IN_RUN, RunError, TimedEvent};
+use crate::siege::timed_event::{
+    MAX_CLAUSE_STEPS, MAX_COPIED_BYTES, MAX_EVENTS, MAX_HEXES_SEARCHED_IN_RUN, RunError, TimedEvent,
+};
 
 impl Run<'_> {
     /// Plays one of the seed's runs, and leaves its result in `summary`. It fails only when it is cancelled.
@@ -145,6 +147,8 @@ impl Run<'_> {
         let counts = [
             (self.copy.beat + self.copy.splashes, MAX_BEATS, "shots, waves and actions"),
             (self.ledger.event_count, MAX_EVENTS, "events"),
+            (self.ledger.copied_bytes, MAX_COPIED_BYTES, "bytes of messages, names and properties"),
+            (self.clause_steps.get(), MAX_CLAUSE_STEPS, "steps for conditions and effects"),
             (self.ledger.router.hexes_searched, MAX_HEXES_SEARCHED_IN_RUN, "hexes searched for routes"),
         ];
         let (_, max, what) = counts.into_iter().find(|(count, max, _)| count > max)?;

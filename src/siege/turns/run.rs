@@ -1,5 +1,6 @@
 //! The state of one run of a timed plan, and the few ways in which its phases report and change things.
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -64,6 +65,8 @@ pub(in crate::siege) struct Run<'a> {
     pub(super) looted: FxHashSet<Spot>,
     pub(super) founded_cities: Vec<Id>,
     pub(super) arrival_count: usize,
+    /// The steps that conditions and effects have taken. Reading a condition changes nothing else, so this is a `Cell`.
+    pub(super) clause_steps: Cell<usize>,
     pub(super) variables: FxHashMap<Id, i32>,
     pub(super) claims: Vec<Claim>,
     /// The next event starts a beat.
@@ -86,6 +89,7 @@ impl<'a> Run<'a> {
             looted: FxHashSet::default(),
             founded_cities: Vec::new(),
             arrival_count: 0,
+            clause_steps: Cell::new(0),
             variables: FxHashMap::default(),
             claims: Vec::new(),
             needs_beat: true,
@@ -107,6 +111,7 @@ impl<'a> Run<'a> {
         self.looted.clear();
         self.founded_cities.clear();
         self.arrival_count = 0;
+        self.clause_steps.set(0);
         self.variables.clear();
         self.claims.clear();
         self.summary =
@@ -127,6 +132,10 @@ impl<'a> Run<'a> {
 
     pub fn fallen(&self) -> &[Coord] {
         &self.ledger.fallen
+    }
+
+    pub(super) fn count_clause_steps(&self, steps: usize) {
+        self.clause_steps.set(self.clause_steps.get().saturating_add(steps));
     }
 
     pub(super) fn map(&self) -> &Map {

@@ -64,6 +64,7 @@ impl<'a> Run<'a> {
             if self.must_stop() {
                 return;
             }
+            self.count_clause_steps(1);
             if let Err(refusal) = self.take_effect(trigger, effect) {
                 self.log(Coord::default(), |_| EventKind::Refused { refusal });
             }
@@ -100,21 +101,21 @@ impl<'a> Run<'a> {
             TriggerEffect::Tech { player, tech } => self.learn(player, tech),
             TriggerEffect::Reveal { to, at, layer } => {
                 let layer = map.require_layer(layer)?;
-                for &at in at.hexes(map)? {
-                    if !self.map().hex(layer, at).is_rock() && !self.map().is_known_to(to, layer, at) {
-                        self.paint((layer, at), put(Plane::Discovered, to));
+                self.at_each_hex(at, |run, at| {
+                    if !run.map().hex(layer, at).is_rock() && !run.map().is_known_to(to, layer, at) {
+                        run.paint((layer, at), put(Plane::Discovered, to));
                     }
-                }
+                })?;
             }
             TriggerEffect::Collapse { at } => {
-                for &at in at.hexes(map)? {
-                    self.strike(at, |engine| engine.collapse(at));
-                }
+                self.at_each_hex(at, |run, at| {
+                    run.strike(at, |engine| engine.collapse(at));
+                })?;
             }
             TriggerEffect::CaveIn { at } => {
-                for &at in at.hexes(map)? {
-                    self.strike(at, |engine| engine.cave_in(at));
-                }
+                self.at_each_hex(at, |run, at| {
+                    run.strike(at, |engine| engine.cave_in(at));
+                })?;
             }
             TriggerEffect::SetState { at, layer, state } => {
                 self.paint_all(at, layer, &put(Plane::State, state))?;
@@ -166,8 +167,18 @@ impl<'a> Run<'a> {
         if matches!(paint, Paint::Put(Plane::State, _)) && !map.layer(layer).is_underground() {
             return Err(Refusal::StateAboveGround { layer: map.layer(layer).kind.name.clone() });
         }
+        self.at_each_hex(target, |run, at| run.paint((layer, at), paint.clone()))
+    }
+
+    /// Acts on each hex of a target, until the run must stop.
+    fn at_each_hex(&mut self, target: &Target, act: impl Fn(&mut Self, Coord)) -> Result<(), Refusal> {
+        let map = &self.setup.map;
         for &at in target.hexes(map)? {
-            self.paint((layer, at), paint.clone());
+            if self.must_stop() {
+                break;
+            }
+            self.count_clause_steps(1);
+            act(self, at);
         }
         Ok(())
     }

@@ -3,6 +3,7 @@
 
 mod files;
 mod jobs;
+mod limits;
 mod moving_and_fighting;
 mod odds;
 mod properties;
