@@ -288,8 +288,20 @@ pub(crate) fn reserve(path: &Path, outputs: &mut Outputs) -> Result<()> {
     outputs.reserve(path, if cannot_be_read { FileKind::Other } else { FileKind::Map })
 }
 
+const MAX_DEFAULTS_MEBIBYTES: usize = 768;
+
+#[derive(Debug, thiserror::Error)]
+#[error(
+    "the default values of the fields would take more than {MAX_DEFAULTS_MEBIBYTES} MiB when copied to every object; \
+     export the map without them"
+)]
+struct TooManyDefaults;
+
 /// Adds the map to `outputs`, in the format that the extension of `path` names.
 pub(crate) fn write(map: &Map, path: &Path, options: ExportOptions, outputs: &mut Outputs) -> Result<Notes> {
+    if options.defaults && map.defaults_exceed(MAX_DEFAULTS_MEBIBYTES << 20) {
+        return Err(Error::new(TooManyDefaults).in_file(path));
+    }
     let filled = options.defaults.then(|| map.with_defaults());
     writer(path)?(filled.as_ref().unwrap_or(map), path, options, outputs).map_err(|error| error.in_file(path))
 }

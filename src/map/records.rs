@@ -218,6 +218,25 @@ impl Map {
         map
     }
 
+    /// Whether the defaults that [`Map::with_defaults`] adds would take more than `max` bytes of memory.
+    pub fn defaults_exceed(&self, max: usize) -> bool {
+        let defaults = self
+            .rules
+            .fields
+            .iter()
+            .filter_map(|field| Some((field, field.default.as_ref()?.bytes_under(field.id.as_str()))));
+        let defaults: Vec<_> = defaults.collect();
+        let mut total = 0;
+        self.records().any(|(record, properties)| {
+            for (field, bytes) in &defaults {
+                if record.holder().has(field) && !properties.contains_key(field.id.as_str()) {
+                    total += bytes;
+                }
+            }
+            total > max
+        })
+    }
+
     /// Spells each key that names a field in another letter case as the field's id, unless that is there too.
     pub fn normalise_field_keys(&mut self) {
         if self.rules.fields.is_empty() {

@@ -150,3 +150,77 @@ fn work_past_a_limit() {
     let (_, note) = folder.outcome("siege lessons/trap.siege.ron --picture a.gif --width 99999", 0);
     assert!(note.contains("2048") && folder.read("a.gif")[6..8] == 2048_u16.to_le_bytes(), "{note}");
 }
+
+/// A map with `count` units, whose mod declares `fields` fields for them with the further `keys`.
+fn with_fields(fields: usize, keys: &str, count: usize) -> Folder {
+    let folder = Folder::new();
+    let fields: String =
+        (0..fields).map(|number| format!(r#"(id: "f{number}", on: ["units"], {keys}),"#)).collect();
+    folder.write("a.mod.ron", format!("(format: 4, fields: [{fields}])"));
+    let unit = |number| format!(r#"(id: "u{number}", kind: "scout", layer: "surface", at: (0, 0)),"#);
+    let units: String = (0..count).map(unit).collect();
+    folder.write("a.map.ron", format!(r#"({MAP}, mods: ["a.mod.ron"], units: [{units}])"#));
+    folder
+}
+
+#[test]
+fn fields_that_multiply_with_the_objects() {
+    let folder = with_fields(1, &format!("default: {:?}", "a".repeat(1 << 20)), 769);
+    assert_refused(&folder, "convert a.map.ron b.json --defaults", &["768 MiB", "b.json"]);
+
+    let folder = with_fields(1000, "required: true", 110);
+    assert_eq!(folder.shell("$DOLINE check a.map.ron | grep -c 'is required'"), "100000\n");
+}
+
+#[test]
+fn a_place_pass_stops_before_its_objects_fill_the_memory() {
+    let folder = Folder::new();
+    let place = format!(r#"Place(city: true, count: 1000, properties: {{"a": {:?}}})"#, "a".repeat(4 << 20));
+    folder.write("a.recipe.ron", format!(r#"(format: 4, layers: [(id: "surface", passes: [{place}])])"#));
+    let said = folder
+        .shell("ulimit -v 2097152; $DOLINE generate --recipe a.recipe.ron --size 200x200 --report 2>&1");
+    // The properties are counted for the city, and once more for a label or a region.
+    assert!(said.contains("32 places"), "{said}");
+}
+
+#[test]
+fn plans_packs_scripts_and_exports_past_a_limit() {
+    let plan = |fields: String| format!("(format: 5, map: \"a.map.ron\", {fields})");
+    let entries =
+        |count: usize, value: &str| (0..count).map(|key| format!("\"k{key}\": {value},")).collect::<String>();
+    let timed = |key: &str, entries: String| plan(format!("turns: 5, {key}: {{{entries}}}"));
+    for (text, words) in [
+        (plan("turns: 1001".into()), ["1000", "turns"]),
+        (timed("orders", entries(2001, "[]")), ["2,000", "queues"]),
+        (timed("orders", entries(1, &format!("[{}]", "Guard,".repeat(1001)))), ["1000", "items"]),
+        (timed("milestones", entries(17, "Turn(at_least: 1)")), ["16", "milestones"]),
+        (timed("set", entries(201, "1")), ["200", "line 1"]),
+    ] {
+        assert_file_refused("b.siege.ron", text, &words);
+    }
+    let list = |key: &str, count: usize, rest: &str| {
+        let items: String = (0..count).map(|id| format!("(id: \"k{id}\", {rest}),")).collect();
+        format!("{key}: [{items}]")
+    };
+    let triggers = list("triggers", 1001, "when: Turn(at_least: 1), then: []");
+    assert_file_refused("b.map.ron", format!("({MAP}, {triggers})"), &["1000", "triggers"]);
+    let fields = list("fields", 1001, "on: [\"map\"]");
+    assert_file_refused("b.mod.ron", format!("(format: 4, {fields})"), &["1000", "fields"]);
+    assert_file_refused("b.mod.ron", format!("(format: 4, {})", list("planes", 33, "")), &["32", "planes"]);
+
+    let folder = with_fields(0, "", 0);
+    folder.write("big.map.ron", format!("({})", MAP.replace(": 2", ": 363")));
+    folder.write("a.siege.ron", plan("steps: [Fire(at: (0, 0), weapon: \"cannon\")]".into()));
+    folder.write("a.lua", " ".repeat((1 << 20) + 1));
+    std::fs::File::create(folder.path("a.doline")).unwrap().set_len((256 << 20) + 1).unwrap();
+    for (line, word) in [
+        ("convert big.map.ron a.glb", "262,144"),
+        ("sweep a.siege.ron --vary shots=1..10001", "10,000"),
+        ("sweep a.siege.ron --vary world=1..100 --size 512x512", "20,000,000"),
+        ("attack a.map.ron --weapon cannon --shots 101", "100"),
+        ("run a.lua a.map.ron", "1 MiB"),
+        ("info a.doline", "256 MiB"),
+    ] {
+        assert_refused(&folder, line, &[word]);
+    }
+}

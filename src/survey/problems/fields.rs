@@ -9,6 +9,9 @@ use crate::id::Id;
 use crate::map::{Object, Record, Targets, Value, generated_id, moved_item};
 use crate::rules::{Field, FieldKind};
 
+/// Many required fields on many objects would fill the memory with problems, so the search ends after so many.
+const MAX_MISSING_VALUES: usize = 100_000;
+
 impl Inspection<'_> {
     /// Reports a problem with one field of a record, at the record's hex if it has one.
     fn report_field(&mut self, record: &Record, field: &Field, complaint: &str) -> &mut Problem {
@@ -74,7 +77,11 @@ pub(super) fn field_required(inspection: &mut Inspection<'_>) {
     if required.is_empty() {
         return;
     }
+    let problems_before = inspection.problems.len();
     for (record, properties) in map.records() {
+        if inspection.problems.len() - problems_before >= MAX_MISSING_VALUES {
+            return;
+        }
         let holder = record.holder();
         for field in required.iter().filter(|field| holder.has(field)) {
             if field.is_missing(properties.get(field.id.as_str())) {

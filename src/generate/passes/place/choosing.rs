@@ -24,6 +24,8 @@ const MAX_CHECKS_PER_HEX: usize = 400;
 
 /// The places of one pass may cover each hex of the map so many times on average.
 const MAX_COVERS_PER_HEX: usize = 8;
+/// The objects that one pass puts down may take about so much memory, with their names and properties.
+const MAX_OBJECT_BYTES: usize = 256 << 20;
 
 pub(super) struct ChosenPlace {
     pub site: Site,
@@ -90,6 +92,8 @@ fn groups(context: &PassContext<'_>, pass: &Place) -> Vec<Vec<Site>> {
 
 struct Chooser<'a, 'b> {
     thing: &'a mut Thing<'b>,
+    /// The most places that this pass may have.
+    max_places: usize,
     is_per_player: bool,
     /// The group of each site, or `usize::MAX` for a site that is in none.
     group_of: Vec<usize>,
@@ -111,6 +115,7 @@ pub(super) fn choose_places(
         if pass.density > 0.0 { share_of(group.len(), pass.density / 1000.0) } else { pass.count as usize }
     };
     let mut chooser = Chooser {
+        max_places: MAX_PLACES.min(MAX_OBJECT_BYTES.div_ceil(context.world.copies * thing.object_bytes())),
         thing,
         is_per_player: pass.per == "player",
         group_of: vec![usize::MAX; context.mesh.sites().len()],
@@ -142,7 +147,7 @@ pub(super) fn choose_places(
         chooser.fill_group(context, number, best_first)?;
     }
     let obstacle = if chooser.has_given_up(context) {
-        Some(Obstacle::SearchTooLong { max_places: MAX_PLACES })
+        Some(Obstacle::SearchTooLong { max_places: chooser.max_places })
     } else {
         chooser.obstacles.into_iter().max_by_key(|(_, count)| *count).map(|(obstacle, _)| obstacle)
     };
@@ -153,7 +158,7 @@ impl Chooser<'_, '_> {
     fn has_given_up(&self, context: &PassContext<'_>) -> bool {
         let hexes = context.mesh.sites().len().max(10_000);
         let covered_by_each = self.thing.columns.len() + Hex::range_count(self.thing.pass.radius) as usize;
-        self.places.len() == MAX_PLACES
+        self.places.len() == self.max_places
             || self.places.len() * covered_by_each > MAX_COVERS_PER_HEX * hexes
             || self.thing.checked_count > MAX_CHECKS_PER_HEX * hexes
     }

@@ -9,7 +9,8 @@ use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::Place;
 use crate::grid::{Hex, HexTransform, Site};
 use crate::id::{Id, PlayerId};
-use crate::map::{Cell, Class, StampParts};
+use crate::map::{Cell, Class, Object, StampParts};
+use crate::value::property_bytes;
 
 pub(super) struct Thing<'a> {
     pub pass: &'a Place,
@@ -28,6 +29,13 @@ pub(super) struct Thing<'a> {
 }
 
 impl<'a> Thing<'a> {
+    /// About how much memory the objects at one place take, in bytes. It counts one object for a label or a region.
+    pub fn object_bytes(&self) -> usize {
+        let count = self.stamp.objects.len() + self.objects.len() + 1;
+        let of_stamp: usize = self.stamp.objects.iter().map(|(.., object)| object.text_bytes()).sum();
+        of_stamp + count * (size_of::<Object>() + property_bytes(&self.pass.properties))
+    }
+
     pub fn new(context: &mut PassContext<'_>, pass: &'a Place) -> Self {
         let draft = &mut *context.draft;
         let stamp = context.world.checked.files.stamps.get(&pass.stamp);
