@@ -100,7 +100,7 @@ impl TextPrompt {
         match self {
             Self::Hex => parse_hex(text, grid).err().map(|error| error.to_string()),
             Self::StampName | Self::RegionName | Self::NewRegionName => {
-                text.trim().is_empty().then(|| "Give it a name".into())
+                text.trim().is_empty().then(|| "Type a name first".into())
             }
         }
     }

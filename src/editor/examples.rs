@@ -24,9 +24,9 @@ pub(crate) struct Example {
 }
 
 pub(crate) const EXAMPLES: [Example; 7] = [
-    Example { name: "Ironhold", layer: "surface", summary: "A sound hold with one flaw" },
+    Example { name: "Ironhold", layer: "surface", summary: "A fortress with one weak hall" },
     Example { name: "Karak Vorn", layer: "surface", summary: "Two armies, thirty turns" },
-    Example { name: "Deepdelve", layer: "surface", summary: "One hall bears a whole quarter" },
+    Example { name: "Deepdelve", layer: "surface", summary: "One hall holds up a district" },
     Example { name: "Border Dispute", layer: "surface", summary: "Two realms over one cavern" },
     Example { name: "Four Crowns", layer: "surface", summary: "A fair map for four players" },
     Example { name: "Full Stack", layer: "l2", summary: "From the Ether to the Underworld" },

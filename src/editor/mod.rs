@@ -175,7 +175,7 @@ impl Editor {
             editor.dialogs.push(Dialog::Welcome);
         }
         if let Some(error) = preferences_error {
-            editor.warn(format!("Preferences were not read: {error}"));
+            editor.warn(format!("Your preferences could not be read: {error}"));
         }
         editor
     }

@@ -75,40 +75,51 @@ impl TourStage {
     /// The stage's title, and what the user is to do.
     pub fn words(self) -> [&'static str; 2] {
         match self {
-            Self::Descend => {
-                ["Go below", "The hatching on this plain shows a cave beneath it. Choose L1, on the left."]
-            }
-            Self::Carve => {
-                ["Carve a hall", "Drag from the edge of the cave across the blue rock. The two must touch."]
-            }
+            Self::Descend => [
+                "Go below",
+                "The hatching on the plain marks a cave beneath it. Click L1 in the Layers panel, on the left.",
+            ],
+            Self::Carve => [
+                "Carve a hall",
+                "Drag from the edge of the cave across the blue hexes. Your new hall must touch the cave.",
+            ],
             Self::Besiege => {
-                ["Lay siege", "Open Siege, at the top. It plays on a copy, so your map is safe."]
+                ["Lay siege", "Click Siege, at the top. A siege plays on a copy, so your map is not changed."]
             }
-            Self::Fire => ["Fire", "Click the blue hex in the preview, on the right, and watch."],
-            Self::Ask => {
-                ["Ask why", "Click another fallen hex. The inspector traces its fall back to your shot."]
-            }
-            Self::End => {
-                ["That is Doline", "Paint on the left and the collapse follows. Try the Techs, or the Odds."]
-            }
-            Self::PlaceUnit => {
-                ["Place a gun", "Open Paint. Choose Cannon in the palette, and click on the surface."]
-            }
+            Self::Fire => [
+                "Fire",
+                "Click the blue hex in the preview, on the right, to fire at it. Then watch the cave collapse.",
+            ],
+            Self::Ask => [
+                "Ask why",
+                "Click another collapsed hex. The Inspector shows how your shot led to its collapse.",
+            ],
+            Self::End => [
+                "That is Doline",
+                "Paint on the left, and the preview shows the new collapse. Then try the Techs or Odds panel.",
+            ],
+            Self::PlaceUnit => [
+                "Place a gun",
+                "Click Paint, at the top. Choose Cannon in the palette, and click a hex of the surface.",
+            ],
             Self::PlayInTurns => {
-                ["Play in turns", "Open Siege again, and choose Turns in the Plan, on the left."]
+                ["Play in turns", "Click Siege again, and then Turns in the Plan panel, on the left."]
             }
-            Self::GiveOrder => {
-                ["Give an order", "In the preview, click your gun, and then a hatched hex over the cave."]
-            }
-            Self::Watch => {
-                ["Watch", "Press Play, under the map. The chart shows the gun march, and then fire."]
-            }
-            Self::Generate => {
-                ["Generate", "Open Generate, at the top. Your map stays as it is until you apply a world."]
-            }
+            Self::GiveOrder => [
+                "Give an order",
+                "In the preview, click your cannon, and then click a hatched hex to make it the target.",
+            ],
+            Self::Watch => [
+                "Watch",
+                "Press Play, under the map. The chart shows the turns in which the cannon marches and fires.",
+            ],
+            Self::Generate => [
+                "Generate",
+                "Click Generate, at the top. Your map does not change until you click “Apply to map”.",
+            ],
             Self::SecondEnd => [
                 "Now it is yours",
-                "The dice roll another world. For two armies and a scenario, open Karak Vorn from Help.",
+                "Click the die for another world. For two armies at war, open Karak Vorn from Help → Welcome and examples.",
             ],
         }
     }

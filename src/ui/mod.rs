@@ -82,7 +82,7 @@ pub(crate) fn run(opener: Opener, file: Option<&Path>) -> Result<()> {
     platform::rejoin_console();
     if let Some(cause) = device_loss.get().and_then(|loss| loss.cause()) {
         let message = format!(
-            "the graphics device was lost ({cause}), so the editor had to close. Start it again, and it offers any unsaved work back"
+            "the graphics device was lost ({cause}), so the editor had to close. Start Doline again to restore any unsaved work"
         );
         // A user who came by a double click sees no standard error.
         rfd::MessageDialog::new().set_title("Doline").set_description(format!("Doline: {message}.")).show();

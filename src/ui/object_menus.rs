@@ -132,7 +132,7 @@ impl ListedValue {
         ScrollArea::vertical().max_height(MAX_LIST_HEIGHT).show(ui, |ui| {
             for (change, name) in self.choices(map) {
                 let button = Button::new((tick(current.as_ref() == Some(&change)), &name));
-                if offer(ui, button, [&name, "Give this to the selected objects"], None).clicked() {
+                if offer(ui, button, [&name, "Set this on all the selected objects"], None).clicked() {
                     editor.send(ObjectRequest::Change(change));
                 }
             }
@@ -190,7 +190,7 @@ pub(super) fn stack_items(ui: &mut Ui, editor: EditorContext<'_>, stack: &[&Arc<
         for object in stack.iter().copied().take(MAX_LISTED) {
             let name = describe(document.map(), object);
             let button = Button::new((tick(selected.contains(object)), &name)).frame_when_inactive(false);
-            let help = "Select it. Shift or Ctrl adds it, or takes it away";
+            let help = "Select this object. Hold Shift or Ctrl to add it to the selection or remove it";
             if offer(ui, button.truncate(), [&name, help], None).clicked() {
                 let mut objects = ObjectSet::from_iter([Arc::clone(object)]);
                 if ui.input(|input| input.modifiers.shift || input.modifiers.command) {
@@ -200,12 +200,14 @@ pub(super) fn stack_items(ui: &mut Ui, editor: EditorContext<'_>, stack: &[&Arc<
             }
         }
         if stack.len() > MAX_LISTED {
-            ui.weak(format!("The Objects tab lists {} more", stack.len() - MAX_LISTED));
+            ui.weak(format!("The Objects panel lists {} more", stack.len() - MAX_LISTED));
         }
     });
     let label = format!("Select all {} here", stack.len());
     let button = Button::new((tick(false), &label)).frame_when_inactive(false);
-    if offer(ui, button, [&label, "Select the whole stack, to move or change it as one"], None).clicked() {
+    if offer(ui, button, [&label, "Select every object on this hex, to move or edit them together"], None)
+        .clicked()
+    {
         editor.send(ObjectRequest::Select(stack.iter().copied().cloned().collect()));
     }
 }

@@ -185,8 +185,9 @@ pub(super) fn seed_field(ui: &mut Ui, seed: u64) -> Option<u64> {
             .desired_width(ui.spacing().text_edit_width.min(64.0))
             .text_color_opt(colour),
     );
-    let response =
-        response.accessible_name("Seed").on_hover_text("A whole number. The same seed gives the same result");
+    let response = response.accessible_name("Seed").on_hover_text(
+        "The number that decides every random choice. The same seed always gives the same result",
+    );
     let new = text.trim().parse().ok().filter(|_| response.changed());
     ui.data_mut(|data| data.insert_temp(id, text));
     new

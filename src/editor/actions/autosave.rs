@@ -13,17 +13,19 @@ pub(crate) fn keep_work_safe(editor: &mut Editor) {
     let jobs = editor.jobs.clone();
     let housekeeping = jobs.starter(JobKind::Housekeeping);
     if let Err(error) = editor.preferences.write_in_background(&jobs.starter(JobKind::Minor)) {
-        editor.warn(format!("Preferences were not kept: {error}"));
+        editor.warn(format!("Your preferences could not be saved: {error}"));
     }
     if let Some(states) = &mut editor.files.tab_states
         && let Err(error) = states.store.refresh(&housekeeping)
     {
-        editor.warn(format!("The map’s scratch plan, locks and view are not being kept: {error}"));
+        editor.warn(format!(
+            "This map’s unsaved siege plan, locks and view settings could not be stored: {error}"
+        ));
     }
     if let Some(recovery) = &mut editor.files.recovery
         && let Err(error) = recovery.refresh(editor.tabs.all(), &housekeeping)
     {
-        editor.warn(format!("Unsaved work is not being kept safe: {error}"));
+        editor.warn(format!("The recovery copy of your unsaved work could not be written: {error}"));
     }
 }
 
@@ -53,7 +55,9 @@ pub(crate) fn store_tab_states(editor: &mut Editor) {
 pub(crate) fn restore_stored_state(editor: &mut Editor) {
     let (Some(states), Some(path)) = (&editor.files.tab_states, &editor.tab().document.path) else { return };
     let stored = states.store.read(path).unwrap_or_else(|error| {
-        editor.warn(format!("The map’s scratch plan, locks and view were not read: {error}"));
+        editor.warn(format!(
+            "This map’s stored siege plan, locks and view settings could not be read: {error}"
+        ));
         None
     });
     if let Some(state) = &stored {

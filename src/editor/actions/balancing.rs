@@ -89,12 +89,12 @@ pub(crate) fn finish_opening_case(editor: &mut Editor) {
                 *old = Plan { description: old.description.clone(), expect: old.expect.clone(), ..plan };
             });
             tab.siege.preview.play_from(0);
-            editor.tell(format!("The plan now has {description}; Undo takes that back"));
+            editor.tell(format!("The siege plan now uses {description}. Undo restores its earlier settings"));
         }
         Ok(Siege { map, plan }) => {
             switching_tabs::add_tab(editor, Document::new(map, Plan { description, ..plan }));
         }
-        Err(error) => editor.warn(format!("The case was not opened: {error}")),
+        Err(error) => editor.warn(format!("That case of the sweep could not be opened: {error}")),
     }
 }
 

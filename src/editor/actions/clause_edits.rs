@@ -22,7 +22,7 @@ fn new_id(noun: &str) -> Id {
 
 fn add(editor: &mut Editor, place: ClausePlace, has_room: bool, change: impl FnOnce(&mut Map, &mut Plan)) {
     if !has_room {
-        return editor.warn(format!("There is no room for another {}", place.noun()));
+        return editor.warn(format!("You cannot add another {}: the list is full", place.noun()));
     }
     let document = &mut editor.tab_mut().document;
     let mut map = document.map().clone();
@@ -140,6 +140,6 @@ pub(crate) fn pick_at(editor: &mut Editor, layer: &Id, at: Coord, in_preview: bo
         replace(editor, &place, item);
         end_pick(editor);
     } else {
-        editor.warn(format!("That is not {wanted}"));
+        editor.warn(format!("That is not {wanted}. Click another hex, or press Esc"));
     }
 }

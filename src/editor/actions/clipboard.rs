@@ -56,7 +56,9 @@ pub(crate) fn paste_text(editor: &mut Editor, text: &str) {
             editor.tools.take_up_pasted(stamp);
             editor.notice = None;
         }
-        Err(_) if !text.contains("layers") => editor.warn("The clipboard holds text, and no hexes"),
+        Err(_) if !text.contains("layers") => {
+            editor.warn("There is nothing to paste: the clipboard holds text, not hexes")
+        }
         Err(error) => editor.warn(format!("The clipboard cannot be pasted: {error}")),
     }
 }

@@ -156,6 +156,9 @@ pub(crate) fn save_mapping(editor: &mut Editor, id: TabId) {
     };
     writing::start_writing(editor, id, FileWrite::Mapping(tiles.file.clone()), move |_, outputs| {
         tiles.save(&mapping, &tiles.file, outputs)?;
-        Ok(FileOutcome::Written(format!("Kept in {}, for the next time", tiles.file.display())))
+        Ok(FileOutcome::Written(format!(
+            "Saved the meanings of the tiles in {}. The next import will use them",
+            tiles.file.display()
+        )))
     });
 }

@@ -53,7 +53,7 @@ pub(crate) fn ask_for_plan_file(editor: &mut Editor) {
         ask_for_file(editor, FileDialogKind::SavePlan { tab });
     } else {
         editor.files.plan_awaiting_map = Some(tab);
-        editor.tell("A plan names its map’s file, so the map is saved first");
+        editor.tell("Save the map first: a siege plan refers to its map by file name");
         ask_for_file(editor, FileDialogKind::SaveMap { tab, after: AfterSaving::KeepOpen });
     }
 }

@@ -15,14 +15,14 @@ pub(crate) fn lock_selection(editor: &mut Editor) {
     let selection = editor.tab().document.selection().clone();
     let (layer, description) = selected_place(editor);
     undo_steps::edit(editor, "Lock hexes", |map| lock(map, &layer, &selection));
-    editor.tell(format!("The generator will spare {description}"));
+    editor.tell(format!("Locked {description}. The generator will not change them"));
 }
 
 pub(crate) fn unlock_selection(editor: &mut Editor) {
     let selection = editor.tab().document.selection().clone();
     let (layer, description) = selected_place(editor);
     undo_steps::edit(editor, "Unlock hexes", |map| unlock(map, &layer, &selection));
-    editor.tell(format!("The generator may change {description}"));
+    editor.tell(format!("Unlocked {description}. The generator can change them again"));
 }
 
 /// The layer that the selection is on, which is `Id::NONE` for all layers, and a description of the selection.

@@ -36,7 +36,7 @@ pub(crate) fn set_timed(editor: &mut Editor, is_timed: bool) {
         show_turns(editor);
     }
     if !old.steps.is_empty() || !old.orders.is_empty() {
-        editor.tell("This is a new plan; Undo brings the old one back");
+        editor.tell("Started a new, empty siege plan. Undo brings the old one back");
     }
 }
 
@@ -102,7 +102,7 @@ pub(crate) fn click(editor: &mut Editor, at: Coord, is_queued: bool) -> bool {
     } else if let Some(order) = commanding.order_at(timeline, (layer, at), is_queued) {
         give(editor, order, is_queued);
     } else {
-        editor.warn(format!("There is nothing to order at {at}"));
+        editor.warn(format!("No order can be given for {at}"));
     }
     true
 }
@@ -130,7 +130,7 @@ fn give(editor: &mut Editor, order: Order, is_queued: bool) {
     let queue = plan.orders.get(&actor).map_or(&[][..], Vec::as_slice);
     if queue.len() + 2 > MAX_ITEMS || queue.is_empty() && plan.orders.len() >= MAX_QUEUES {
         let limits = format!("{} orders each for {} units", thousands(MAX_ITEMS), thousands(MAX_QUEUES));
-        return editor.warn(format!("A plan has at most {limits}"));
+        return editor.warn(format!("The order was not added: a timed plan has at most {limits}"));
     }
     let timeline = tab.siege.timeline();
     let is_over = timeline.turn() >= turns || timeline.beat() == timeline.last_beat();

@@ -104,7 +104,7 @@ pub(crate) fn finish_import(editor: &mut Editor, id: TabId, imported: Imported) 
             if ours.is_copy_of(tab.document.map()) {
                 apply_merge(editor, merged, conflicts);
             } else {
-                editor.warn("The map changed during the merge, so nothing was merged");
+                editor.warn("Nothing was merged, because the map changed during the merge. Try again");
             }
         }
     }
@@ -116,7 +116,10 @@ fn apply_merge(editor: &mut Editor, merged: Map, conflicts: usize) {
         return;
     }
     editor.tab_mut().document.set_comments(comments);
-    editor.tell(format!("Merged, with {}; Undo takes it back", counted(conflicts, "conflict", "conflicts")));
+    editor.tell(format!(
+        "Merged, with {}. Undo reverses the merge",
+        counted(conflicts, "conflict", "conflicts")
+    ));
     if conflicts > 0 {
         navigation::show_panel(editor, Panel::Problems);
     }

@@ -32,7 +32,9 @@ pub(crate) fn add_layer(editor: &mut Editor, id: &Id) {
     editor.tab_mut().layer = id.clone();
     if retargeted > 0 {
         let connections = counted(retargeted, "connection", "connections");
-        editor.warn(format!("The new layer is now the lower end of {connections}"));
+        editor.warn(format!(
+            "The new layer lies between two others, so {connections} from the layer above will now end on it"
+        ));
     }
 }
 
@@ -45,7 +47,7 @@ pub(crate) fn remove_layer(editor: &mut Editor) {
     if undo_steps::edit(editor, &format!("Remove {name}"), |map| map.remove_layer(layer)) {
         editor.tab_mut().layer = next;
         let lost = counted(lost, "object or connection", "objects and connections");
-        editor.warn(format!("Removed {name}, with {lost} on it; Undo brings it back"));
+        editor.warn(format!("Removed {name}, with {lost} on it. Undo brings it back"));
     }
 }
 

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::undo_steps;
 use crate::editor::Editor;
+use crate::editor::file_name::file_name;
 use crate::editor::files::rulesets::RulesReload;
 use crate::error::Error;
 use crate::rules::full_mod_path;
@@ -21,7 +22,7 @@ pub(crate) fn add_mod(editor: &mut Editor, path: &Path) {
     if !editor.tab().document.map().metadata().mods.contains(&path) {
         undo_steps::edit(editor, "Add a mod", |map| map.metadata_mut().mods.push(path.clone()));
     }
-    editor.tell(format!("The map uses {}, which is read again whenever it is saved", path.display()));
+    editor.tell(format!("Added the mod {}. Doline reloads it whenever its file is saved", file_name(&path)));
 }
 
 /// Loads the mods that some map has begun to name.
@@ -47,13 +48,13 @@ pub(crate) fn reload_changed_mods(editor: &mut Editor) -> bool {
         None => editor.notice = None,
         Some(_) if editor.tabs().iter().any(|tab| tab.document.unsaved_mods().get(&file).is_some()) => {
             editor.warn(format!(
-                "{} has changed on the disk, and here too. Your changes stay in use, and Save asks before it replaces the file",
+                "{} has changed on the disk, and you have unsaved changes to it. Yours stay in use, and Save will ask before it replaces the file",
                 file.display()
             ));
         }
-        Some([]) => editor.tell(format!("{} was read again", file.display())),
+        Some([]) => editor.tell(format!("Reloaded {}", file.display())),
         Some(warnings) => {
-            editor.warn(format!("{} was read again, but {}", file.display(), warnings.join("; ")));
+            editor.warn(format!("Reloaded {}, but {}", file.display(), warnings.join("; ")));
         }
     }
     true

@@ -65,7 +65,7 @@ pub(crate) fn show_loaded(editor: &mut Editor, mut loaded: LoadedMap) {
     tickets::go_to_bookmark(editor, bookmark);
     let document = &editor.tab().document;
     if document.is_modified() || document.on_disk != on_disk {
-        editor.warn("That ticket is open already, with changes that may alter its run. Close it to see it as it was sent");
+        editor.warn("That ticket is already open, and your changes may alter its run. Close it and open it again to see it as it was sent");
     }
 }
 
@@ -95,14 +95,14 @@ fn show_document(editor: &mut Editor, loaded: LoadedMap) {
     } else if let Some(saved) = document.plan_file {
         siege_lab::use_plan(editor, saved.plan.clone(), Some(saved));
     } else if has_changes {
-        editor.warn("That map is open already, with changes that are not saved");
+        editor.warn("That map is already open, with unsaved changes");
     }
 }
 
 /// Shows the blank map that a packed mod or recipe opens as.
 fn show_new_map(editor: &mut Editor, document: Document, recipe: Option<Recipe>) {
     switching_tabs::add_tab(editor, document);
-    editor.tell("This new map has the pack’s mods. Map → Mods… shows what they bring");
+    editor.tell("The pack holds no map, so this new map uses its mods. Map → Mods… lists what they add");
     let Some(recipe) = recipe else { return };
     let tab = editor.tab_mut();
     let generator = tab.generator_mut();

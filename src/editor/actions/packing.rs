@@ -31,7 +31,14 @@ pub(crate) fn ask_to_pack_mod(editor: &mut Editor) {
 }
 
 pub(crate) fn no_mod_in_use(editor: &Editor) -> Option<&'static str> {
-    editor.tab().document.map().rules().mods.is_empty().then_some("Add the mod to the map first")
+    editor
+        .tab()
+        .document
+        .map()
+        .rules()
+        .mods
+        .is_empty()
+        .then_some("Only a mod that the map uses can be packed. Add one with Map → Add a mod…")
 }
 
 /// Packs `only_mod` if it is given, and otherwise the map and the plan as they are now, saved or not.

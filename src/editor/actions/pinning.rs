@@ -19,7 +19,7 @@ fn pin(editor: &mut Editor, name: &str, pins: Vec<Expectation>, is_outdated: imp
     });
     navigation::show_page(editor, LabPage::Tests);
     let dropped = if dropped > 0 { format!(", in place of {dropped} that failed") } else { String::new() };
-    editor.tell(format!("Pinned {count}{dropped}. Save the plan, and “doline test” holds it to them"));
+    editor.tell(format!("Pinned {count}{dropped}. Save the plan, and “doline test” will check them"));
 }
 
 pub(crate) fn start_pinning_result(editor: &mut Editor) {
@@ -44,7 +44,7 @@ pub(crate) fn finish_pinning_result(editor: &mut Editor) {
     let is_current = map.is_copy_of(tab.document.map()) && plan == *tab.document.plan();
     match result {
         Ok(pins) if is_current => pin(editor, "Pin the result", pins.new, |old| pins.outdated.contains(old)),
-        Ok(_) => editor.warn("Nothing was pinned, since the map or the plan changed meanwhile"),
+        Ok(_) => editor.warn("Nothing was pinned, because the map or the siege plan changed in the meantime"),
         Err(error) => editor.warn(format!("Nothing was pinned: {error}")),
     }
 }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::undo_steps;
 use crate::editor::Editor;
 use crate::editor::document::Document;
+use crate::editor::file_name::file_name;
 use crate::editor::files::outcome::ReloadCause;
 use crate::editor::seen_file::SeenFile;
 use crate::editor::tab_id::TabId;
@@ -31,7 +32,10 @@ pub(crate) fn open_recipe(editor: &mut Editor, path: &Path) {
     match found.and_then(|found| use_recipe_with_mods(editor, &found, file)) {
         Ok(true) if is_followed => {
             editor.tab().document.known_files.set(&path, on_disk);
-            editor.tell(format!("{} is followed: save it, and the preview changes", path.display()));
+            editor.tell(format!(
+                "Opened the recipe {}. The preview updates whenever its file is saved",
+                file_name(&path)
+            ));
         }
         Ok(_) => {}
         Err(error) => editor.fail(NOT_OPENED, error),
@@ -148,7 +152,7 @@ fn read_named_files(editor: &mut Editor, id: TabId, changed: &Path) {
             if let Some(tab) = editor.tabs.get_mut(id) {
                 tab.allow_scripts_of_recipe_file();
             }
-            editor.tell(format!("{} was read again", changed.display()));
+            editor.tell(format!("Reloaded {}", changed.display()));
         }
         Ok(false) => {}
         Err(error) => generator.error = Some(error),
@@ -216,5 +220,5 @@ fn read_again(editor: &mut Editor, id: TabId, cause: ReloadCause) {
     if let Some(tab) = editor.tabs.get_mut(id) {
         tab.allow_scripts_of_recipe_file();
     }
-    editor.tell(format!("{} was read again", path.display()));
+    editor.tell(format!("Reloaded {}", path.display()));
 }

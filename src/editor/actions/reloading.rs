@@ -35,7 +35,7 @@ fn check_map_file(editor: &mut Editor, id: TabId) {
     if on_disk.is_none() {
         tab.document.mark_unsaved();
         let name = tab.document.name();
-        editor.warn(format!("The file of {name} is gone from the disk; Save writes it again"));
+        editor.warn(format!("The file of {name} is no longer on the disk. Save writes it again"));
     } else if tab.document.is_modified() {
         tab.conflicts_with_file = true;
     } else {
@@ -80,5 +80,5 @@ pub(crate) fn finish_reload(editor: &mut Editor, id: TabId, loaded: LoadedMap, c
     if let Some(path) = &read.path {
         document.known_files.set(path, read.on_disk);
     }
-    editor.tell(format!("{} was read again from the disk; Undo goes back", read.name()));
+    editor.tell(format!("Reloaded {} from the disk. Undo brings back the earlier version", read.name()));
 }

@@ -21,7 +21,7 @@ fn rename_object(editor: &mut Editor, object: &Object, new: &Id) {
     let document = &editor.tab().document;
     let (mut map, mut plan) = (document.map().clone(), document.plan().clone());
     if map.objects.iter().any(|other| other.id == *new) {
-        return editor.warn(format!("Another object has the id {new}"));
+        return editor.warn(format!("The id was not changed: another object has the id {new}"));
     }
     map.objects.remove(object);
     map.objects.add(Object { id: new.clone(), ..object.clone() });
@@ -37,7 +37,7 @@ fn rename_region(editor: &mut Editor, old: &Id, new: &Id) {
     let document = &editor.tab().document;
     let (mut map, mut plan) = (document.map().clone(), document.plan().clone());
     if map.metadata().regions.iter().any(|other| other.id == *new) {
-        return editor.warn(format!("Another region has the id {new}"));
+        return editor.warn(format!("The id was not changed: another region has the id {new}"));
     }
     for region in map.metadata_mut().regions.iter_mut().filter(|region| region.id == *old) {
         region.id = new.clone();

@@ -43,7 +43,7 @@ pub(crate) fn finish_restoring(editor: &mut Editor, mut document: Document, copy
     if let Some(recovery) = &mut editor.files.recovery {
         recovery.adopt(copy, editor.tabs.current());
     }
-    editor.tell("The unsaved work is back. Its file has not been touched");
+    editor.tell("Restored your unsaved work. No file changes until you save");
 }
 
 fn has_own_changes(tab: &Tab) -> bool {

@@ -75,7 +75,10 @@ pub(crate) fn keep_numbers_as_mod(editor: &mut Editor) {
     let path = new_mod_path(document);
     document.replace_settings_by_mod(&path, draft);
     mods::use_newest_rules(editor);
-    editor.tell(format!("The numbers are now the mod {}, which is saved with the map", file_name(&path)));
+    editor.tell(format!(
+        "The changed numbers are now in the mod {}, which is saved with the map",
+        file_name(&path)
+    ));
 }
 
 pub(crate) fn refuse(editor: &mut Editor, key: Option<&'static str>, reason: String) {
@@ -180,7 +183,10 @@ pub(crate) fn revert_mod(editor: &mut Editor, path: &Path) {
     if document.map().metadata().mods.iter().any(|named| named == path) {
         document.known_files.set(path, on_disk);
         document.note_mod_file(path, &text);
-        editor.tell(format!("{} was read again from the disk; Undo goes back", file_name(path)));
+        editor.tell(format!(
+            "Reloaded {} from the disk. Undo brings back the earlier version",
+            file_name(path)
+        ));
     }
 }
 

@@ -182,7 +182,8 @@ fn describe_work_without_file(tab: &Tab, files: &Files) -> String {
         (false, true) => "Its recipe has no file, and is",
         (true, true) => "Its plan and its recipe have no files, and are",
     };
-    let place = if files.keeps_state_of(tab) { "kept for it in Doline’s folder" } else { "not saved" };
+    let place =
+        if files.keeps_state_of(tab) { "stored with the tab in Doline’s own folder" } else { "not saved" };
     format!(". {subject} {place}")
 }
 
@@ -204,9 +205,9 @@ fn report_failures(editor: &mut Editor, failures: &[Error], message: &str) {
     let causes: Vec<_> = failures.iter().map(Error::to_string).collect();
     let causes = causes.join("\n");
     let text = format!(
-        "{message}, but not:\n{causes}\nSave that under another name, or mend the cause and save again."
+        "{message}, but these files were not saved:\n{causes}\nSave them under other names, or fix the cause and save again."
     );
-    editor.warn(format!("{message}, but not all that goes with it"));
+    editor.warn(format!("{message}, but some of its other files were not saved"));
     editor.fail("Not everything was saved", Error::message(text));
 }
 

@@ -34,7 +34,10 @@ pub(crate) fn save_selection_as_stamp(editor: &mut Editor, name: &str) {
 pub(crate) fn finish_saving_stamp(editor: &mut Editor, path: &Path) {
     editor.files.forget_stamp_library();
     navigation::show_panel(editor, Panel::Stamps);
-    editor.tell(format!("Kept as {}", path.display()));
+    editor.tell(format!(
+        "Click the new stamp in the Stamps panel to use it. It is saved as {}",
+        path.display()
+    ));
 }
 
 pub(crate) fn delete_stamp(editor: &mut Editor, path: &Path) {

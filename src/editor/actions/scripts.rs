@@ -18,7 +18,7 @@ use crate::rules::full_path;
 use crate::script::{self, DEFAULT_SEED, Inputs, Script, Variables};
 
 const NOT_OPENED: &str = "The script cannot be opened";
-pub(crate) const BUSY: &str = "A script is still running; the status bar can stop it";
+pub(crate) const BUSY: &str = "A script is still running. Wait for it, or press Stop in the status bar";
 
 /// The form for `script`. It keeps the seed and the values of the last run of the same file, where they still fit.
 fn form_for(editor: &Editor, script: Script, of_mod: Option<PathBuf>) -> ScriptForm {
@@ -79,7 +79,7 @@ pub(crate) fn run_again(editor: &mut Editor) {
 pub(crate) fn objection(editor: &Editor, form: &ScriptForm) -> Option<&'static str> {
     if form.of_mod.as_ref().is_some_and(|path| !editor.preferences().mods_with_allowed_scripts.has_mod(path))
     {
-        return Some("You have not allowed the scripts of this mod");
+        return Some("The scripts of this mod are not allowed to run. You can allow them under Map → Mods…");
     }
     editor.tab().scripts.is_busy().then_some(BUSY)
 }
@@ -150,7 +150,8 @@ pub(crate) fn finish(editor: &mut Editor) {
             editor.tell(format!("{} changed nothing", run.name));
         }
     } else if !editor.tab().document.map().is_copy_of(&run.base) {
-        editor.warn(format!("The map changed while the script ran, so this was not done: {}", run.name));
+        editor
+            .warn(format!("The map changed while the script ran, so its result was discarded: {}", run.name));
     } else if undo_steps::edit(editor, &run.name, |old| *old = map) {
         editor.tell(format!("Done: {}", run.name));
     }

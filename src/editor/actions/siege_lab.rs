@@ -54,7 +54,7 @@ pub(crate) fn point_out(editor: &mut Editor, layer: Option<LayerIndex>, hexes: V
 /// Puts a plan in place of the map's own as an undo step, and plays it.
 pub(crate) fn use_plan(editor: &mut Editor, plan: Plan, file: Option<SavedPlan>) {
     match editor.tab().document.outdated_plan_file().map(|saved| file_name(&saved.path)) {
-        Some(name) => editor.warn(format!("Your changes to {name} were not saved; Undo brings them back")),
+        Some(name) => editor.warn(format!("Your changes to {name} were not saved. Undo brings them back")),
         None => editor.tell(plan.description.clone()),
     }
     let tab = editor.tab_mut();
@@ -90,6 +90,6 @@ pub(crate) fn finish_taking_advice(editor: &mut Editor, advice: AppliedAdvice) {
     if is_current && let Some((map, plan)) = advice.after {
         undo_steps::apply(editor, &advice.name, map, plan);
     } else {
-        editor.warn("That can no longer be done on the map");
+        editor.warn("That advice is out of date: the map or the siege plan has changed");
     }
 }

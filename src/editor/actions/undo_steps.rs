@@ -19,7 +19,7 @@ pub(crate) fn locks_allow(editor: &mut Editor, name: &str, changed: &Map) -> boo
     let mut locked = map.layers().iter().filter(|layer| tab.view.locked.contains(layer.id()));
     let Some(layer) = locked.find(|layer| is_layer_changed(map, changed, layer.id())) else { return true };
     editor.warn(format!(
-        "{} is locked, so this was not done: {name}. The layer list can unlock it",
+        "{} is locked, so this was not done: {name}. Unlock it in the Layers panel",
         layer.kind.name
     ));
     false

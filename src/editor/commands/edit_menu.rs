@@ -35,8 +35,8 @@ impl Turning {
 }
 
 pub(super) fn turn(turning: Turning) -> CommandInfo {
-    const TURN: &str = "Turn the stamp, the selection or the selected objects by 60°.";
-    const FLIP: &str = "Mirror the stamp, the selection or the selected objects.";
+    const TURN: &str = "Rotate the stamp, the selected hexes or the selected objects by 60°.";
+    const FLIP: &str = "Mirror the stamp, the selected hexes or the selected objects.";
     let (label, keys, help) = match turning {
         Turning::Clockwise => ("Turn clockwise", &["Z"], TURN),
         Turning::Anticlockwise => ("Turn anticlockwise", &["Shift+Z"], TURN),
@@ -133,7 +133,7 @@ pub(super) fn nothing_to_redo(editor: &Editor) -> Option<&'static str> {
 fn selection_cannot_change(editor: &Editor) -> Option<&'static str> {
     let tab = editor.tab();
     let is_locked = !editor.tools.settings.through_all && tab.is_locked(tab.layer());
-    select_menu::nothing_selected(editor).or(is_locked.then_some("The layer is locked or hidden"))
+    select_menu::nothing_selected(editor).or(is_locked.then_some("The current layer is locked or hidden"))
 }
 
 pub(super) fn nothing_to_cut(editor: &Editor) -> Option<&'static str> {
@@ -157,7 +157,7 @@ pub(super) fn nothing_to_paste(editor: &Editor) -> Option<&'static str> {
 }
 
 pub(super) fn no_gesture(editor: &Editor) -> Option<&'static str> {
-    (!editor.tools.is_busy() && editor.tab().paint.pick.is_none()).then_some("No path is under way")
+    (!editor.tools.is_busy() && editor.tab().paint.pick.is_none()).then_some("No path is being drawn")
 }
 
 pub(super) fn nothing_to_cancel(editor: &Editor) -> Option<&'static str> {

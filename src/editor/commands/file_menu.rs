@@ -9,11 +9,19 @@ use crate::editor::files::file_write::AfterSaving;
 
 /// One extension of each format that the Export menu offers, with the command's label and help.
 const EXPORTS: [(&str, &str, &str); 5] = [
-    (".tmx", "Export to Tiled…", "Write a map and a tileset that Tiled opens, and that come back whole."),
+    (
+        ".tmx",
+        "Export to Tiled…",
+        "Write a map and a tileset for the Tiled editor. Doline can import them again without loss.",
+    ),
     (".sav", "Export to Freeciv…", "Write the surface as a Freeciv scenario."),
     (".json", "Export as JSON…", "Write the whole map for a game or a script to read."),
-    (".csv", "Export as CSV…", "Write a grid of ids for each plane, and a table of the objects."),
-    (".glb", "Export as glTF…", "Write the solid map, with a node for each layer, for Blender or an engine."),
+    (".csv", "Export as CSV…", "Write CSV files: a grid of ids for each plane, and a table of the objects."),
+    (
+        ".glb",
+        "Export as glTF…",
+        "Write the map as a 3D model, with a node for each layer, for Blender or a game engine.",
+    ),
 ];
 
 pub(super) fn export_extensions() -> impl Iterator<Item = &'static str> {
@@ -86,7 +94,7 @@ pub(super) fn no_foreign_tiles(editor: &Editor) -> Option<&'static str> {
         .import_export
         .foreign_tiles
         .is_none()
-        .then_some("This is for a Tiled map with tiles of its own")
+        .then_some("This works only on a map that was imported from Tiled with its own tileset")
 }
 
 pub(super) fn never_exported(editor: &Editor) -> Option<&'static str> {
@@ -94,9 +102,9 @@ pub(super) fn never_exported(editor: &Editor) -> Option<&'static str> {
 }
 
 pub(super) fn no_file(editor: &Editor) -> Option<&'static str> {
-    editor.tab().document.path.is_none().then_some("The map has no file")
+    editor.tab().document.path.is_none().then_some("The map has not been saved to a file yet")
 }
 
 pub(super) fn nothing_to_restore(editor: &Editor) -> Option<&'static str> {
-    editor.recovery_copies().is_empty().then_some("No unsaved work was left behind")
+    editor.recovery_copies().is_empty().then_some("There is no unsaved work to restore")
 }

@@ -28,7 +28,7 @@ pub(super) fn keep_baseline(editor: &mut Editor) {
     navigation::show_page(editor, LabPage::Compare);
     let tab = editor.tab_mut();
     tab.siege.lab.baseline = Some((tab.document.map().clone(), tab.document.plan().clone()));
-    editor.tell("Kept as A. Change a tech, a rule, the plan or the map, and that is B");
+    editor.tell("Kept this siege as A. Now change a tech, a rule, the plan or the map to compare it with B");
 }
 
 pub(super) fn advise_on_selection(editor: &mut Editor) {
@@ -53,18 +53,18 @@ pub(super) fn no_sweep(editor: &Editor) -> Option<&'static str> {
 }
 
 pub(super) fn no_settings(editor: &Editor) -> Option<&'static str> {
-    editor.tab().document.plan().set.is_empty().then_some("Change a number on the Rules page first")
+    editor.tab().document.plan().set.is_empty().then_some("Change a number in the Rules panel first")
 }
 
 pub(super) fn no_odds(editor: &Editor) -> Option<&'static str> {
-    editor.tab().siege.lab.odds.current().is_none().then_some("Open the Odds of a plan first")
+    editor.tab().siege.lab.odds.current().is_none().then_some("Open the Odds panel for a siege plan first")
 }
 
 pub(super) fn odds_are_unfinished(editor: &Editor) -> Option<&'static str> {
     let tab = editor.tab();
     let are_finished =
         tab.siege.lab.odds.current().is_some_and(|odds| odds.after.runs() == tab.document.plan().runs);
-    (!are_finished).then_some("Open the Odds of a plan, and let them finish")
+    (!are_finished).then_some("Open the Odds panel for a siege plan, and wait for its runs to finish")
 }
 
 pub(super) fn no_final_ways_in(editor: &Editor) -> Option<&'static str> {
@@ -73,5 +73,5 @@ pub(super) fn no_final_ways_in(editor: &Editor) -> Option<&'static str> {
         .siege
         .final_ways_in(editor.tab().document.plan())
         .is_none()
-        .then_some("Open Ways in, with the preview at the end of the siege")
+        .then_some("Open the Ways in panel, and play the siege to its end first")
 }

@@ -19,7 +19,7 @@ pub(super) fn go_to_layer(id: &'static str) -> CommandInfo {
     let is_missing = move |editor: &Editor| editor.tab().document.map().layer_index(&id.into()).is_none();
     command(group::GOING_TO_LAYERS, label, move |editor| navigation::select_layer(editor, &id.into()))
         .keys(keys)
-        .help("Look at that layer, and paint on it.")
+        .help("Make this the current layer, which you see and paint on.")
         .disabled_if(move |editor| is_missing(editor).then_some("The map has no such layer"))
 }
 
@@ -71,5 +71,5 @@ pub(super) fn on_lowest_layer(editor: &Editor) -> Option<&'static str> {
 
 pub(super) fn on_surface(editor: &Editor) -> Option<&'static str> {
     let tab = editor.tab();
-    (tab.layer() == tab.document.map().surface()).then_some("Every map has a surface")
+    (tab.layer() == tab.document.map().surface()).then_some("The surface cannot be removed")
 }

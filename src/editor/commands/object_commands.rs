@@ -28,7 +28,7 @@ pub(super) fn nudge(right: i8, down: i8) -> CommandInfo {
         (0, 0..) => "Move the objects down",
     };
     command(group::MOVING_OBJECTS, label, move |editor| act(editor, ObjectAction::Nudge { right, down }))
-        .help("Move the selected objects by one hex. With the Select objects tool, the arrow keys do this.")
+        .help("Move the selected objects by one hex. With the Select objects tool, the arrow keys also move them.")
         .disabled_if(no_objects_selected)
         .repeats()
 }

@@ -37,7 +37,7 @@ pub(super) fn previous_turn(editor: &mut Editor) {
 }
 
 pub(super) fn not_timed(editor: &Editor) -> Option<&'static str> {
-    (!editor.tab().document.plan().is_timed()).then_some("This is for a timed plan")
+    (!editor.tab().document.plan().is_timed()).then_some("This works only in a timed plan")
 }
 
 pub(super) fn play_slower(editor: &mut Editor) {
@@ -101,7 +101,7 @@ fn apply_world(editor: &mut Editor) {
     tab.layer = tab.previewed_layer().clone();
     editor.tab_mut().generator_mut().warning = None;
     editor.tab_mut().enter(Workspace::Paint);
-    editor.tell("The new world is on the map; Undo takes it back");
+    editor.tell("The generated world is now your map. Undo brings the old map back");
 }
 
 fn current_world(editor: &Editor) -> Option<&Map> {
@@ -134,23 +134,36 @@ pub(super) fn shows_part_alone(editor: &Editor) -> bool {
 }
 
 pub(super) fn plan_is_empty(editor: &Editor) -> Option<&'static str> {
-    (!editor.tab().document.plan().has_play()).then_some("The plan is empty: click the siege preview to fire")
+    (!editor.tab().document.plan().has_play())
+        .then_some("The siege plan is empty. Click a hex in the preview to fire at it")
 }
 
 pub(super) fn cannot_play(editor: &Editor) -> Option<&'static str> {
     if editor.tab().workspace == Workspace::Siege {
         plan_is_empty(editor)
     } else {
-        Some("This is for the Siege workspace")
+        Some("This works only in the Siege workspace")
     }
 }
 
 pub(super) fn cannot_go_back(editor: &Editor) -> Option<&'static str> {
-    cannot_play(editor).or(editor.tab().siege.preview.playback.is_at_start().then_some("This is the start"))
+    cannot_play(editor).or(editor
+        .tab()
+        .siege
+        .preview
+        .playback
+        .is_at_start()
+        .then_some("The siege is already at its start"))
 }
 
 pub(super) fn cannot_go_on(editor: &Editor) -> Option<&'static str> {
-    cannot_play(editor).or(editor.tab().siege.preview.playback.is_at_end().then_some("This is the end"))
+    cannot_play(editor).or(editor
+        .tab()
+        .siege
+        .preview
+        .playback
+        .is_at_end()
+        .then_some("The siege is already at its end"))
 }
 
 pub(super) fn cannot_play_slower(editor: &Editor) -> Option<&'static str> {
@@ -165,32 +178,36 @@ pub(super) fn cannot_play_faster(editor: &Editor) -> Option<&'static str> {
 
 pub(super) fn no_dice(editor: &Editor) -> Option<&'static str> {
     let has_dice = editor.tab().workspace != Workspace::Paint || editor.tools.tool().info().is_random;
-    (!has_dice).then_some("This tool has no dice")
+    (!has_dice).then_some("The current tool does nothing at random")
 }
 
 pub(super) fn no_preview(editor: &Editor) -> Option<&'static str> {
-    (editor.tab().workspace == Workspace::Paint).then_some("This is for Generate and Siege")
+    (editor.tab().workspace == Workspace::Paint)
+        .then_some("This works only in the Generate and Siege workspaces")
 }
 
 pub(super) fn nothing_to_apply(editor: &Editor) -> Option<&'static str> {
     let tab = editor.tab();
     match tab.workspace {
         Workspace::Paint => no_preview(editor),
-        Workspace::Generate => current_world(editor).is_none().then_some("The world is not ready"),
+        Workspace::Generate => {
+            current_world(editor).is_none().then_some("The generated world is not ready yet")
+        }
         Workspace::Siege => plan_is_empty(editor)
             .or((!tab.siege.preview.is_current(&tab.document))
-                .then_some("The siege is still being worked out"))
-            .or((tab.siege.timeline().beat() == 0).then_some("Nothing has happened yet at this point")),
+                .then_some("The siege is still being calculated"))
+            .or((tab.siege.timeline().beat() == 0)
+                .then_some("Nothing has happened yet at this point of the siege")),
     }
 }
 
 pub(super) fn not_generating(editor: &Editor) -> Option<&'static str> {
-    (editor.tab().workspace != Workspace::Generate).then_some("This is for the Generate workspace")
+    (editor.tab().workspace != Workspace::Generate).then_some("This works only in the Generate workspace")
 }
 
 pub(super) fn no_part_chosen(editor: &Editor) -> Option<&'static str> {
     let is_chosen = editor.tab().generator.as_ref().is_some_and(|generator| generator.chosen().is_some());
-    not_generating(editor).or((!is_chosen).then_some("Choose a pass or a field first"))
+    not_generating(editor).or((!is_chosen).then_some("Choose a pass or a field in the Passes panel first"))
 }
 
 pub(super) fn recipe_is_unchanged(editor: &Editor) -> Option<&'static str> {

@@ -38,15 +38,23 @@ pub(super) fn tool(tool: Tool) -> CommandInfo {
 }
 
 pub(super) fn symmetry(symmetry: Symmetry) -> CommandInfo {
-    const FOR_TWO: &str = "Draw a copy of each stroke, for two players.";
+    const FOR_TWO: &str = "Draw each stroke twice, once in each half of the map, for two players.";
     let (label, help) = match symmetry {
         Symmetry::Off => ("No symmetry", "Draw each stroke once."),
         Symmetry::LeftRight => ("Mirror left and right", FOR_TWO),
         Symmetry::TopBottom => ("Mirror top and bottom", FOR_TWO),
-        Symmetry::BothMirrors => ("Both mirrors", "Draw each stroke in every quarter, for four players."),
+        Symmetry::BothMirrors => (
+            "Both mirrors",
+            "Draw each stroke four times, once in each quarter of the map, for four players.",
+        ),
         Symmetry::HalfTurn => ("Half turn", FOR_TWO),
-        Symmetry::ThreeWay => ("Three ways", "Draw each stroke turned by thirds, for three players."),
-        Symmetry::SixWay => ("Six ways", "Draw each stroke turned by sixths, for six players."),
+        Symmetry::ThreeWay => (
+            "Three ways",
+            "Draw each stroke three times, rotated by 120° round the centre, for three players.",
+        ),
+        Symmetry::SixWay => {
+            ("Six ways", "Draw each stroke six times, rotated by 60° round the centre, for six players.")
+        }
     };
     command(group::SYMMETRY, label, move |editor| editor.tools.settings.symmetry = symmetry)
         .help(help)

@@ -21,7 +21,7 @@ impl ViewPreset {
 }
 
 pub(super) fn is_flat(editor: &Editor) -> Option<&'static str> {
-    (!editor.tab().shows_3d()).then_some("This is for the 3D view")
+    (!editor.tab().shows_3d()).then_some("This works only in the 3D view")
 }
 
 pub(super) fn toggle(editor: &mut Editor) {
@@ -59,7 +59,9 @@ pub(super) fn orbit(right: i8, up: i8) -> CommandInfo {
     };
     command(group::LOOKING_IN_3D, label, run)
         .keys(keys)
-        .help("Go a little way round the map. Alt+drag, or a drag beside the map, orbits freely.")
+        .help(
+            "Move the camera a little way round the map. To orbit freely, Alt+drag or drag outside the map.",
+        )
         .disabled_if(is_flat)
         .repeats()
 }

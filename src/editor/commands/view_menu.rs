@@ -38,11 +38,15 @@ pub(super) fn docked_panels() -> impl Iterator<Item = Panel> {
 
 pub(super) fn workspace(workspace: Workspace) -> CommandInfo {
     let (label, keys, help) = match workspace {
-        Workspace::Paint => ("Paint", &["Ctrl+1"], "Draw the map by hand."),
-        Workspace::Generate => {
-            ("Generate", &["Ctrl+2"], "Make a world, or a part of one, from a recipe and a seed.")
+        Workspace::Paint => {
+            ("Paint", &["Ctrl+1"], "Draw the map by hand, and place cities, units and other objects.")
         }
-        Workspace::Siege => ("Siege", &["Ctrl+3"], "Fire on a copy of the map, and see what falls and why."),
+        Workspace::Generate => {
+            ("Generate", &["Ctrl+2"], "Generate a world, or a part of one, from a recipe and a seed.")
+        }
+        Workspace::Siege => {
+            ("Siege", &["Ctrl+3"], "Fire on a copy of the map, and see what collapses and why.")
+        }
     };
     command(group::WORKSPACES, label, move |editor| editor.tab_mut().enter(workspace))
         .keys(keys)
@@ -60,7 +64,7 @@ pub(super) fn scroll(right: i8, down: i8) -> CommandInfo {
     let drag = -SCROLL_DISTANCE * Point::new(right.into(), down.into());
     command(group::SCROLL, label, move |editor| editor.tab_mut().camera.pan(drag))
         .keys(keys)
-        .help("Move the view a little. Space+drag and a middle drag move it freely.")
+        .help("Move the view a little. To move it freely, Space+drag or drag with the middle button.")
         .repeats()
         .gesture(GestureRule::Continues)
 }
@@ -69,14 +73,14 @@ pub(super) fn scrolling(scrolling: Scrolling) -> CommandInfo {
     let (label, help) = match scrolling {
         Scrolling::ByDevice => (
             "A wheel zooms, a trackpad pans",
-            "Windows and X11 report a trackpad as a wheel, so there both zoom.",
+            "Zoom with a mouse wheel, and pan with a trackpad. On Windows and X11 a trackpad counts as a wheel, so both zoom.",
         ),
         Scrolling::Zooms => {
-            ("Scrolling always zooms", "Zoom about the pointer with a wheel or a trackpad alike.")
+            ("Scrolling always zooms", "Zoom at the pointer with both a mouse wheel and a trackpad.")
         }
         Scrolling::Pans => (
             "Scrolling always pans",
-            "Pan with a trackpad or a wheel, sideways with Shift, and zoom with Ctrl.",
+            "Pan with both a mouse wheel and a trackpad. Hold Shift to pan sideways, or Ctrl to zoom.",
         ),
     };
     let run =
@@ -90,18 +94,20 @@ pub(super) fn overlay(overlay: Option<Overlay>) -> CommandInfo {
     let (label, help) = match overlay {
         None => ("No overlay", "Show the map in its own colours."),
         Some(Overlay::Networks) => ("Networks", "Give each connected cave a colour and a number."),
-        Some(Overlay::Ownership) => ("Ownership", "Colour each hex by who holds it."),
-        Some(Overlay::Origin) => ("Origin", "Tell natural caves from dug ones."),
-        Some(Overlay::Yields) => ("Yields", "Show what each hex gives."),
-        Some(Overlay::MoveCost) => ("Move cost", "Show what it costs to enter each hex."),
-        Some(Overlay::Defence) => ("Defence", "Show how well each hex shelters a unit."),
-        Some(Overlay::HollowFloors) => ("Hollow floors", "Count the hollow floors of each column."),
-        Some(Overlay::Risk) => {
-            ("Load-bearing hexes", "Show how many columns fall, on average, when each one does.")
-        }
-        Some(Overlay::Changes) => {
-            ("Changed hexes", "Show what differs from the file that the map is compared with.")
-        }
+        Some(Overlay::Ownership) => ("Ownership", "Colour each hex by the player who owns it."),
+        Some(Overlay::Origin) => ("Origin", "Colour natural caves and excavated caves differently."),
+        Some(Overlay::Yields) => ("Yields", "Show the total yield of each hex."),
+        Some(Overlay::MoveCost) => ("Move cost", "Show how many moves it costs to enter each hex."),
+        Some(Overlay::Defence) => ("Defence", "Show the defence bonus that each hex gives a unit."),
+        Some(Overlay::HollowFloors) => ("Hollow floors", "Show how many floors of each column are hollow."),
+        Some(Overlay::Risk) => (
+            "Load-bearing hexes",
+            "For each column, show how many columns fall on average if that column falls.",
+        ),
+        Some(Overlay::Changes) => (
+            "Changed hexes",
+            "Highlight the hexes that differ from the file chosen with File → Compare with a file…",
+        ),
     };
     command(group::OVERLAY, label, move |editor| editor.tab_mut().view.show_overlay(overlay))
         .help(help)
@@ -131,8 +137,10 @@ pub(super) fn dock(side: Side) -> CommandInfo {
     };
     command(group::LAYOUT, label, toggle)
         .keys(keys)
-        .help("Show these panels, or give their room to the map.")
-        .disabled_if(move |editor| is_empty(editor).then_some("No panel is there: drag a tab to that edge"))
+        .help("Show or hide the panels at this edge of the window.")
+        .disabled_if(move |editor| {
+            is_empty(editor).then_some("There is no panel at that edge. Drag a panel’s tab there")
+        })
         .on_if(move |editor| is_unfolded(editor) && !is_empty(editor))
 }
 

@@ -12,7 +12,7 @@ use crate::progress::Progress;
 enum JobError {
     #[error("the work stopped unexpectedly")]
     ThreadDied,
-    #[error("Stopped. Change anything to go on")]
+    #[error("Stopped. Make any change to start again")]
     StoppedByUser(#[source] Cancelled),
 }
 

@@ -34,7 +34,7 @@ impl FileOutcome {
             Self::Opened(loaded) => opening::show_loaded(editor, *loaded),
             Self::Reloaded { tab, loaded, cause } => reloading::finish_reload(editor, tab, *loaded, cause),
             Self::ReloadFailed(error) => {
-                editor.warn(format!("The file has changed, but cannot be read: {error}"));
+                editor.warn(format!("The map’s file has changed on the disk, but cannot be read: {error}"));
             }
             Self::Restored { document, copy } => restoring::finish_restoring(editor, *document, &copy),
             Self::StampRead(stamp) => clipboard::take_up(editor, stamp),

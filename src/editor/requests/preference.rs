@@ -30,7 +30,7 @@ impl PreferenceRequest {
                 if let Some(other) =
                     editor.preferences.change(|preferences| preferences.bind(command, key.as_deref()))
                 {
-                    editor.warn(format!("That key was taken from “{}”", other.label()));
+                    editor.warn(format!("That key no longer runs “{}”", other.label()));
                 }
             }
             Self::ResetKeys => editor.preferences.change(Preferences::reset_keys),

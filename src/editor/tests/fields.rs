@@ -70,7 +70,7 @@ fn a_picked_object_gets_an_id_and_references_and_the_plan_follow_a_new_one() {
     editor.tab_mut().document.edit_plan("March", |plan| plan.steps.push(march));
     select_ids(&mut editor, &["king"]);
     editor.request(FieldRequest::RenameChosen("gun".into()));
-    assert!(editor.notice_text().contains("Another object"));
+    assert!(editor.notice_text().contains("The id was not changed: another object"));
     editor.request(FieldRequest::RenameChosen("thorin".into()));
     editor.choose(ChosenItem::Region("keep".into()));
     editor.request(FieldRequest::RenameChosen("hall".into()));

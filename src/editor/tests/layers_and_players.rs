@@ -16,7 +16,10 @@ fn layers_come_and_go_without_retargeting_a_connection_in_silence() {
     assert_eq!(editor.tab().document.map().objects.iter().count(), 0);
     shaft_on(&mut editor, "l1");
     editor.add_layer(&"l2".into());
-    assert_eq!(editor.notice.unwrap().text, "The new layer is now the lower end of 1 connection");
+    assert_eq!(
+        editor.notice.unwrap().text,
+        "The new layer lies between two others, so 1 connection from the layer above will now end on it"
+    );
 }
 
 #[test]

@@ -102,7 +102,7 @@ fn a_change_on_the_disk_is_built_on_or_asked_about_and_never_lost() {
     project.rewrite("m.mod.ron", "moves: 6", "moves: 88");
     editor.look_at_files();
     assert!(
-        editor.notice_text().contains("has changed on the disk, and here too"),
+        editor.notice_text().contains("has changed on the disk, and you have unsaved changes to it"),
         "{}",
         editor.notice_text()
     );

@@ -61,11 +61,9 @@ fn a_map_comes_back_as_it_was_left() {
     let mut editor = project.open("first-cave.map.ron");
     let assert_the_same = set_up_everything(&mut editor, &project);
     editor.run_and_settle(&[Command::Save]);
-    assert!(
-        editor
-            .notice_text()
-            .ends_with("Its plan and its recipe have no files, and are kept for it in Doline’s folder")
-    );
+    assert!(editor.notice_text().ends_with(
+        "Its plan and its recipe have no files, and are stored with the tab in Doline’s own folder"
+    ));
     editor.run_and_settle(&[Command::Close]);
     editor.run_and_settle(&[Command::Symmetry(Symmetry::Off)]);
     editor.open(&project.path("first-cave.map.ron"));

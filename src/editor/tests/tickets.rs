@@ -76,7 +76,7 @@ fn the_ticket_in_a_report_has_the_unsaved_map_and_goes_to_its_beat_each_time_it_
         friend.open(&project.path("a.doline"));
         friend.settle();
         assert!(watched(&friend) == watched(&author) && is_paused_in_siege(&friend));
-        assert_eq!(friend.notice_text().contains("changes that may alter its run"), paints);
+        assert_eq!(friend.notice_text().contains("your changes may alter its run"), paints);
     }
 }
 

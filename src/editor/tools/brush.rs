@@ -19,7 +19,7 @@ impl Behaviour for BrushTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Brush",
-            help: "Drag to paint what is chosen in the palette.",
+            help: "Paint what is chosen in the palette, by clicking or dragging.",
             keys: &["B"],
             icon: Icon::Brush,
             ..ToolInfo::USUAL
@@ -29,12 +29,12 @@ impl Behaviour for BrushTool {
     fn hint(&self, context: ToolContext<'_>) -> String {
         let ink = context.ink.name(context.map);
         if matches!(context.ink, Ink::Object(Class::Unit, _)) {
-            format!("Click to place {ink}, again to stack another · right click picks")
+            format!("Click to place {ink}, and again to add another · right click picks from the map")
         } else if context.ink.is_object() {
-            format!("Click to place {ink} · right click picks")
+            format!("Click to place {ink} · right click picks from the map")
         } else {
             format!(
-                "Drag to paint {ink} · Shift+click draws a line · right click picks · right drag takes a stamp"
+                "Drag to paint {ink} · Shift+click draws a line · right click picks from the map · right drag copies"
             )
         }
     }

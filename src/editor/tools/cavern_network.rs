@@ -34,7 +34,7 @@ impl Behaviour for NetworkTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Cavern network",
-            help: "Dig chambers joined by passages, with one click.",
+            help: "Dig a random group of chambers joined by passages, with one click.",
             keys: &["C"],
             icon: Icon::Waypoints,
             group: ToolGroup::Caves,
@@ -48,9 +48,11 @@ impl Behaviour for NetworkTool {
     fn hint(&self, context: ToolContext<'_>) -> String {
         match shortcut_to(Realm::Underground) {
             Some(floor) if !context.map.layer(context.layer).is_underground() => {
-                format!("Caverns lie below ground: press {} for {}", floor.key, floor.layer_name)
+                format!("This tool works only underground. Press {} to go to {}", floor.key, floor.layer_name)
             }
-            Some(_) | None => "Click to keep this network, or drag a longer one · N rolls again".into(),
+            Some(_) | None => {
+                "Click to dig this network, or drag to make it longer · N tries another shape".into()
+            }
         }
     }
 
@@ -80,7 +82,7 @@ impl Behaviour for NetworkTool {
     }
 
     fn options(&mut self, form: &mut dyn OptionsForm, _: &mut Settings, _: ToolContext<'_>) {
-        form.number("Chambers", "How many to dig", &mut self.shape.size, 1..=60);
+        form.number("Chambers", "The number of chambers to dig", &mut self.shape.size, 1..=60);
         form.percentage("Branching", "How often a passage forks", &mut self.shape.branching, 0..=100);
     }
 

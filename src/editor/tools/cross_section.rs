@@ -17,7 +17,7 @@ impl Behaviour for SectionTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Cut a cross-section",
-            help: "Drag a line, to see all layers along it from the side.",
+            help: "Drag a line across the map, to see all layers along it from the side.",
             keys: &["U"],
             icon: Icon::Slice,
             group: ToolGroup::Inspecting,
@@ -28,7 +28,7 @@ impl Behaviour for SectionTool {
     }
 
     fn hint(&self, _: ToolContext<'_>) -> String {
-        "Drag a line, and the Section tab shows the cut".into()
+        "Drag a line across the map. The Section panel shows all layers along it".into()
     }
 
     /// The line belongs to the view, so the map stays as it is.

@@ -48,7 +48,7 @@ impl Behaviour for EraserTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Eraser",
-            help: "Clear everything on a hex, or one kind of thing.",
+            help: "Erase everything on a hex, or only one kind of thing.",
             keys: &["E"],
             icon: Icon::Eraser,
             kind: ToolKind::ChangesHexes,
@@ -100,7 +100,12 @@ impl Behaviour for EraserTool {
         if matches!(context.ink, Ink::Region(_)) {
             targets[0].1 = format!("From {}", context.ink.name(context.map));
         }
-        if let Some(target) = form.choice("What is erased", "All else stays", &self.target, &targets) {
+        if let Some(target) = form.choice(
+            "What is erased",
+            "Erase only this kind of thing, and leave the rest of each hex",
+            &self.target,
+            &targets,
+        ) {
             self.target = target;
         }
     }

@@ -20,7 +20,7 @@ impl Behaviour for FillTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Fill",
-            help: "Paint all alike hexes that touch.",
+            help: "Paint a connected area of hexes that match the one you click.",
             keys: &["F"],
             icon: Icon::PaintBucket,
             input: PointerInput::Click,
@@ -31,11 +31,11 @@ impl Behaviour for FillTool {
     fn hint(&self, context: ToolContext<'_>) -> String {
         let ink = context.ink.name(context.map);
         if context.ink.is_object() {
-            format!("Click to place {ink} · right click picks")
+            format!("Click to place {ink} · right click picks from the map")
         } else if self.replaces_all {
-            format!("Click to replace every hex like it with {ink}")
+            format!("Click a hex to paint {ink} on every matching hex of the layer")
         } else {
-            format!("Click to fill alike hexes with {ink} · right click picks")
+            format!("Click to fill an area of matching hexes with {ink} · right click picks from the map")
         }
     }
 
@@ -66,7 +66,11 @@ impl Behaviour for FillTool {
     }
 
     fn options(&mut self, form: &mut dyn OptionsForm, _: &mut Settings, _: ToolContext<'_>) {
-        form.checkbox("Replace all", "Alike hexes everywhere, joined or not", &mut self.replaces_all);
+        form.checkbox(
+            "Replace all",
+            "Paint every matching hex of the layer, connected or not",
+            &mut self.replaces_all,
+        );
     }
 
     fn accept_ink(&mut self, ink: &Ink) -> Option<bool> {

@@ -18,7 +18,7 @@ impl Behaviour for LineTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Line",
-            help: "Drag a straight line.",
+            help: "Paint a straight line, by dragging from one end to the other.",
             keys: &["L"],
             icon: Icon::Slash,
             ..ToolInfo::USUAL
@@ -26,7 +26,7 @@ impl Behaviour for LineTool {
     }
 
     fn hint(&self, context: ToolContext<'_>) -> String {
-        format!("Drag from one end of a line of {} to the other", context.ink.name(context.map))
+        format!("Drag to draw a straight line of {}", context.ink.name(context.map))
     }
 
     fn apply(&self, pen: &mut Pen<'_>) {

@@ -15,7 +15,7 @@ impl Behaviour for PickerTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Picker",
-            help: "Take what is on a hex. A right click does it with any tool.",
+            help: "Pick what is on a hex, to paint with it. A right click does the same with any tool.",
             keys: &["I"],
             icon: Icon::Pipette,
             kind: ToolKind::Other,
@@ -25,7 +25,7 @@ impl Behaviour for PickerTool {
     }
 
     fn hint(&self, _: ToolContext<'_>) -> String {
-        "Click a hex to take what is on it".into()
+        "Click a hex to pick what is on it, and paint with that".into()
     }
 
     /// The picker never starts a gesture, and so draws nothing.

@@ -27,7 +27,7 @@ impl Behaviour for ScatterTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Scatter",
-            help: "Paint a share of the hexes under the brush, at random.",
+            help: "Paint only some of the hexes under the brush, chosen at random.",
             keys: &["D"],
             icon: Icon::SprayCan,
             is_random: true,
@@ -52,7 +52,12 @@ impl Behaviour for ScatterTool {
     }
 
     fn options(&mut self, form: &mut dyn OptionsForm, _: &mut Settings, _: ToolContext<'_>) {
-        form.percentage("Density", "The share of hexes that is painted", &mut self.density, 1..=100);
+        form.percentage(
+            "Density",
+            "The percentage of the hexes under the brush that are painted",
+            &mut self.density,
+            1..=100,
+        );
     }
 
     fn has_radius(&self, _: &Ink) -> bool {

@@ -19,7 +19,7 @@ impl Behaviour for LassoTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Lasso",
-            help: "Draw round what you want to select.",
+            help: "Select hexes by drawing a loop round them.",
             keys: &["Q"],
             icon: Icon::Lasso,
             group: ToolGroup::Selecting,
@@ -30,7 +30,7 @@ impl Behaviour for LassoTool {
     }
 
     fn hint(&self, _: ToolContext<'_>) -> String {
-        "Draw round what you want".into()
+        "Draw a loop round the hexes to select".into()
     }
 
     fn apply(&self, pen: &mut Pen<'_>) {

@@ -17,7 +17,7 @@ impl Behaviour for SelectNetworkTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Select a network",
-            help: "Select a whole cave, land or sea.",
+            help: "Select a whole connected cave, land mass or sea with one click.",
             keys: &["M"],
             icon: Icon::Network,
             group: ToolGroup::Selecting,
@@ -28,7 +28,7 @@ impl Behaviour for SelectNetworkTool {
     }
 
     fn hint(&self, _: ToolContext<'_>) -> String {
-        "Click to select a whole cave, land or sea".into()
+        "Click to select a whole cave, land mass or sea".into()
     }
 
     fn apply(&self, pen: &mut Pen<'_>) {

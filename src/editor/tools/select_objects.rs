@@ -28,7 +28,7 @@ impl Behaviour for ObjectsTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Select objects",
-            help: "Click or drag round cities, units and other objects, to edit or move them.",
+            help: "Select cities, units and other objects by clicking them or dragging a box, to edit or move them.",
             keys: &["O"],
             icon: Icon::MousePointer2,
             group: ToolGroup::Selecting,
@@ -38,7 +38,7 @@ impl Behaviour for ObjectsTool {
     }
 
     fn hint(&self, _: ToolContext<'_>) -> String {
-        "Click or drag round objects · Shift adds, Ctrl toggles · drag or arrows move them · right click for more"
+        "Click or drag a box to select · Shift adds, Ctrl toggles · drag or arrow keys move · right click for a menu"
             .into()
     }
 
@@ -67,7 +67,7 @@ impl Behaviour for ObjectsTool {
     }
 
     fn options(&mut self, form: &mut dyn OptionsForm, settings: &mut Settings, _: ToolContext<'_>) {
-        let help = "A marquee takes the objects of every layer that is not locked or hidden";
+        let help = "A dragged box selects objects on every layer that is not locked or hidden";
         form.checkbox("All layers", help, &mut settings.through_all);
     }
 

@@ -16,7 +16,7 @@ impl Behaviour for RectangleTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Rectangle select",
-            help: "Drag to select, and drag the selection to move it.",
+            help: "Drag to select a rectangle of hexes. Then drag the selection to move it.",
             keys: &["R"],
             icon: Icon::SquareDashed,
             group: ToolGroup::Selecting,

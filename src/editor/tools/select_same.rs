@@ -16,7 +16,7 @@ impl Behaviour for SelectSameTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Select same",
-            help: "Select alike hexes everywhere.",
+            help: "Select every hex of the layer that matches the one you click.",
             keys: &["S"],
             icon: Icon::Equal,
             group: ToolGroup::Selecting,
@@ -27,7 +27,7 @@ impl Behaviour for SelectSameTool {
     }
 
     fn hint(&self, _: ToolContext<'_>) -> String {
-        "Click to select alike hexes everywhere".into()
+        "Click a hex to select every matching hex of the layer".into()
     }
 
     fn apply(&self, pen: &mut Pen<'_>) {

@@ -16,7 +16,7 @@ impl Behaviour for WandTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Wand",
-            help: "Select alike hexes that touch.",
+            help: "Select a connected area of hexes that match the one you click.",
             keys: &["W"],
             icon: Icon::WandSparkles,
             group: ToolGroup::Selecting,
@@ -27,7 +27,7 @@ impl Behaviour for WandTool {
     }
 
     fn hint(&self, _: ToolContext<'_>) -> String {
-        "Click to select alike hexes that touch".into()
+        "Click to select an area of matching hexes".into()
     }
 
     fn apply(&self, pen: &mut Pen<'_>) {

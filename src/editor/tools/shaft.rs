@@ -29,7 +29,7 @@ impl Behaviour for ShaftTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Shaft",
-            help: "Join several layers, and see each end before you click.",
+            help: "Connect several layers with a shaft. The tool shows where each end lands before you click.",
             keys: &["H"],
             icon: Icon::ArrowDownToDot,
             group: ToolGroup::Caves,
@@ -40,7 +40,7 @@ impl Behaviour for ShaftTool {
     }
 
     fn hint(&self, _: ToolContext<'_>) -> String {
-        "Click to sink this shaft".into()
+        "Click to build a shaft here".into()
     }
 
     fn apply(&self, pen: &mut Pen<'_>) {
@@ -62,16 +62,19 @@ impl Behaviour for ShaftTool {
         let map = context.map;
         let kinds: Vec<_> =
             map.rules().placeable_connections().map(|kind| (kind.id.clone(), &kind.name)).collect();
-        if let Some(kind) =
-            form.choice("Kind of shaft", "The connection to build", &self.connection_kind(map), &kinds)
-        {
+        if let Some(kind) = form.choice(
+            "Kind of shaft",
+            "The kind of connection to build",
+            &self.connection_kind(map),
+            &kinds,
+        ) {
             self.kind = kind;
         }
         let layers = self.layers(map, context.layer);
         let below = &map.layers()[layers.start().below().get()..];
         let ends: Vec<_> =
             below.iter().map(|layer| (layer.id().clone(), format!("Down to {}", layer.kind.name))).collect();
-        let help = "The lowest layer that it reaches";
+        let help = "The lowest layer that the shaft reaches";
         if let Some(end) = form.choice("Where it ends", help, map.layer(*layers.end()).id(), &ends) {
             self.lowest_layer = end;
         }

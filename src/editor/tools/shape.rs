@@ -31,7 +31,7 @@ impl Behaviour for ShapeTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Shape",
-            help: "Drag a hexagon, a ring or a rectangle.",
+            help: "Paint a hexagon, a ring or a rectangle by dragging.",
             keys: &["P"],
             icon: Icon::Shapes,
             ..ToolInfo::USUAL
@@ -41,8 +41,10 @@ impl Behaviour for ShapeTool {
     fn hint(&self, context: ToolContext<'_>) -> String {
         let ink = context.ink.name(context.map);
         match self.kind {
-            ShapeKind::Rectangle => format!("Drag a rectangle of {ink} from corner to corner"),
-            ShapeKind::Hexagon | ShapeKind::Ring => format!("Drag a shape of {ink} from its centre"),
+            ShapeKind::Rectangle => format!("Drag from corner to corner to draw a rectangle of {ink}"),
+            ShapeKind::Hexagon | ShapeKind::Ring => {
+                format!("Drag outwards from the centre to draw a shape of {ink}")
+            }
         }
     }
 
@@ -65,7 +67,7 @@ impl Behaviour for ShapeTool {
     fn options(&mut self, form: &mut dyn OptionsForm, _: &mut Settings, _: ToolContext<'_>) {
         let kinds =
             [(ShapeKind::Hexagon, "Hexagon"), (ShapeKind::Ring, "Ring"), (ShapeKind::Rectangle, "Rectangle")];
-        let help = "A hexagon or a ring grows from its centre";
+        let help = "Drag a hexagon or a ring from its centre, and a rectangle from a corner";
         if let Some(kind) = form.choice("Which shape", help, &self.kind, &kinds) {
             self.kind = kind;
         }

@@ -35,7 +35,7 @@ impl Behaviour for StampTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Stamp",
-            help: "Put down a copied or kept piece of map, turned as you like.",
+            help: "Place a piece of map that you copied or saved. You can rotate and flip it first.",
             keys: &["V"],
             icon: Icon::Stamp,
             group: ToolGroup::Caves,
@@ -48,11 +48,12 @@ impl Behaviour for StampTool {
 
     fn hint(&self, _: ToolContext<'_>) -> String {
         if self.pastes_objects {
-            "Click to put them down, Shift+click to go on · Z turns · X and Y flip · Esc lets go".into()
+            "Click to paste, Shift+click to paste again · Z rotates · X and Y flip · Esc cancels".into()
         } else if self.held.is_some() {
-            "Click to put it down · Z and Shift+Z turn · X and Y flip · Esc lets go".into()
+            "Click to place the stamp · Z and Shift+Z rotate · X and Y flip · Esc puts it away".into()
         } else {
-            "Copy a selection, right drag on the map, or choose from the Stamps tab".into()
+            "No stamp is chosen. Click one in the Stamps panel, right drag on the map, or copy and paste"
+                .into()
         }
     }
 
@@ -95,7 +96,7 @@ impl Behaviour for StampTool {
             owners.extend(
                 players.iter().map(|player| (Some(player.id.clone()), format!("For {}", player.title()))),
             );
-            let help = "The owner of all in it that has one";
+            let help = "The player who gets the stamp’s owned hexes and objects";
             if let Some(owner) = form.choice("Who gets the stamp", help, &self.owner, &owners) {
                 self.owner = owner;
             }

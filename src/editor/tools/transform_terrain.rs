@@ -30,7 +30,7 @@ impl Behaviour for TransformTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Transform terrain",
-            help: "Turn surface terrain into what working it would make.",
+            help: "Change surface terrain as a worker would: by transforming, irrigating or mining it.",
             keys: &["G"],
             icon: Icon::Shovel,
             kind: ToolKind::ChangesHexes,
@@ -41,9 +41,11 @@ impl Behaviour for TransformTool {
     fn hint(&self, context: ToolContext<'_>) -> String {
         match shortcut_to(Realm::Surface) {
             Some(surface) if context.layer != context.map.surface() => {
-                format!("The terrain table is for the surface: press {}", surface.key)
+                format!("This tool works only on the surface. Press {} to go there", surface.key)
             }
-            Some(_) | None => "Drag to turn each terrain into the next, by the table".into(),
+            Some(_) | None => {
+                "Drag to change each terrain into the one that the chosen job makes of it".into()
+            }
         }
     }
 
@@ -67,7 +69,7 @@ impl Behaviour for TransformTool {
             (TerrainJob::Irrigation, "By irrigating"),
             (TerrainJob::Mining, "By mining"),
         ];
-        let help = "The column of the terrain table to follow";
+        let help = "The job to apply. The ruleset says what each job makes of each terrain";
         if let Some(job) = form.choice("Which job", help, &self.job, &jobs) {
             self.job = job;
         }

@@ -40,7 +40,7 @@ impl Behaviour for PathTool {
     fn info() -> ToolInfo {
         ToolInfo {
             label: "Winding path",
-            help: "Wind a tunnel, lava tube, river, vein or road from A to B.",
+            help: "Draw a winding tunnel, lava tube, river, vein or road between two points.",
             keys: &["T"],
             icon: Icon::Route,
             group: ToolGroup::Caves,
@@ -52,7 +52,7 @@ impl Behaviour for PathTool {
 
     fn hint(&self, context: ToolContext<'_>) -> String {
         format!(
-            "Drag a path of {} from A to B, or click its points one by one",
+            "Drag from start to end to draw a path of {}, or click its points one by one",
             context.ink.name(context.map)
         )
     }
@@ -89,9 +89,18 @@ impl Behaviour for PathTool {
     }
 
     fn options(&mut self, form: &mut dyn OptionsForm, _: &mut Settings, context: ToolContext<'_>) {
-        form.percentage("Winding", "How far it strays from the straight line", &mut self.winding, 0..=100);
+        form.percentage(
+            "Winding",
+            "How far the path strays from a straight line",
+            &mut self.winding,
+            0..=100,
+        );
         if context.map.layer(context.layer).is_underground() {
-            form.checkbox("Bridges", "Wherever a river and a way cross", &mut self.builds_bridges);
+            form.checkbox(
+                "Bridges",
+                "Build a bridge wherever a river and a passage cross",
+                &mut self.builds_bridges,
+            );
         }
     }
 

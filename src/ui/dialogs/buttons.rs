@@ -14,7 +14,7 @@ pub(super) fn row<T>(ui: &mut Ui, contents: impl FnOnce(&mut Ui) -> T) -> T {
 
 /// Returns whether the dialog's main button was pressed. Enter presses it too, unless a control has the keyboard.
 pub(super) fn default_button(ui: &mut Ui, label: &str, disabled_reason: Option<&str>) -> bool {
-    let response = offer(ui, primary(ui, label), [label, "Or press Enter"], disabled_reason);
+    let response = offer(ui, primary(ui, label), [label, "You can also press Enter"], disabled_reason);
     let is_entered =
         ui.input(|input| input.key_pressed(Key::Enter)) && ui.memory(|memory| memory.focused().is_none());
     response.clicked() || (is_entered && disabled_reason.is_none())
@@ -22,7 +22,7 @@ pub(super) fn default_button(ui: &mut Ui, label: &str, disabled_reason: Option<&
 
 /// Returns whether the button was pressed.
 pub(super) fn cancel_button(ui: &mut Ui) -> bool {
-    button(ui, "Cancel", "Change nothing. Esc does the same")
+    button(ui, "Cancel", "Close this dialog without changing anything. You can also press Esc")
 }
 
 /// Draws a row with one button, which closes the dialog.

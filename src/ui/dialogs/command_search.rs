@@ -41,8 +41,10 @@ pub(super) fn show(
         .hint_text("Type a command")
         .margin(vec2(8.0, 6.0))
         .desired_width(f32::INFINITY);
-    let field =
-        ui.add(field).accessible_name("Command").on_hover_text("The arrow keys choose, and Enter runs it");
+    let field = ui
+        .add(field)
+        .accessible_name("Command")
+        .on_hover_text("Choose a command with the arrow keys, and press Enter to run it");
     field.request_focus();
 
     let found = find_commands(editor, search);
@@ -57,7 +59,7 @@ pub(super) fn show(
     ui.spacing_mut().item_spacing.y = 0.0;
     ui.set_min_height(VISIBLE_ROWS as f32 * ROW_HEIGHT);
     if found.is_empty() {
-        ui.weak("No command is called that.");
+        ui.weak("No command matches that.");
     }
     let first_row = (*selected_row + 1).saturating_sub(VISIBLE_ROWS);
     for (row, FoundCommand { menu_title, label, target }) in

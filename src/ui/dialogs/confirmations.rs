@@ -33,9 +33,9 @@ fn describe_replacements(files: &[Replacement]) -> String {
     let mut lines = Vec::new();
     for file in files.iter().take(MAX_LISTED_FILES) {
         let state = if file.has_changed {
-            "has been changed on the disk by something else"
+            "has been changed on the disk by another program"
         } else {
-            "exists already"
+            "already exists"
         };
         lines.push(format!("{} {state}.", file.path.display()));
     }
@@ -57,7 +57,7 @@ pub(super) fn delete_stamp(ui: &mut Ui, editor: EditorContext<'_>, path: &Path) 
 
 pub(super) fn discard_recovery_copies(ui: &mut Ui, editor: EditorContext<'_>) -> DialogStatus {
     ui.heading("Discard the unsaved work?");
-    ui.label("It cannot be brought back.");
+    ui.label("Discarded work cannot be restored later.");
     let status = buttons::confirm(ui, "Discard", None);
     if status == DialogStatus::Done {
         editor.send(FileRequest::DiscardRecoveryCopies);
@@ -83,11 +83,11 @@ fn save_or_discard(
     save: FileRequest,
     discard: FileRequest,
 ) -> DialogStatus {
-    ui.label("If you don’t, they are lost.");
+    ui.label("If you don’t save them, your changes are lost.");
     buttons::row(ui, |ui| {
         let saves = default_button(ui, "Save", None);
         let cancels = cancel_button(ui);
-        let discards = button(ui, "Don’t save", "Close the map, and lose the changes");
+        let discards = button(ui, "Don’t save", "Close the map, and discard your changes");
         if cancels {
             return DialogStatus::Cancelled;
         }

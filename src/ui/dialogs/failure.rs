@@ -11,6 +11,6 @@ pub(super) fn show(ui: &mut Ui, title: &str, error: &Error) -> DialogStatus {
     ScrollArea::vertical()
         .max_height(300.0)
         .show(ui, |ui| ui.add(Label::new(error.to_string()).selectable(true)));
-    ui.weak("Your open maps are as they were.");
+    ui.weak("Your open maps have not been changed.");
     buttons::close(ui, "OK")
 }

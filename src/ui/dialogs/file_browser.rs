@@ -69,7 +69,7 @@ impl FileBrowser {
         let disabled_reason = (!has_name).then_some("Choose a file, or type its name");
         buttons::row(ui, |ui| {
             let is_pressed =
-                offer(ui, primary(ui, label), [label, "Or press Enter"], disabled_reason).clicked();
+                offer(ui, primary(ui, label), [label, "You can also press Enter"], disabled_reason).clicked();
             let cancels = cancel_button(ui);
             if has_name && (is_pressed || is_entered || is_double_clicked) {
                 self.accept_name(editor)
@@ -128,7 +128,7 @@ impl FileBrowser {
             }
         };
         if entries.is_empty() {
-            ui.weak("Nothing here for Doline.");
+            ui.weak("This folder has no files of the right kind.");
             return false;
         }
         let mut clicked_folder = None;
@@ -155,14 +155,15 @@ impl FileBrowser {
 
     /// Returns whether Enter was pressed in the field.
     fn name_field(&mut self, ui: &mut Ui) -> bool {
-        let field =
-            TextEdit::singleline(&mut self.name).hint_text("A name, or a whole path").margin(vec2(6.0, 5.0));
+        let field = TextEdit::singleline(&mut self.name)
+            .hint_text("A file name, or a full path")
+            .margin(vec2(6.0, 5.0));
         let mut output = field.desired_width(f32::INFINITY).show(ui);
         let response = output
             .response
             .response
             .accessible_name("File name")
-            .on_hover_text("A name in this folder, or a whole path");
+            .on_hover_text("The name of a file in this folder, or a full path");
         // A new dialog's first frame only measures it, and no control can take the keyboard in that frame.
         if self.wants_focus && !ui.is_sizing_pass() {
             self.wants_focus = false;
@@ -177,9 +178,9 @@ impl FileBrowser {
 
 fn entry_button(ui: &mut Ui, entry: &FolderEntry, is_selected: bool) -> Response {
     let (picture, help) = if entry.is_file {
-        (Icon::File, "A double click chooses it")
+        (Icon::File, "Double-click to choose this file")
     } else {
-        (Icon::Folder, "Go into this folder")
+        (Icon::Folder, "Open this folder")
     };
     let button = Button::selectable(is_selected, (icon(picture), entry.name.as_str(), Atom::grow()))
         .min_size(vec2(ui.available_width(), ROW_HEIGHT));

@@ -65,7 +65,7 @@ impl FileChooser {
         };
         ui.weak("Choose the file in your system’s dialog.");
         let gives_up = buttons::row(ui, |ui| {
-            button(ui, "Use Doline’s own dialog", "For when the system’s does not appear")
+            button(ui, "Use Doline’s own dialog", "Use this if your system’s file dialog does not appear")
         });
         match job.poll() {
             Some(Ok(SystemReply::File(path))) => {

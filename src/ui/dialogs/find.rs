@@ -73,8 +73,10 @@ fn search_field(ui: &mut Ui, form: &mut FindForm) {
         .char_limit(MAX_SEARCH_LETTERS)
         .margin(vec2(8.0, 6.0))
         .desired_width(f32::INFINITY);
-    let field =
-        ui.add(field).accessible_name("Find").on_hover_text("The arrow keys choose, and Enter goes there");
+    let field = ui
+        .add(field)
+        .accessible_name("Find")
+        .on_hover_text("Choose a result with the arrow keys, and press Enter to go to it");
     field.request_focus();
     if field.changed() {
         form.row = 0;
@@ -105,13 +107,13 @@ fn row_contents<'a>(found: &Found, map: &Map) -> (String, RichText, Atom<'a>, Ri
 fn summary(search: &str, results: Option<&SearchResults>) -> String {
     match results {
         _ if search.trim().is_empty() => {
-            "Type a name, an id, a property such as temper=calm, what a hex holds, or a hex such as 12, 8."
+            "Type a name, an id, a property such as temper=calm, something that is painted on hexes, or a hex such as 12, 8."
                 .into()
         }
         None => "Searching…".into(),
-        Some(SearchResults { total: 0, .. }) => "Nothing has those words.".into(),
+        Some(SearchResults { total: 0, .. }) => "Nothing on the map matches that.".into(),
         Some(SearchResults { found, total }) if *total > found.len() => {
-            format!("The first {} of {}. More words find fewer.", found.len(), thousands(*total))
+            format!("Showing the first {} of {}. Type more words to narrow the search.", found.len(), thousands(*total))
         }
         Some(results) => counted(results.total, "result", "results"),
     }

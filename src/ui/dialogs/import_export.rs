@@ -54,7 +54,7 @@ impl ImportExportDialog {
         if has_edits && matches!(setup, ImportExportSetup::Tiles(..)) {
             ui.colored_label(
                 ui.visuals().warn_fg_color,
-                "Applying lays the map afresh from its tiles, without your edits since. Undo brings them back.",
+                "Applying rebuilds the map from its tiles, and discards the edits that you made since the import. Undo brings them back.",
             );
         }
         ui.horizontal_top(|ui| {
@@ -128,7 +128,7 @@ fn apply_or_cancel(
     let applies = default_button(ui, label, disabled_reason);
     let mut saves_mapping = false;
     if matches!(setup, ImportExportSetup::Tiles(..)) {
-        let help = "Saves these meanings beside the Tiled map";
+        let help = "Apply these meanings, and save them beside the Tiled map for the next import";
         saves_mapping = offer(ui, Button::new(KEEP), [KEEP, help], disabled_reason).clicked();
     }
     let cancels = cancel_button(ui);
@@ -163,10 +163,10 @@ fn relief_options(ui: &mut Ui, editor: EditorContext<'_>, relief: &mut Relief) {
         ReliefKind::Caves => "Wall at",
     };
     ui.add(Slider::new(&mut relief.level, 0.0..=1.0).text(level_label))
-        .on_hover_text("The brightness that parts the two");
+        .on_hover_text("The brightness that separates sea from land, or rock from cave");
     ui.checkbox(&mut relief.is_inverted, "Take dark for bright")
-        .on_hover_text("For a sketch in dark ink on white");
-    ui.weak("The picture is stretched over the whole map. Where it is clear, the map stays as it is.");
+        .on_hover_text("Swap dark and bright, as for a sketch in dark ink on white paper");
+    ui.weak("The picture is stretched over the whole map. Where it is transparent, the map is not changed.");
     if let Some((.., Ok(preview))) = editor.tab().import_export.setup_preview.latest()
         && let Some(note) = &preview.note
     {

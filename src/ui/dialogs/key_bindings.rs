@@ -19,7 +19,9 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, rebinding: &mut Optio
     ui.heading("Keys and gestures");
     match editor.notice.as_ref().filter(|notice| notice.is_warning && rebinding.is_none()) {
         Some(notice) => ui.colored_label(ui.visuals().warn_fg_color, &notice.text),
-        None => ui.weak("Click a command’s keys to change them. Backspace then leaves it with none."),
+        None => {
+            ui.weak("To change a shortcut, click it and press the new key. Backspace removes the shortcut.")
+        }
     };
     let height = ui.ctx().content_rect().height() * 0.6;
     let area =
@@ -43,8 +45,8 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, rebinding: &mut Optio
         });
     });
     buttons::row(ui, |ui| {
-        let closes = offer(ui, primary(ui, "Close"), ["Close", "Or press Esc"], None).clicked();
-        if button(ui, "Reset all keys", "Give every command its usual keys") {
+        let closes = offer(ui, primary(ui, "Close"), ["Close", "You can also press Esc"], None).clicked();
+        if button(ui, "Reset all keys", "Restore the default shortcut of every command") {
             editor.send(PreferenceRequest::ResetKeys);
         }
         DialogStatus::done_if(closes)

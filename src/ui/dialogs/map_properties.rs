@@ -46,6 +46,6 @@ fn text_row(ui: &mut Ui, label: &str, field: TextEdit<'_>) {
     let label = ui.label(label);
     ui.add(field.desired_width(f32::INFINITY))
         .labelled_by(label.id)
-        .on_hover_text("It is saved in the map’s file");
+        .on_hover_text("This is saved in the map’s file");
     ui.end_row();
 }

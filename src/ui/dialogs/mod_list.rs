@@ -19,7 +19,7 @@ const LIST_HEIGHT: f32 = 220.0;
 pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) -> DialogStatus {
     ui.set_width(520.0);
     ui.heading("Mods");
-    ui.weak("They apply from the top down, and are read again whenever their files are saved.");
+    ui.weak("Mods apply in order, from the top. Doline reloads a mod whenever its file is saved.");
     let map = editor.tab().document.map();
     let map_mods = &map.metadata().mods;
     ScrollArea::vertical().min_scrolled_height(LIST_HEIGHT).max_height(LIST_HEIGHT).auto_shrink(false).show(ui, |ui| {
@@ -37,7 +37,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) -> DialogStatus {
             });
         }
         if is_empty {
-            ui.label("This map has the built-in rules alone. A mod is a .mod.ron that adds to them or changes them.");
+            ui.label("This map uses only the built-in ruleset. A mod is a .mod.ron file that adds to the ruleset or changes it.");
         }
         if let Some(error) = editor.mod_error() {
             ui.colored_label(Colours::of(ui).danger, error.to_string());
@@ -63,8 +63,13 @@ fn mod_row(ui: &mut Ui, editor: EditorContext<'_>, index: usize) {
     for (picture, name, neighbour) in
         [(Icon::ArrowDown, "Apply it later", later), (Icon::ArrowUp, "Apply it earlier", earlier)]
     {
-        let disabled_reason = neighbour.is_none().then_some("It can go no farther");
-        let response = offer(ui, flat_icon(picture), [name, "They apply from the top down"], disabled_reason);
+        let disabled_reason = neighbour.is_none().then_some("The mod is already at this end of the list");
+        let response = offer(
+            ui,
+            flat_icon(picture),
+            [name, "Mods apply in order from the top, so a later mod overrides an earlier one"],
+            disabled_reason,
+        );
         if response.clicked()
             && let Some(neighbour) = neighbour
         {
@@ -95,8 +100,12 @@ fn other_mods(editor: EditorContext<'_>) -> Vec<(PathBuf, &'static str)> {
 
 fn pack_button(ui: &mut Ui, editor: EditorContext<'_>, path: &Path) {
     let index = editor.tab().document.map().rules().mods.iter().position(|applied| applied.path == path);
-    let texts = ["Pack the mod…", "Put it, with all that it needs and brings, into one file to send"];
-    let response = offer(ui, flat_icon(Icon::Package), texts, index.is_none().then_some("It is not in use"));
+    let texts = [
+        "Pack the mod…",
+        "Save this mod, with its files and the mods that it needs, in one file that you can send to someone",
+    ];
+    let response =
+        offer(ui, flat_icon(Icon::Package), texts, index.is_none().then_some("This mod is not in use"));
     if response.clicked()
         && let Some(index) = index
     {
@@ -164,7 +173,10 @@ pub(super) fn allow_scripts_checkbox(ui: &mut Ui, editor: EditorContext<'_>, app
     let mut is_allowed = editor.preferences().mods_with_allowed_scripts.has_mod(&applied.path);
     let checkbox = ui.checkbox(&mut is_allowed, format!("Allow the scripts of {}", applied.name));
     let names: Vec<_> = applied.scripts.iter().map(|file| file.name.as_str()).collect();
-    if checkbox.on_hover_text(format!("Let these run on every map: {}", names.join(", "))).changed() {
+    if checkbox
+        .on_hover_text(format!("Let these scripts run, on any map that uses this mod: {}", names.join(", ")))
+        .changed()
+    {
         editor.send(ScriptRequest::AllowMod { path: applied.path.clone(), is_allowed });
     }
 }

@@ -16,11 +16,11 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, form: &mut NewMap) ->
         ui.horizontal(|ui| {
             ui.add(DragValue::new(&mut form.width).range(1..=MAX_MAP_SIDE))
                 .accessible_name("Width")
-                .on_hover_text("Columns. Drag, or click to type");
+                .on_hover_text("The number of columns. Drag, or click to type");
             ui.label("×");
             ui.add(DragValue::new(&mut form.height).range(1..=MAX_MAP_SIDE))
                 .accessible_name("Height")
-                .on_hover_text("Rows. Drag, or click to type");
+                .on_hover_text("The number of rows. Drag, or click to type");
             ui.weak("hexes");
         });
         ui.end_row();
@@ -28,7 +28,10 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, form: &mut NewMap) ->
         let layouts = Layout::ALL.map(|layout| (layout, layout_label(layout)));
         choice(
             ui,
-            ["Hex layout", "How the hexes stand, and how they are numbered"],
+            [
+                "Hex layout",
+                "Whether hexes have pointy or flat tops, and which rows or columns are shifted by half a hex",
+            ],
             &mut form.layout,
             layouts,
         );
@@ -53,7 +56,12 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, form: &mut NewMap) ->
 pub(super) fn wrap_row(ui: &mut Ui, wrap: &mut Wrap) {
     ui.label("Wrap");
     let choices = Wrap::ALL.map(|wrap| (wrap, wrap_label(wrap)));
-    choice(ui, ["Wrapping", "Which edges of the map are joined"], wrap, choices);
+    choice(
+        ui,
+        ["Wrapping", "Join opposite edges of the map, so that what leaves one edge enters at the other"],
+        wrap,
+        choices,
+    );
 }
 
 fn layout_label(layout: Layout) -> &'static str {

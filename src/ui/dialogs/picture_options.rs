@@ -37,7 +37,7 @@ pub(super) fn picture_options(ui: &mut Ui, editor: EditorContext<'_>, poster: &m
 pub(super) fn picture_options_3d(ui: &mut Ui, editor: EditorContext<'_>, poster: &mut Poster) {
     ui.spacing_mut().item_spacing.y = 2.0;
     ui.spacing_mut().combo_width = FIELD_WIDTH;
-    ui.weak("The picture shows what the 3D view does. For a flat picture, switch that view off.");
+    ui.weak("The picture shows the 3D view as it is now. For a flat picture, switch the 3D view off first.");
     section(ui, "On the map");
     contents(ui, editor, poster);
     section(ui, "The picture");
@@ -85,7 +85,7 @@ fn crop(ui: &mut Ui, tab: &Tab, crop: &mut Option<[Coord; 2]>) {
         if button(ui, "The whole map", "Do not crop the picture") {
             corners = whole;
         }
-        if button(ui, "The view", "Crop the picture to what the pane shows") {
+        if button(ui, "The view", "Crop the picture to the part of the map that is in view") {
             corners = block_in_view(tab);
         }
         let selection = tab.document.selection();
@@ -100,7 +100,7 @@ fn crop(ui: &mut Ui, tab: &Tab, crop: &mut Option<[Coord; 2]>) {
     ui.horizontal(|ui| {
         for (corner, (label, which)) in corners.iter_mut().zip([("From", "First"), ("to", "Last")]) {
             ui.label(label);
-            let help = "A corner of the block of hexes that is drawn";
+            let help = "The column or row of a corner of the area to draw";
             let column = DragValue::new(&mut corner.column).range(0..=whole[1].column).speed(0.2);
             offer(ui, column, [&format!("{which} column"), help], None);
             let row = DragValue::new(&mut corner.row).range(0..=whole[1].row).speed(0.2);
@@ -114,8 +114,8 @@ fn contents(ui: &mut Ui, editor: EditorContext<'_>, poster: &mut Poster) {
     Grid::new("contents").spacing([18.0, 4.0]).show(ui, |ui| {
         ui.checkbox(&mut poster.labels, "Labels").on_hover_text("Write the labels and the cities’ names");
         ui.add_enabled(poster.in_3d.is_none(), egui::Checkbox::new(&mut poster.regions, "Regions"))
-            .on_disabled_hover_text("Only a flat picture has the outlines of regions")
-            .on_hover_text("Outline each in its colour, with its name");
+            .on_disabled_hover_text("Regions can be outlined only in a flat picture")
+            .on_hover_text("Outline each region in its colour, with its name");
         for (index, kind) in Omission::value_variants().iter().enumerate() {
             let [name, help] = kind.words();
             let mut is_drawn = !poster.omitted.contains(kind);
@@ -135,7 +135,8 @@ fn contents(ui: &mut Ui, editor: EditorContext<'_>, poster: &mut Poster) {
         ui.checkbox(&mut poster.even_light, "Even light")
             .on_hover_text("Light every hex alike, with no darkness or shading");
         ui.label("Overlay");
-        let words = ["Overlay of the picture", "Colours to lay over the map"];
+        let words =
+            ["Overlay of the picture", "An overlay colours the map by a value, such as each hex’s owner"];
         if let Some(chosen) =
             overlay_choice(ui, words, editor.tab().document.map(), (poster.overlay, poster.plane.clone()))
         {
@@ -167,14 +168,15 @@ fn optional_text(
 fn page(ui: &mut Ui, tab: &Tab, poster: &mut Poster) {
     ui.horizontal(|ui| {
         ui.checkbox(&mut poster.frame, "Frame").on_hover_text("Draw on parchment, within a frame");
-        ui.checkbox(&mut poster.legend, "Legend").on_hover_text("Name the kinds of ground, and the players");
+        ui.checkbox(&mut poster.legend, "Legend")
+            .on_hover_text("Add a legend of the terrains and the players");
         ui.checkbox(&mut poster.coordinates, "Coordinates").on_hover_text("Number the columns and rows");
     });
     Grid::new("page").spacing([8.0, 4.0]).show(ui, |ui| {
         title(ui, tab, poster);
         let field = [
             "Width of a hex",
-            "A number and its unit. Without it, the scale is in hexes",
+            "The width of a hex as a number and a unit, such as 10 km. If this is empty, the scale counts hexes",
             "One hex, such as 10 km",
         ];
         optional_text(ui, &mut poster.scale, "", ["Scale", "Add a scale bar and a compass"], field);
@@ -183,7 +185,7 @@ fn page(ui: &mut Ui, tab: &Tab, poster: &mut Poster) {
         let mut width = poster.width.unwrap_or(DEFAULT_PICTURE_WIDTH);
         if has_width {
             let field = DragValue::new(&mut width).range(256..=MAX_SIDE).suffix(" px").speed(8);
-            offer(ui, field, ["Width in pixels", "The height follows"], None);
+            offer(ui, field, ["Width in pixels", "The width of the picture. The height is set in proportion"], None);
         } else if let Some((_, preview)) = tab.import_export.setup_preview.value() {
             ui.weak(preview.note.as_deref().unwrap_or_default());
         }

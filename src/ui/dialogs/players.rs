@@ -26,7 +26,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, players: &mut Vec<Pla
     list.stick_to_bottom(players.len() > original_players.len()).show(ui, |ui| {
         if players.is_empty() {
             ui.weak(
-                "A player owns territory, units and buildings. Their techs protect the caves that they keep.",
+                "A player owns territory, units and buildings. A player’s techs protect the caves that they own.",
             );
         }
         for (index, player) in players.iter_mut().enumerate() {
@@ -56,7 +56,10 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, players: &mut Vec<Pla
     }
     ui.horizontal(|ui| {
         let add_button = ui.button((icon(Icon::Plus), "Add a player")).accessible_name("Add a player");
-        if add_button.on_hover_text("The palette then offers their territory").clicked() {
+        if add_button
+            .on_hover_text("Add a player. You can then paint their territory from the palette")
+            .clicked()
+        {
             players.push(map.new_player(players.iter().chain(original_players)));
         }
         removal_warning(ui, original_players, players);
@@ -71,12 +74,12 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, players: &mut Vec<Pla
 fn colour_and_name(ui: &mut Ui, map: &Map, player: &mut Player) {
     let Colour(mut colour) = map.owner_colour(&player.id);
     let colour_button = ui.color_edit_button_srgb(&mut colour).accessible_name("Colour");
-    if colour_button.on_hover_text("That of their borders, flags and units").changed() {
+    if colour_button.on_hover_text("The colour of this player’s borders, flags and units").changed() {
         player.colour = Some(Colour(colour));
     }
     ui.add(TextEdit::singleline(&mut player.name).hint_text(player.id.title()))
         .accessible_name("Name")
-        .on_hover_text(format!("Files and plans call them “{}”", player.id));
+        .on_hover_text(format!("The player’s name. Files and siege plans use the id “{}”", player.id));
 }
 
 /// The player's own faction is among the choices even if the ruleset lacks it.
@@ -94,7 +97,7 @@ fn side_controls(ui: &mut Ui, player: &mut Player) {
     let controllers = [(Controller::Human, "Human"), (Controller::Computer, "Computer")];
     choice(
         ui,
-        ["Played by", "This is for the game. In a timed plan every unit follows its orders"],
+        ["Played by", "Doline only stores this for your game. In a timed plan every unit follows its orders"],
         &mut player.controller,
         controllers,
     );
@@ -117,7 +120,7 @@ fn stock_controls(ui: &mut Ui, rules: &Rules, own: &mut Option<Stock>) {
         if ui
             .add(field)
             .accessible_name(Id::new(commodity.name()).title())
-            .on_hover_text("What the player starts a timed plan with")
+            .on_hover_text("The amount that the player has at the start of a timed plan")
             .changed()
         {
             *own = (stock != usual).then_some(stock);
@@ -146,7 +149,7 @@ fn removal_warning(ui: &mut Ui, original_players: &[Player], players: &[Player])
         .map(Player::title)
         .collect();
     if !removed.is_empty() {
-        let text = format!("All that is held by {} will be unclaimed.", removed.join(", "));
+        let text = format!("Everything that belongs to {} will have no owner.", removed.join(", "));
         ui.add(Label::new(RichText::new(text).color(ui.visuals().warn_fg_color)).truncate());
     }
 }

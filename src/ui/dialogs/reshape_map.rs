@@ -31,9 +31,9 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, reshape: &mut Reshape
         wrap_row(ui, &mut reshape.wrap);
     });
     ui.checkbox(&mut reshape.continues_edge, "Continue the edge").on_hover_text(
-        "New hexes take the ground beside them, and rivers and roads run on. The floors get solid rock",
+        "New surface hexes copy the terrain at the old edge, and rivers and roads continue. New underground hexes are solid rock",
     );
-    ui.weak("A negative number crops, or shifts the other way. Every hex keeps its neighbours.");
+    ui.weak("A negative number removes hexes, or shifts the other way. Every hex keeps its neighbours.");
     let map = editor.tab().document.map();
     let old = map.grid();
     let new = reshape.grid(old);
@@ -64,7 +64,7 @@ fn distance_field(ui: &mut Ui, label: &str, hexes: &mut i32) {
     let max = MAX_MAP_SIDE as i32;
     ui.add(DragValue::new(hexes).range(-max..=max).speed(0.2))
         .labelled_by(label.id)
-        .on_hover_text("In hexes. Drag, or click to type");
+        .on_hover_text("A number of hexes. Drag, or click to type");
 }
 
 /// The list takes its room even when it is empty, so that the fields do not jump from under the pointer.

@@ -38,7 +38,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, form: &mut ScriptForm
         0 => "the whole map".to_owned(),
         count => format!("the selection of {}", counted(count, "hex", "hexes")),
     };
-    ui.weak(format!("Its layer is {}, and its area is {area}.", map.layer(tab.layer()).kind.name));
+    ui.weak(format!("The script’s layer is {}, and its area is {area}.", map.layer(tab.layer()).kind.name));
     if let Some(applied) = map.rules().mods.iter().find(|applied| Some(&applied.path) == form.of_mod.as_ref())
     {
         allow_scripts_checkbox(ui, editor, applied);

@@ -21,7 +21,7 @@ pub(super) fn show(
     let field = ui
         .add(TextEdit::singleline(text).hint_text(hint).desired_width(f32::INFINITY))
         .accessible_name(hint)
-        .on_hover_text("Type it, and press Enter");
+        .on_hover_text("Type here, and press Enter");
     if !field.lost_focus() && ui.memory(|memory| memory.focused().is_none()) {
         field.request_focus();
     }
@@ -43,7 +43,7 @@ pub(super) fn show(
 fn through_all_layers_checkbox(ui: &mut Ui, editor: EditorContext<'_>) {
     let mut settings = editor.tools.settings.clone();
     let checkbox = ui.checkbox(&mut settings.through_all, "Through all layers");
-    if checkbox.on_hover_text("Whole columns, and not only this layer").changed() {
+    if checkbox.on_hover_text("Include every layer, not only the current one").changed() {
         editor.send(ToolRequest::SetSettings(Box::new(settings)));
     }
 }

@@ -80,7 +80,12 @@ fn meaning_choice(ui: &mut Ui, foreign: &ForeignTiles, index: usize, meaning: &m
     ui.add_space(10.0);
     ui.spacing_mut().combo_width = 160.0;
     ui.allocate_ui(vec2(160.0, 22.0), |ui| {
-        choice(ui, [&format!("Meaning of {}", tile.key), "What this tile becomes"], meaning, choices)
+        choice(
+            ui,
+            [&format!("Meaning of {}", tile.key), "What this tile becomes on the Doline map"],
+            meaning,
+            choices,
+        )
     });
 }
 

@@ -71,7 +71,7 @@ impl WelcomeDialog {
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             ui.label(RichText::new("Doline").size(26.0).strong());
-            ui.weak("Paint a mountain, hollow it out, and see what brings it down.");
+            ui.weak("Paint a hex map with caves beneath it, then lay siege and see what collapses.");
         });
     }
 
@@ -150,7 +150,7 @@ fn start_column(ui: &mut Ui, editor: EditorContext<'_>) -> bool {
         wide_button(Icon::Compass, Command::Tour.label(), colours.on_accent).fill(colours.accent);
     let starts_tour = command_button(ui, editor, Command::Tour, tour_button).clicked();
     let generate_button = wide_button(Icon::Sparkles, GENERATE, colours.text);
-    let help = "Start from land and caves that are made for you.";
+    let help = "Let Doline generate land and caves, which you can then edit.";
     let generates = offer(ui, generate_button, [GENERATE, help], None).clicked();
     if generates {
         editor.send(FileRequest::NewMap(Grid::default()));

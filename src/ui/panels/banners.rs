@@ -39,7 +39,7 @@ fn mod_and_recipe_errors(ui: &mut Ui, editor: EditorContext<'_>) {
     let recipe_error = generator.and_then(|generator| generator.error.as_ref());
     for (id, error) in [("mod", editor.mod_error()), ("recipe", recipe_error)] {
         if let Some(error) = error {
-            error_banner(ui, id, format!("{error}. The last good version stays in use."));
+            error_banner(ui, id, format!("{error}. Doline is still using the last version that loaded."));
         }
     }
     if let Some(warning) = generator.and_then(|generator| generator.warning.as_ref()) {
@@ -54,8 +54,9 @@ fn recovery_offer(ui: &mut Ui, editor: EditorContext<'_>) {
     }
     let descriptions: Vec<_> =
         copies.iter().map(|copy| format!("{}, from {} ago", copy.name(), describe_age(copy.age()))).collect();
-    let text = format!("Doline was stopped with unsaved work: {}.", descriptions.join("; "));
-    let buttons = [["Restore", Command::Restore.help()], ["Discard…", "Delete the copies of that work"]];
+    let text = format!("Doline closed with unsaved work: {}.", descriptions.join("; "));
+    let buttons =
+        [["Restore", Command::Restore.help()], ["Discard…", "Delete the recovery copies of that work"]];
     match question_banner(ui, "recovery", text, buttons) {
         Some(Pressed::Primary) => editor.send(Command::Restore),
         Some(Pressed::Secondary) => editor.send(DialogRequest::Open(Box::new(Dialog::DiscardRecoveryCopies))),
@@ -76,11 +77,14 @@ fn script_question(ui: &mut Ui, editor: EditorContext<'_>) {
             ("The recipe".to_owned(), scripts.iter().map(|script| script.name.as_str()).collect(), true)
         }
     };
-    let waiting = if holds_up_preview { "The preview waits" } else { "None of them runs" };
+    let waiting = if holds_up_preview { "The preview is paused" } else { "They will not run" };
     let text = format!("{holder} has scripts: {}. {waiting} until you allow them.", names.join(", "));
     let buttons = [
-        ["Allow", "Let them run. A script can change the map, but has no files or network"],
-        ["Not now", "Go on without them"],
+        [
+            "Allow",
+            "Let the scripts run. A script can change the map, but cannot use your files or the network",
+        ],
+        ["Not now", "Continue without running the scripts"],
     ];
     match (question_banner(ui, "scripts", text, buttons), question) {
         (None, _) => {}
@@ -114,7 +118,7 @@ fn describe_age(age: Duration) -> String {
 fn import_export_notes(ui: &mut Ui, editor: EditorContext<'_>) {
     let Some((title, notes)) = &editor.tab().import_export.report else { return };
     let text = format!("{title}: {}.", notes.join("; "));
-    let buttons = [["Got it", "Put these notes away"], ["Show all", "Read them as a list"]];
+    let buttons = [["Got it", "Hide these notes"], ["Show all", "Show all the notes as a list"]];
     match question_banner(ui, "notes", text, buttons) {
         Some(Pressed::Primary) => editor.send(ViewRequest::DismissReport),
         Some(Pressed::Secondary) => editor.send(DialogRequest::Open(Box::new(Dialog::Notes))),
@@ -128,10 +132,11 @@ fn recipe_conflict(ui: &mut Ui, editor: EditorContext<'_>) {
         return;
     };
     let Some(name) = generator.file().and_then(|file| file.file_name()) else { return };
-    let text = format!("{} has changed on the disk, and you have tuned the recipe here.", name.display());
+    let text =
+        format!("{} has changed on the disk, and you have also changed the recipe here.", name.display());
     let buttons = [
-        ["Read the file", "Use the recipe in the file. Undo brings your tuning back"],
-        ["Keep my tuning", "Save will ask before it replaces the file"],
+        ["Read the file", "Load the recipe from its file. Undo brings your changes back"],
+        ["Keep my tuning", "Keep your version. Save will ask before it replaces the file"],
     ];
     match question_banner(ui, "recipe conflict", text, buttons) {
         Some(Pressed::Primary) => editor.send(GenerateRequest::ReloadRecipe),
@@ -147,8 +152,10 @@ fn map_conflict(ui: &mut Ui, editor: EditorContext<'_>) {
     }
     let text =
         format!("{} has changed on the disk, and you have unsaved changes to it.", tab.document.name());
-    let buttons =
-        [["Reload", Command::Reload.help()], ["Keep mine", "Save will ask before it replaces the file"]];
+    let buttons = [
+        ["Reload", Command::Reload.help()],
+        ["Keep mine", "Keep your version. Save will ask before it replaces the file"],
+    ];
     match question_banner(ui, "conflict", text, buttons) {
         Some(Pressed::Primary) => editor.send(Command::Reload),
         Some(Pressed::Secondary) => editor.send(FileRequest::KeepOwnVersion),

@@ -240,7 +240,7 @@ fn layers_to_add(ui: &mut Ui, editor: EditorContext<'_>) {
     let map = editor.tab().document.map();
     let mut missing = map.rules().layers.iter().filter(|kind| map.layer_index(&kind.id).is_none()).peekable();
     if missing.peek().is_none() {
-        ui.weak("The map has every layer of the ruleset");
+        ui.weak("The map already has every layer that the ruleset defines");
     }
     for kind in missing {
         if ui.button(&kind.name).on_hover_text(&kind.description).clicked() {

@@ -72,7 +72,7 @@ fn plane_overlays(ui: &mut Ui, editor: EditorContext<'_>) {
     for plane in map.custom_plane_ids() {
         let name = map.custom_plane_name(&plane);
         let button = Button::new((tick(editor.tab().shown_plane() == Some(&plane)), &name));
-        if offer(ui, button, [&name, "Show this plane, which a mod adds."], None).clicked() {
+        if offer(ui, button, [&name, "Colour the map by this plane, which a mod adds."], None).clicked() {
             editor.send(ViewRequest::ShowPlane(plane));
             ui.close();
         }
@@ -102,7 +102,7 @@ fn recent_files(ui: &mut Ui, editor: EditorContext<'_>) {
         ui.weak("Maps that you open or save are listed here");
     }
     for path in recent {
-        if ui.button(path.display().to_string()).on_hover_text("Open it again").clicked() {
+        if ui.button(path.display().to_string()).on_hover_text("Open this file").clicked() {
             editor.send(FileRequest::Open(path.clone()));
             ui.close();
         }

@@ -35,7 +35,7 @@ impl Minimap {
         let height = (width * (high - low).y / (high - low).x).min(ui.available_height()).max(MIN_HEIGHT);
         let (rect, response) = ui.allocate_exact_size(vec2(width, height), Sense::click_and_drag());
         response.widget_info(|| WidgetInfo::labeled(Role::Canvas, true, "Overview of the layer"));
-        let response = response.on_hover_text("Click or drag, to look there");
+        let response = response.on_hover_text("Click or drag to move the view");
 
         let mut overview_camera = Camera::default();
         overview_camera.frame(grid, Point::new(rect.width(), rect.height()));

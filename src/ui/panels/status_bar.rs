@@ -60,7 +60,8 @@ fn view_controls(ui: &mut Ui, editor: EditorContext<'_>) {
     command_icon(ui, editor, Command::SideBySide, Icon::LayoutGrid);
     let tab = editor.tab();
     let shown = (tab.view.overlay, tab.shown_plane().cloned());
-    let words = ["Choose an overlay", "Colour the map by one of its figures"];
+    let words =
+        ["Choose an overlay", "Colour the map by a value, such as owner, move cost or risk of collapse"];
     if let Some((overlay, plane)) = overlay_choice(ui, words, tab.document.map(), shown) {
         editor.send(plane.map_or(ViewRequest::SetOverlay(overlay), ViewRequest::ShowPlane));
     }
@@ -71,7 +72,12 @@ fn view_controls(ui: &mut Ui, editor: EditorContext<'_>) {
     let as_players = players.iter().map(|player| (Some(player.id.clone()), format!("As {}", player.title())));
     let viewers = [(None, "See all".into())].into_iter().chain(as_players);
     let mut viewer = tab.view.viewer.clone();
-    if choice(ui, ["View as", "See only what one player knows"], &mut viewer, viewers) {
+    if choice(
+        ui,
+        ["View as", "Show the whole map, or only what one player has discovered"],
+        &mut viewer,
+        viewers,
+    ) {
         editor.send(ViewRequest::SetViewer(viewer));
     }
 }
@@ -97,11 +103,11 @@ fn message(ui: &Ui, editor: EditorContext<'_>, hover: Option<HoveredHex>) -> Ric
     let hint = if is_over_preview && editor.is_aiming() {
         RichText::new(tab.siege.preview.next.verb.help(tab.document.map().rules()))
     } else if is_over_preview && tab.workspace() == Workspace::Siege {
-        RichText::new("Click a damaged column to keep its causes in the inspector")
+        RichText::new("Click a damaged column to see in the Inspector why it was damaged")
     } else if !is_over_preview && tab.shows_map() {
         RichText::new(editor.tools.hint(tab))
     } else {
-        RichText::new("This is a preview: “Apply to map” keeps it")
+        RichText::new("This is a preview. Click “Apply to map” to keep it")
     };
     hint.color(colours.weak)
 }
@@ -117,8 +123,8 @@ fn job_progress(ui: &mut Ui, editor: EditorContext<'_>) {
     if now < start + PROGRESS_DELAY {
         return;
     }
-    let disabled_reason = (!kind.can_be_stopped()).then_some("A map is always written to its end");
-    if offer(ui, flat_icon(Icon::X), ["Stop", "Give up this work"], disabled_reason).clicked() {
+    let disabled_reason = (!kind.can_be_stopped()).then_some("Saving cannot be stopped");
+    if offer(ui, flat_icon(Icon::X), ["Stop", "Cancel this task"], disabled_reason).clicked() {
         editor.send(ViewRequest::StopJobs(kind));
     }
     // A job that cannot tell how far it has come gets a bar that fills once a second.

@@ -20,7 +20,11 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, stage: TourStage) {
 
 fn buttons(ui: &mut Ui, editor: EditorContext<'_>, stage: TourStage) {
     if matches!(stage, TourStage::End | TourStage::SecondEnd) {
-        if ui.add(primary(ui, "Finish")).on_hover_text("Help has the tour, and more examples").clicked() {
+        if ui
+            .add(primary(ui, "Finish"))
+            .on_hover_text("End the tour. The Help menu has the tour and more examples")
+            .clicked()
+        {
             editor.send(ViewRequest::EndTour);
         }
         if stage == TourStage::End
@@ -28,9 +32,9 @@ fn buttons(ui: &mut Ui, editor: EditorContext<'_>, stage: TourStage) {
         {
             editor.send(ViewRequest::NextTourStage);
         }
-    } else if button(ui, "Skip the tour", "Help has it, whenever you like") {
+    } else if button(ui, "Skip the tour", "End the tour. You can take it later from the Help menu") {
         editor.send(ViewRequest::EndTour);
-    } else if button(ui, "Next", "Go on without doing this") {
+    } else if button(ui, "Next", "Skip this step") {
         editor.send(ViewRequest::NextTourStage);
     }
 }

@@ -29,8 +29,8 @@ fn help(field: &Field) -> String {
         (None, None) => String::new(),
     });
     sentences.extend(field.default.as_ref().map(|default| format!("The default is {}", default.quoted())));
-    sentences.extend(field.required.then(|| "It is required".to_owned()));
-    sentences.push(format!("Files call it “{}”", field.id));
+    sentences.extend(field.required.then(|| "A value is required".to_owned()));
+    sentences.push(format!("Its id in files is “{}”", field.id));
     sentences.retain(|sentence| !sentence.is_empty());
     sentences.join(". ")
 }
@@ -137,9 +137,9 @@ fn list_summary(ui: &mut Ui, list: &Item<'_>) -> Option<PropertyEdit> {
     let first = first_value(list.editor.tab().document.map(), field);
     let name = format!("Add to {}", field.name);
     let help = match (is_mixed, first.is_some()) {
-        (true, _) => "Start one new list for all of them",
+        (true, _) => "Replace the differing lists of the selected objects with one new list",
         (false, true) => "Add an item at the end",
-        (false, false) => "Click the new items on the map",
+        (false, false) => "Add items by clicking them on the map",
     };
     let button = flat_icon(Icon::Plus).selected(list.is_picking);
     let is_added = offer(ui, button, [&name, help], None).clicked();
@@ -183,8 +183,13 @@ fn list_items(ui: &mut Ui, list: &Item<'_>, refusal: &mut Option<String>) -> Opt
                     }
                 }
                 let words: [&str; 2] = [&format!("Move {} up", item.name), "Swap it with the item above"];
-                if offer(ui, flat_icon(Icon::ArrowUp), words, (index == 0).then_some("It is the first"))
-                    .clicked()
+                if offer(
+                    ui,
+                    flat_icon(Icon::ArrowUp),
+                    words,
+                    (index == 0).then_some("This item is already first"),
+                )
+                .clicked()
                 {
                     edit = edited(&|items| items.swap(index - 1, index), false);
                 }

@@ -13,8 +13,7 @@ use crate::ui::widgets::{flat_icon, icon_button};
 /// The form has a row for at most so many free properties.
 const MAX_ROWS: usize = 200;
 
-const HELP: &str = "30, 0.5, true, [1, 2] and {\"a\": 1} are a whole number, a number, a boolean, a list and a map. \
-                    Anything else, and anything in quotes, is a text";
+const HELP: &str = "The type follows from what you type: 30 is a whole number, 0.5 a number, true a boolean, [1, 2] a list and {\"a\": 1} a map. Anything else, or anything in quotes, is text";
 
 pub(super) fn show(
     ui: &mut Ui,
@@ -126,10 +125,9 @@ fn new_key(ui: &mut Ui, id: egui::Id) -> Option<String> {
     let mut key: String = ui.data(|data| data.get_temp(id)).unwrap_or_default();
     let field =
         TextEdit::singleline(&mut key).id(id).hint_text("Add a property…").desired_width(f32::INFINITY);
-    let field = ui
-        .add(field)
-        .accessible_name("Name of a new property")
-        .on_hover_text("A key of your own, for a game or a script to read. Enter adds it");
+    let field = ui.add(field).accessible_name("Name of a new property").on_hover_text(
+        "Type the name of a property of your own, for a game or a script to read, and press Enter",
+    );
     let mut added = None;
     if field.lost_focus() && !key.trim().is_empty() {
         let name = std::mem::take(&mut key).trim().to_owned();

@@ -12,7 +12,7 @@ pub(in crate::ui) fn id_field(ui: &mut Ui, editor: EditorContext<'_>, id: &Id) {
     let response = ui
         .add(TextEdit::singleline(&mut text).id(memory.with("field")).desired_width(ui.spacing().combo_width))
         .accessible_name("Its id")
-        .on_hover_text("What references and siege plans call it. Enter changes it, and they follow");
+        .on_hover_text("The id by which fields and siege plans refer to this. Press Enter to change it, and the references change too");
     if response.has_focus() {
         ui.data_mut(|data| data.insert_temp(memory, text));
         return;

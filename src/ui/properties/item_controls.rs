@@ -66,7 +66,14 @@ impl Item<'_> {
         };
         if matches!(self.field.kind, FieldKind::Hex | FieldKind::Object | FieldKind::Region) {
             let button = flat_icon(Icon::Crosshair).selected(self.is_picking);
-            if offer(ui, button, [&format!("Pick {}", self.name), "Click it on the map"], None).clicked() {
+            if offer(
+                ui,
+                button,
+                [&format!("Pick {}", self.name), "Choose the value by clicking on the map"],
+                None,
+            )
+            .clicked()
+            {
                 return ItemEdit::Pick;
             }
         }
@@ -196,7 +203,7 @@ impl Item<'_> {
         };
         let button = Button::new((icon(Icon::Route), text)).selected(self.is_picking);
         let words: [&str; 2] =
-            [&format!("Draw {}", self.name), "Click its hexes on the map, or drag over them"];
+            [&format!("Draw {}", self.name), "Click the path’s hexes on the map, or drag over them"];
         if offer(ui, button, words, None).clicked() {
             ItemEdit::Pick
         } else {

@@ -89,7 +89,9 @@ impl TextEntry<'_> {
             if waits_for_enter { is_confirmed && !typing.text.is_empty() } else { response.changed() };
         match (self.parse)(&typing.text) {
             Ok(value) if is_due => entered = Entered::gradual(value),
-            Ok(_) if waits_for_enter => entered.refusal = Some("Enter gives it to all of them".into()),
+            Ok(_) if waits_for_enter => {
+                entered.refusal = Some("Press Enter to set this on all the selected objects".into())
+            }
             Ok(_) => {}
             Err(refusal) => {
                 if is_due && !waits_for_enter && typing.original.as_ref() != self.shown.value() {

@@ -187,7 +187,7 @@ pub(in crate::ui) fn legend(painter: &Painter, rect: Rect, drawing: &LayerDrawin
         .filter(|_| options.heatmap.is_none())
         .map(|overlay| (None, Command::Overlay(Some(overlay)).label().to_owned()));
     let unpartnered =
-        (options.symmetry != Symmetry::Off).then(|| (Some(UNPARTNERED), "No partner".to_owned()));
+        (options.symmetry != Symmetry::Off).then(|| (Some(UNPARTNERED), "No symmetric partner".to_owned()));
     let entries = viewer
         .chain(title)
         .chain(drawing.overlay_source().into_iter().flat_map(|source| source.legend()))

@@ -210,7 +210,7 @@ fn under_a_symmetry_each_player_gets_the_copy_in_their_own_corner() {
         user.press(Key::Escape)
             .press(Key::T)
             .drag(MAP, (20, 20), (30, 20))
-            .reads("The filter left some of it out")
+            .reads("The filter skipped some hexes")
     );
 }
 

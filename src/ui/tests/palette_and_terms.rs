@@ -59,7 +59,7 @@ fn a_term_explains_itself_where_it_appears_and_in_the_glossary() {
     let meaning = |name: &str| GLOSSARY.iter().find(|term| term.name() == name).unwrap().meaning;
     let mut user = User::underground();
     user.dab((3, 3));
-    for (text, name) in [("COLUMN (3, 3)", "column"), ("Its keeper is", "keeper")] {
+    for (text, name) in [("COLUMN (3, 3)", "column"), ("It has no keeper", "keeper")] {
         assert!(!user.reads(meaning(name)));
         user.0.get_by_label_contains(text).hover();
         user.0.run_steps(20);

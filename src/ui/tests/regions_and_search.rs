@@ -15,7 +15,7 @@ fn a_region_is_painted_from_the_palette_and_the_search_goes_to_it() {
 
     // Typing replaces the last search, and Enter goes nowhere if nothing is found.
     user.chord(Modifiers::COMMAND, Key::F).0.event(Event::Text("dragon".into()));
-    assert!(user.wait().press(Key::Enter).reads("Nothing has those words"));
+    assert!(user.wait().press(Key::Enter).reads("Nothing on the map matches that"));
     assert_eq!(user.tab().last_search.search, "dragon");
 }
 

@@ -104,7 +104,7 @@ impl GalleryView {
             editor.send(GenerateRequest::SetSeed(seed));
             editor.send(GenerateRequest::ShowGallery(!button.double_clicked()));
         }
-        button.on_hover_text("Click for its figures; double-click to look closer");
+        button.on_hover_text("Click to see this world’s figures. Double-click to open it in the preview");
     }
 
     /// Gives the picture of one layer of a card, and uploads it if the card or the layer is new.

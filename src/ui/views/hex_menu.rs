@@ -99,7 +99,7 @@ fn items(ui: &mut Ui, editor: EditorContext<'_>, at: Coord) {
         selection_items(ui, editor);
     }
     ui.separator();
-    let words = ["Paste here", "Put down what was copied, with its middle on this hex"];
+    let words = ["Paste here", "Paste what you copied, centred on this hex"];
     if offer(ui, Button::new((tick(false), words[0])), words, editor.disabled_reason(Command::Paste))
         .clicked()
     {
@@ -110,7 +110,7 @@ fn items(ui: &mut Ui, editor: EditorContext<'_>, at: Coord) {
         inks.dedup();
         for ink in inks.into_iter().take(MAX_INKS) {
             let name = ink.name(map);
-            if offer(ui, Button::new((tick(false), &name)), [&name, "Take it up with the brush"], None)
+            if offer(ui, Button::new((tick(false), &name)), [&name, "Choose this, to paint with it"], None)
                 .clicked()
             {
                 editor.send(ToolRequest::ChooseInk(ink));

@@ -116,8 +116,11 @@ impl PreviewView {
         let Some(map) = tab.previewed_map().filter(|map| map.grid() == phase.grid) else {
             let failure = generator.and_then(Generator::failure);
             let is_waiting = generator.is_some() && !tab.scripts.awaited.is_empty();
-            let status =
-                if is_waiting { "The recipe runs scripts that you have not allowed" } else { "Working…" };
+            let status = if is_waiting {
+                "The recipe has scripts. Click Allow, above, to generate the world"
+            } else {
+                "Working…"
+            };
             let text = failure.map_or_else(|| status.into(), |error| error.to_string());
             phase.viewport(*cell, None).plate(
                 &painter,

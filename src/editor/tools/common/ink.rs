@@ -98,21 +98,23 @@ impl Ink {
 
     pub fn description<'a>(&self, map: &'a Map) -> &'a str {
         match self {
-            Self::Value(Plane::Owner, _) => "Territory, on this layer alone.",
+            Self::Value(Plane::Owner, _) => "Gives hexes to a player, on the current layer only.",
             Self::Value(Plane::Discovered, _) => {
-                "Who knows of a natural cave. “View as” shows what a player knows."
+                "Marks a natural cave as discovered by a player. “View as”, in the status bar, shows what a player knows."
             }
             Self::Value(Plane::Origin, _) => {
-                "Whether a hollow was dug or found. The Origin overlay shows it."
+                "Marks a cave as excavated or natural. The Origin overlay shows which is which."
             }
             Self::Custom(plane, _) => custom_ink_description(map, plane),
-            Self::Object(Class::Start, _) => "Where a player begins. Each has one.",
+            Self::Object(Class::Start, _) => "The hex where a player begins. Each player has one start.",
             Self::Object(Class::City, _) => {
-                "A dwarf city has a slot on each floor, and a descent to those that are hollow."
+                "A city. A dwarf city also has a building slot on each floor, and its own way down to the hollow floors."
             }
-            Self::Region(id) if id.is_none() => "Name an area of the map, and paint it.",
-            Self::Region(_) => "A named area. The brush adds hexes to it, and the eraser takes them away.",
-            Self::Object(Class::Label, _) => "A few words on the map.",
+            Self::Region(id) if id.is_none() => "Name a new area of the map, and then paint its hexes.",
+            Self::Region(_) => {
+                "A named area of the map. The brush adds hexes to it, and the eraser removes them."
+            }
+            Self::Object(Class::Label, _) => "A text that is shown on the map.",
             Self::Value(..) | Self::Object(..) => self.entry(map).map_or("", |entry| entry.description),
         }
     }
@@ -298,8 +300,8 @@ fn custom_ink_description<'a>(map: &'a Map, plane: &Id) -> &'a str {
     if !declared.definition.description.is_empty() {
         &declared.definition.description
     } else if declared.is_enum() {
-        "A plane that a mod adds. Its overlay shows it."
+        "A value that a mod adds to every hex. Its overlay shows it on the map."
     } else {
-        "A plane that a mod adds. Its overlay shows it, and any other value can be typed above the map."
+        "A value that a mod adds to every hex. Its overlay shows it on the map. To paint another value, type it in the bar above the map."
     }
 }

@@ -12,7 +12,7 @@ use crate::editor::document::clipping::Clipping;
 use crate::grid::{Centroid, Coord, Grid, Hex, HexTransform};
 use crate::map::{Class, Object, ObjectSet, Stamp};
 
-const AT_THE_EDGE: &str = "The objects are at the edge of the map";
+const AT_THE_EDGE: &str = "The objects cannot move further: they are at the edge of the map";
 
 impl<'a> Pen<'a> {
     /// The group of `selected`, which the user holds by the operation's first point.
@@ -142,7 +142,7 @@ impl ObjectGroup<'_> {
             })
         };
         if self.members.iter().any(|member| member.copy.number == 0 && turned(member).is_none()) {
-            return self.refuse("Some of the objects would be turned off the map");
+            return self.refuse("The objects were not rotated or flipped: some would end up outside the map");
         }
         self.rewrite("Turn", turned)
     }
@@ -154,7 +154,7 @@ impl ObjectGroup<'_> {
             |member: &&Member| member.object.class != Class::Start || member.object.owner.is_none();
         let copied: Vec<_> = self.members.iter().filter(has_copy).collect();
         if copied.is_empty() && !self.members.is_empty() {
-            return self.refuse("A player has only one start");
+            return self.refuse("A player can have only one start");
         }
         let mut shift = Hex::ZERO;
         if copied.iter().any(|member| member.object.class != Class::Unit) {

@@ -104,7 +104,8 @@ impl<'a> ObjectGroup<'a> {
         map.objects.replace(&removed, &added);
         let mut edited = self.result(verb, map, selected.into_iter().collect());
         if refused > 0 {
-            edited.warning = Some("That layer is locked or hidden: the layer list can change that".into());
+            edited.warning =
+                Some("That layer is locked or hidden. Unlock or show it in the Layers panel".into());
         }
         edited
     }
@@ -118,8 +119,8 @@ impl<'a> ObjectGroup<'a> {
 
     /// The result of an edit that has made `map`, with a warning if a lock has held some objects back.
     pub fn result(&self, verb: &str, map: Map, selected: ObjectSet) -> EditedObjects {
-        let one = "object is on a layer that is locked or hidden, or leads to one, and stays as it was";
-        let many = "objects are on layers that are locked or hidden, or lead to them, and stay as they were";
+        let one = "object was not changed, because it is on a locked or hidden layer, or leads to one";
+        let many = "objects were not changed, because they are on locked or hidden layers, or lead to them";
         let warning = (!self.held_back.is_empty()).then(|| counted(self.held_back.len(), one, many));
         EditedObjects {
             map,

@@ -84,17 +84,25 @@ impl Settings {
 
     /// Lists the options of a tool that selects.
     pub fn selection_options(&mut self, form: &mut dyn OptionsForm) {
-        form.checkbox("All layers", "Copy, move and clear whole columns", &mut self.through_all);
+        form.checkbox(
+            "All layers",
+            "Copy, move and erase the selection on every layer, not only on the current one",
+            &mut self.through_all,
+        );
         self.transparency_option(form);
     }
 
     pub fn transparency_option(&mut self, form: &mut dyn OptionsForm) {
-        let help = "Its rock does not fill the caves that it lands on";
+        let help = "Solid rock in what you move or place does not fill the caves that it lands on";
         form.checkbox("Transparent rock", help, &mut self.rock_is_transparent);
     }
 
     pub fn hollow_ends_option(&mut self, form: &mut dyn OptionsForm) {
-        form.checkbox("Hollow its ends", "An end in solid rock is dug out", &mut self.placing.hollows_ends);
+        form.checkbox(
+            "Hollow its ends",
+            "If an end of the connection lies in solid rock, dig that hex out",
+            &mut self.placing.hollows_ends,
+        );
     }
 
     /// Lists the options for placing an object of `class` on `layer`.
@@ -120,17 +128,17 @@ impl Settings {
             (false, format!("Down to {}", below.kind.name)),
             (true, format!("Up to {}", map.layer(above).kind.name)),
         ];
-        let help = "The layer at its other end";
+        let help = "The layer at the other end of the connection";
         if let Some(upwards) = form.choice("Where it leads", help, &self.placing.upwards, &directions) {
             self.placing.upwards = upwards;
         }
     }
 
     fn owner_option(&mut self, form: &mut dyn OptionsForm, class: Class, map: &Map) {
-        let automatic = if class == Class::Start { "The first player" } else { "The nearest start’s" };
+        let automatic = if class == Class::Start { "The first player" } else { "Owner: nearest player" };
         let mut owners = vec![(None, automatic.to_owned()), (Some(PlayerId::NONE), "Nobody".to_owned())];
         owners.extend(map.metadata().players.iter().map(|player| (Some(player.id.clone()), player.title())));
-        let help = "The player that it will belong to";
+        let help = "The player who will own the object. The nearest player is the one whose start is closest";
         if let Some(owner) = form.choice("Owner", help, &self.placing.owner, &owners) {
             self.placing.owner = owner;
         }

@@ -8,7 +8,7 @@ use crate::survey::connection_end_blockage;
 /// Says so if the filter has kept the gesture off some of its hexes, since a gap in a line is easily missed.
 pub(crate) fn filter_warning(operation: &Operation, result: &Draft) -> Option<String> {
     let filter = operation.settings.filter.as_ref().filter(|_| result.was_filtered)?;
-    Some(format!("The filter left some of it out: {}", filter.describe(&result.map)))
+    Some(format!("The filter skipped some hexes: {}", filter.describe(&result.map)))
 }
 
 /// Names a connection on the gesture's hexes that has an end which nobody can stand on.

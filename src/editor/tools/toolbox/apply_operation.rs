@@ -92,7 +92,7 @@ impl Operation {
             OperationKind::UseTool(tool) => self.options.of(tool).warning(self, result),
             OperationKind::MoveSelection | OperationKind::TurnSelection { .. } => {
                 let has_left_layers_behind = self.settings.through_all && self.locked.contains(&true);
-                let left_behind = "The locked and hidden layers stayed where they were";
+                let left_behind = "Locked and hidden layers were not moved";
                 losses_of_move(document, result)
                     .or_else(|| has_left_layers_behind.then(|| left_behind.into()))
             }
@@ -125,5 +125,5 @@ fn losses_of_move(before: &Document, after: &Draft) -> Option<String> {
             "cities, units or other objects were lost",
         ));
     }
-    (!losses.is_empty()).then(|| format!("{}; Undo brings it all back", losses.join(", and ")))
+    (!losses.is_empty()).then(|| format!("{}. Undo brings it all back", losses.join(", and ")))
 }

@@ -253,8 +253,10 @@ impl Toolbox {
         if click == earlier_click {
             return false;
         }
-        self.report.warning =
-            Some(format!("Click again to stamp here, and remove: {}", result.losses.join("; ")));
+        self.report.warning = Some(format!(
+            "Click again to place the stamp here. It will remove: {}",
+            result.losses.join("; ")
+        ));
         self.held_click = click;
         // With no anchor, the preview stays on the hex.
         self.anchor = None;

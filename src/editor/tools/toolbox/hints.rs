@@ -29,20 +29,20 @@ impl Toolbox {
         let mut parts = Vec::new();
         if tool.changes_hexes() && !tool.pastes {
             if has_selection {
-                parts.push("Only inside the selection (Esc lets it go)".to_owned());
+                parts.push("Only inside the selection (Esc deselects)".to_owned());
             }
             parts.extend(self.settings.filter.as_ref().map(|filter| filter.describe(map)));
         }
         if tool.selects() && self.settings.through_all {
-            parts.push("Through all layers, the surface too (A)".to_owned());
+            parts.push("All layers (A)".to_owned());
         }
         if tool.selects() && has_selection {
-            parts.push("Drag the selection to move it · Z turns · X and Y flip".to_owned());
+            parts.push("Drag to move · Z rotates · X and Y flip".to_owned());
         } else {
             parts.push(self.behaviour().hint(ToolContext { map, layer, ink: &self.ink(map, layer) }));
         }
         if tool.selects() {
-            parts.push("Shift adds, Ctrl subtracts, both intersect".to_owned());
+            parts.push("Shift adds, Ctrl subtracts".to_owned());
         }
         parts.join(" · ")
     }
@@ -51,18 +51,20 @@ impl Toolbox {
 fn gesture_hint(gesture: &Gesture, tool: ToolInfo) -> &'static str {
     match gesture {
         Gesture::PlacingWaypoints(_) => {
-            "Click to add a point · click it again, or Enter, to finish · N rolls again · Esc cancels"
+            "Click to add a point · click it again or press Enter to finish · N tries another shape · Esc cancels"
         }
         Gesture::Dragging(drag) if drag.kind == OperationKind::CaptureStamp => {
-            "Let go to take this up as a stamp"
+            "Release the button to copy these hexes as a stamp"
         }
-        Gesture::Dragging(_) if tool.is_random => "Let go to keep it · N rolls again · Esc cancels",
-        Gesture::Dragging(_) => "Let go to keep it · Esc cancels",
+        Gesture::Dragging(_) if tool.is_random => {
+            "Release the button to finish · N tries another shape · Esc cancels"
+        }
+        Gesture::Dragging(_) => "Release the button to finish · Esc cancels",
     }
 }
 
 pub(crate) fn locked_layer_notice(tab: &Tab) -> String {
     let name = &tab.document.map().layer(tab.layer()).kind.name;
     let state = if tab.is_hidden(tab.layer()) { "hidden" } else { "locked" };
-    format!("{name} is {state}: the layer list can change that")
+    format!("{name} is {state}, so the tools cannot change it. See its buttons in the Layers panel")
 }

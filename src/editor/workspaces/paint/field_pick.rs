@@ -81,7 +81,7 @@ impl FieldPick {
         };
         if self.takes_many() {
             format!(
-                "{name}: click its {many} · the last again, or Enter, finishes · right click takes one back · Esc cancels"
+                "{name}: click its {many} · Enter or a second click finishes · right click removes the last · Esc cancels"
             )
         } else {
             format!("{name}: click {one} · Esc cancels")

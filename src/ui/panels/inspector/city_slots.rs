@@ -22,8 +22,12 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, city: &Object) {
         }
     });
     ui.small(match map.descent(city.at).next_back() {
-        Some(upper) => format!("Its own descent leads down to {}.", map.layer(upper.below()).kind.name),
-        None if reaches_underground => "It gets a descent when the floor under it is hollow.".into(),
+        Some(upper) => {
+            format!("The city’s own descent leads down to {}.", map.layer(upper.below()).kind.name)
+        }
+        None if reaches_underground => {
+            "The city gets a descent, its own way down, when the floor under it is hollow.".into()
+        }
         None => "Only a dwarf player’s city reaches below ground.".into(),
     });
 }
@@ -41,12 +45,13 @@ fn slot_row(ui: &mut Ui, editor: EditorContext<'_>, city: &Object, layer: LayerI
     if kind.is_none()
         && let Some(tech) = map.missing_tech(&city.owner, layer)
     {
-        ui.weak(format!("Needs {}", tech.title())).on_hover_text("Techs are given under Map, Players");
+        ui.weak(format!("Needs {}", tech.title()))
+            .on_hover_text("Give the player this tech under Map → Players…");
     } else if map.layer(layer).is_underground() && !map.hex(layer, city.at).hollow {
         if button(
             ui,
             &format!("Hollow {layer_name}"),
-            "Dig out the hex under the city, so that it can be built in",
+            "Dig out the hex under the city, so that the city can build there",
         ) {
             editor.send(MapEdit::HollowCityFloor { city: Box::new(city.clone()), layer });
         }

@@ -26,7 +26,7 @@ pub(super) fn show(
     let tab = editor.tab();
     let Some(HoveredHex { at, in_preview }) = inspected else {
         heading(ui, "Column");
-        ui.weak("Point at a hex to see every layer of it, and what a shot would do.");
+        ui.weak("Point at a hex to see what is on each layer there, and what a shot would do.");
         return;
     };
     let preview = tab.previewed_map().filter(|_| in_preview);
@@ -81,7 +81,7 @@ fn hex_description(ui: &mut Ui, scene: &Scene<'_>, layer: LayerIndex, at: Coord,
 
     let mut details: Vec<_> = names.collect();
     if layer == map.surface() && survey::breach(map, at).is_some() {
-        details.push("a hole, in which nothing painted counts".to_owned());
+        details.push("a hole, so its terrain has no effect".to_owned());
     }
     if !hex.content[Plane::Origin].is_none() {
         details.push("excavated".to_owned());
@@ -94,10 +94,10 @@ fn hex_description(ui: &mut Ui, scene: &Scene<'_>, layer: LayerIndex, at: Coord,
         details.push(format!("support\u{a0}{}", support as f32));
     }
     if !hex.owner.is_none() {
-        details.push(format!("held by {}", map.owner_title(&hex.owner)));
+        details.push(format!("owned by {}", map.owner_title(&hex.owner)));
     }
     for finder in hex.content[Plane::Discovered].members() {
-        details.push(format!("found by {}", map.owner_title(&finder.into())));
+        details.push(format!("discovered by {}", map.owner_title(&finder.into())));
     }
     if !details.is_empty() {
         ui.small(details.join(", "));

@@ -37,7 +37,10 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, at: Coord) {
             None => format!("{} {}", link.at, link.text),
         };
         let response = ui.add(Button::new(RichText::new(text).color(colours.strong)).frame(false).wrap());
-        if response.on_hover_text(format!("Click to wind the preview to it, in {}", link.when())).clicked() {
+        if response
+            .on_hover_text(format!("Click to show this moment in the preview: {}", link.when()))
+            .clicked()
+        {
             editor.send(SiegeRequest::ShowEvent { beat: link.beat, at: link.at });
         }
         for ChanceTerm { name, value, has_effect } in &link.terms {

@@ -11,7 +11,7 @@ use crate::ui::terms::explained;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{heading, term};
 
-/// At most so many weapons with a power or a splash get lines of their own.
+/// The most weapons with a power or a splash that get lines of their own.
 const MAX_WEAPONS: usize = 6;
 
 pub(super) fn show(ui: &mut Ui, map: &Map, techs: &TechOverrides, at: Coord) {
@@ -51,15 +51,17 @@ pub(super) fn show(ui: &mut Ui, map: &Map, techs: &TechOverrides, at: Coord) {
         }
     }
     let effect = match hit.damage {
-        0 => "The next hit cracks it",
-        1 => "The next hit collapses a floor",
-        _ => "The next hit brings it all down",
+        0 => "The next hit cracks this column",
+        1 => "The next hit collapses one floor of this column",
+        _ => "The next hit collapses the whole column",
     };
-    let outlook = if hit.chance(Impact::PLAIN) > 0.0 { effect } else { "No shot can harm it" };
-    let keeper = map.owner_title(&map.hex(hit.keeper_layer, at).owner);
+    let outlook = if hit.chance(Impact::PLAIN) > 0.0 { effect } else { "No shot can damage this column" };
+    let owner = &map.hex(hit.keeper_layer, at).owner;
     let layer = &map.layer(hit.keeper_layer).kind.name;
-    explained(
-        ui,
-        Label::new(RichText::new(format!("{outlook}. Its keeper is {keeper}, on {layer}.")).small().weak()),
-    );
+    let keeper = if owner.is_none() {
+        format!("It has no keeper, since nobody owns this hex on {layer}")
+    } else {
+        format!("Its keeper is {}, the owner of this hex on {layer}", map.owner_title(owner))
+    };
+    explained(ui, Label::new(RichText::new(format!("{outlook}. {keeper}.")).small().weak()));
 }

@@ -23,7 +23,10 @@ pub(super) fn rows(ui: &mut Ui, editor: EditorContext<'_>, looks: &Common<LabelL
     row("Style", &|ui| {
         let mut style = look.style;
         let styles = LabelStyle::ALL.map(|style| (style, Id::new(style.id()).title()));
-        let words = ["Its style", "What the label names, which gives it its letters and its rank"];
+        let words = [
+            "Its style",
+            "The kind of thing that the label names, which sets its lettering and its priority over other labels",
+        ];
         choice(ui, words, &mut style, styles).then_some(LookChange::Style(style))
     });
     row("Size", &|ui| {
@@ -55,9 +58,9 @@ fn number(
 fn colour(ui: &mut Ui, look: LabelLook) -> Option<LookChange> {
     let Colour(mut colour) = look.shown_colour();
     let picker = ui.color_edit_button_srgb(&mut colour).accessible_name("Its colour");
-    let is_changed = picker.on_hover_text("That of its letters").changed();
-    let words = ["Reset the colour", "Take the style’s own colour again"];
-    let disabled_reason = look.colour.is_none().then_some("It has the style’s colour");
+    let is_changed = picker.on_hover_text("The colour of the label’s text").changed();
+    let words = ["Reset the colour", "Use the default colour of the label’s style"];
+    let disabled_reason = look.colour.is_none().then_some("The label already has the colour of its style");
     if offer(ui, Button::new("Reset"), words, disabled_reason).clicked() {
         return Some(LookChange::Colour(None));
     }

@@ -54,12 +54,12 @@ fn rows(ui: &mut Ui, editor: EditorContext<'_>, summary: &ObjectSummary) {
         } else {
             (class.name(), format!("Kind of the {}", class.plural()))
         };
-        row(ui, label, &|ui| list(ui, [&name, "What it is"], ListedValue::Kind(class)));
+        row(ui, label, &|ui| list(ui, [&name, "The kind of object that this is"], ListedValue::Kind(class)));
     }
     if summary.owner.first().is_some() {
-        row(ui, "Owner", &|ui| list(ui, ["Its owner", "The player that it belongs to"], ListedValue::Owner));
+        row(ui, "Owner", &|ui| list(ui, ["Its owner", "The player who owns the object"], ListedValue::Owner));
     }
-    row(ui, "Layer", &|ui| list(ui, ["Its layer", "The layer that it stands on"], ListedValue::Layer));
+    row(ui, "Layer", &|ui| list(ui, ["Its layer", "The layer that the object is on"], ListedValue::Layer));
     super::label_form::rows(ui, editor, &summary.look);
     let number = |ui: &mut Ui, name: &str, value: &Common<u8>, max: u8| {
         let help = format!("From 1 to {max}");
@@ -92,7 +92,7 @@ fn kind_buttons(ui: &mut Ui, editor: EditorContext<'_>, summary: &ObjectSummary)
         ui.spacing_mut().item_spacing = egui::vec2(3.0, 3.0);
         for ((class, kind), count) in summary.counts.iter().take(MAX_KINDS) {
             let label = format!("{count} × {}", class.kind_name(document.map().rules(), kind));
-            let help = "Keep only these selected. With Ctrl, keep all but these";
+            let help = "Keep only these objects selected. Ctrl+click deselects them instead";
             if offer(ui, Button::new(&label).small(), [&label, help], None).clicked() {
                 let drops = ui.input(|input| input.modifiers.command);
                 let selected = document.selected_objects().iter();
@@ -146,7 +146,7 @@ fn name_field(
     let response = ui
         .add(TextEdit::singleline(&mut name).hint_text(hint).desired_width(ui.spacing().combo_width))
         .accessible_name(label)
-        .on_hover_text("What lists and pictures call it");
+        .on_hover_text("The name that lists and pictures show");
     if tab.paint.wants_name {
         response.request_focus();
         editor.send(ViewRequest::NameFieldFocused);
@@ -196,7 +196,7 @@ fn count_field(ui: &mut Ui, count: u32) -> Option<u32> {
     let response = ui
         .add(field.speed(0.2).update_while_editing(false))
         .accessible_name("Its count")
-        .on_hover_text("How many units of this kind and owner stand on the hex. Each is a unit of its own");
+        .on_hover_text("The number of units of this kind and owner on the hex. Each is a separate unit");
     if response.dragged() {
         ui.data_mut(|data| data.insert_temp(memory, number));
         return None;

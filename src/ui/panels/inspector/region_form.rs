@@ -30,7 +30,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, old: &Region) {
         form.row(ui, "Name", |ui| {
             ui.add(TextEdit::singleline(&mut new.name).desired_width(ui.spacing().combo_width))
                 .accessible_name("Name")
-                .on_hover_text("What lists call it")
+                .on_hover_text("The name of the region, as lists show it")
                 .changed()
         });
         form.row(ui, "Id", |ui| {
@@ -40,7 +40,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, old: &Region) {
         form.row(ui, "Colour", |ui| {
             let Colour(mut colour) = old.shown_colour();
             let button = ui.color_edit_button_srgb(&mut colour).accessible_name("Colour");
-            let is_changed = button.on_hover_text("That of its outline and its name").changed();
+            let is_changed = button.on_hover_text("The colour of the region’s outline and name").changed();
             if is_changed {
                 new.colour = Some(Colour(colour));
             }
@@ -57,7 +57,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, old: &Region) {
                 if button(
                     ui,
                     "Paint it",
-                    "Take the region in hand. The brush then adds hexes, and the eraser takes them away",
+                    "Edit the region’s hexes: the brush adds them, and the eraser removes them",
                 ) {
                     editor.send(ToolRequest::ChooseInk(Ink::Region(old.id.clone())));
                 }
@@ -81,7 +81,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, old: &Region) {
 /// Returns whether the button was pressed, in which case the region's hexes are now those of the selection.
 fn use_selection_button(ui: &mut Ui, selection: &HexSet, hex_count: usize, region: &mut Region) -> bool {
     const LABEL: &str = "Use the selection";
-    let help = format!("In place of its {}", counted(hex_count, "hex", "hexes"));
+    let help = format!("Replace the region’s {} with the selected hexes", counted(hex_count, "hex", "hexes"));
     let disabled_reason = selection.is_empty().then_some("Nothing is selected");
     let is_pressed = offer(ui, Button::new(LABEL), [LABEL, &help], disabled_reason).clicked();
     if is_pressed {

@@ -83,12 +83,12 @@ impl Palette {
                 }
                 ui.add_space(8.0);
                 if listing.found.is_empty() {
-                    ui.weak(format!("Nothing on {} is called that.", map.layer(layer).kind.name));
+                    ui.weak(format!("Nothing that can be painted on {} matches that. Each layer has its own palette.", map.layer(layer).kind.name));
                 } else if chosen == CategoryChoice::Favourites && listing.favourites.is_empty() {
-                    ui.weak("No favourite goes on this layer. The star above adds the ink that you hold.");
+                    ui.weak("You have no favourites for this layer. Choose something in the palette, and click the star above to add it.");
                 } else if chosen == CategoryChoice::All && !is_searching && map.metadata().players.is_empty()
                 {
-                    ui.weak("To paint territory, add players: see the Map menu.");
+                    ui.weak("To paint territory, first add players under Map → Players…");
                 }
             },
         );
@@ -119,7 +119,11 @@ impl Palette {
                 listing.titles.iter().map(|title| (CategoryChoice::One(title.clone()), title.as_str()));
             ScrollArea::vertical().max_height(MAX_HEIGHT).show(ui, |ui| {
                 for (choice, title) in general.into_iter().chain(titled) {
-                    if ui.selectable_label(choice == in_force, title).on_hover_text("Show these").clicked() {
+                    if ui
+                        .selectable_label(choice == in_force, title)
+                        .on_hover_text("Show only this part of the palette")
+                        .clicked()
+                    {
                         self.category = choice;
                         self.search.clear();
                         ui.close();
@@ -135,7 +139,7 @@ impl Palette {
         let response = ui
             .add(field.desired_width(f32::INFINITY))
             .accessible_name("Search the palette")
-            .on_hover_text("Type a few letters. Enter takes the best that is found");
+            .on_hover_text("Type a few letters. Enter chooses the best match");
         if response.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter)) {
             let listing = self.listing(editor);
             if let Some(ink) = best_match(editor.tab().document.map(), &listing.found, &self.search) {
@@ -173,7 +177,7 @@ impl Grid<'_> {
         let held_name = self.held.name(self.editor.tab().document.map());
         let words = [
             favourite_words(is_favourite)[0],
-            &format!("For {held_name}. A right click does this for any ink"),
+            &format!("This applies to {held_name}. You can also right click anything in the palette"),
         ];
         if explain(star, words, None, String::new).clicked() {
             self.editor.send(PreferenceRequest::ToggleFavourite(self.held.clone()));

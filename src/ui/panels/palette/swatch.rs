@@ -33,9 +33,9 @@ pub(super) struct Swatch<'a> {
 /// The words for the control that makes an ink a favourite, or takes that back.
 pub(super) fn favourite_words(is_favourite: bool) -> [&'static str; 2] {
     if is_favourite {
-        ["Remove from the favourites", "It stays in its category"]
+        ["Remove from the favourites", "It will still be listed in its category"]
     } else {
-        ["Add to the favourites", "Keep it at the top of the palette"]
+        ["Add to the favourites", "List it at the top of the palette"]
     }
 }
 
@@ -91,7 +91,7 @@ pub(super) fn show(ui: &Ui, editor: EditorContext<'_>, art: &mut ArtCache, swatc
         }
     }
     let help = ink.help(map);
-    let help = if help.is_empty() { "Click it, then paint on the map." } else { &help };
+    let help = if help.is_empty() { "Click to choose it, then paint on the map." } else { &help };
     response.context_menu(|ui| {
         let [label, help] = favourite_words(is_favourite);
         if button(ui, label, help) {

@@ -14,20 +14,24 @@ use crate::ui::widgets::icon;
 fn file_menu_items(ui: &mut Ui, editor: EditorContext<'_>, kind: NamedFileKind) -> Option<String> {
     let recipe = &editor.tab().generator.as_ref()?.spec.recipe;
     let rules = editor.tab().document.map().rules();
-    if ui.button("Choose file…").on_hover_text("Read a file into the recipe").clicked() {
+    if ui.button("Choose file…").on_hover_text("Copy a file into the recipe").clicked() {
         editor.send(GenerateRequest::ChooseFile(kind));
         ui.close();
     }
     let has_extension =
         |name: &&String| kind.extensions().iter().any(|end| name.to_lowercase().ends_with(end));
-    let own = recipe.files.keys().filter(has_extension).map(|name| (name.clone(), "A file of this recipe"));
+    let own = recipe
+        .files
+        .keys()
+        .filter(has_extension)
+        .map(|name| (name.clone(), "A file that is stored in this recipe"));
     let mut library: Vec<_> = kind.library(rules).iter().map(ToString::to_string).collect();
     if kind == NamedFileKind::Script {
         library.retain(|name| recipe.script(name, rules).is_some_and(|script| script.is_for(Purpose::Pass)));
     }
     let mut clicked = None;
     for (name, help) in
-        own.chain(library.into_iter().map(|name| (name, "It comes with Doline or with a mod")))
+        own.chain(library.into_iter().map(|name| (name, "A file that comes with Doline or with a mod")))
     {
         if ui.selectable_label(false, &name).on_hover_text(help).clicked() {
             clicked = Some(name);
@@ -73,7 +77,7 @@ pub(super) fn file_list(
     let menu = ui.menu_button(icon(Icon::Plus).size(11.0), |ui| {
         egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| file_menu_items(ui, editor, kind)).inner
     });
-    menu.response.accessible_name(format!("Add to {parameter}")).on_hover_text("Add one");
+    menu.response.accessible_name(format!("Add to {parameter}")).on_hover_text("Add an item to this list");
     if let Some(name) = menu.inner.flatten().filter(|name| !names.contains(name)) {
         names.push(name);
     }

@@ -35,16 +35,16 @@ pub(super) fn phrase_menu(ui: &mut Ui, name: &str, context: ParameterContext<'_>
                 }
             });
         });
-        menu.response.on_hover_text("Click one to put it into the formula");
+        menu.response.on_hover_text("Click a name to insert it into the formula");
     };
     let menu = ui.menu_button(icon(Icon::Plus).size(11.0), |ui| {
         if !context.fields.is_empty() {
             let fields =
-                context.fields.iter().map(|id| (FormulaText::of_field(id).0, "A field of this recipe"));
+                context.fields.iter().map(|id| (FormulaText::of_field(id).0, "A noise field of this recipe"));
             group(ui, "Fields", fields.collect());
         }
         let layers = context.rules.layers.ids().map(Id::as_str).chain(["above", "below"]);
-        let help = "What follows is read on that layer, as in surface.high";
+        let help = "Read the next name on that layer, as in surface.high";
         group(ui, "Another layer", layers.map(|id| (format!("{id}."), help)).collect());
         for (title, phrases) in vocabulary(Some(context.rules)) {
             group(ui, &title, phrases.into_iter().map(|phrase| (phrase.text, phrase.help)).collect());

@@ -123,7 +123,7 @@ pub(super) fn script_value_controls(
         let accepted = given.get(&key).and_then(|value| declared.accept(value).ok());
         let mut value = accepted.unwrap_or_else(|| declared.default.clone());
         let help = if declared.help.is_empty() {
-            format!("It is {}", declared.expected())
+            format!("The script expects {}", declared.expected())
         } else {
             declared.help.clone()
         };
@@ -149,7 +149,7 @@ pub(super) fn script_value_controls(
             return true;
         }
         let line = ui.horizontal(|ui| {
-            label_of_width(ui, name, "The script does not declare it", label_width);
+            label_of_width(ui, name, "The script has no parameter of this name", label_width);
             icon_button(ui, Icon::X, &format!("Remove {name}")).clicked()
         });
         !line.inner
@@ -227,7 +227,7 @@ fn id_list(ui: &mut Ui, name: &str, ids: &mut Vec<Id>, choices: &[Id]) {
             ids.push(choice);
         }
     });
-    menu.response.accessible_name(format!("Add to {name}")).on_hover_text("Add one");
+    menu.response.accessible_name(format!("Add to {name}")).on_hover_text("Add an item to this list");
 }
 
 fn climate_table(ui: &mut Ui, rows: &mut Vec<Vec<Id>>, choices: &[Id]) {
@@ -248,7 +248,11 @@ fn climate_table(ui: &mut Ui, rows: &mut Vec<Vec<Id>>, choices: &[Id]) {
     if let Some(index) = removed {
         rows.remove(index);
     }
-    if ui.small_button("Add a hotter row").on_hover_text("The rows go from cold to hot").clicked() {
+    if ui
+        .small_button("Add a hotter row")
+        .on_hover_text("Add a row at the end. The rows go from the coldest climate to the hottest")
+        .clicked()
+    {
         rows.push(rows.last().cloned().unwrap_or_default());
     }
 }

@@ -17,7 +17,7 @@ struct Group {
 
 const WHERE: Group = Group {
     title: "Where",
-    help: "Formulas that say where it works",
+    help: "Formulas that choose the hexes where this pass works",
     names: &["mask", "weight", "along", "over", "great_halls", "nearest", "farthest", "highest"],
     open_for: &["Paint"],
 };
@@ -25,32 +25,32 @@ const WHERE: Group = Group {
 const OF_GENERAL_PASSES: [Group; 8] = [
     Group {
         title: "Things",
-        help: "The stamp and the objects that it puts down",
+        help: "The stamp and the objects that this pass places",
         names: &["stamp", "turn", "unit", "building", "connection", "city", "label", "properties"],
         open_for: &["Place"],
     },
     Group {
         title: "How many",
-        help: "Their number, and how far apart they lie",
+        help: "How many this pass places, and how far apart",
         names: &["count", "density", "per", "spacing"],
         open_for: &["Place"],
     },
     Group {
         title: "Planes",
-        help: "What it paints on its hexes",
+        help: "What this pass paints on its hexes",
         names: &["state", "terrain", "resource", "biome", "extras", "erase", "radius"],
         open_for: &["Paint", "Path"],
     },
     Group {
         title: "A mod’s plane",
-        help: "The number or the id that it paints on a plane that a mod adds",
+        help: "The number or id that this pass paints on a plane that a mod adds",
         names: &["plane", "value", "choice"],
         open_for: &[],
     },
     WHERE,
     Group {
         title: "Owner and region",
-        help: "Whose it is, and what it is called",
+        help: "The player who owns the result, and the region that names it",
         names: &["owner", "region"],
         open_for: &[],
     },
@@ -62,7 +62,7 @@ const OF_GENERAL_PASSES: [Group; 8] = [
     },
     Group {
         title: "More",
-        help: "Other layers, its time and its dice",
+        help: "Further settings, such as other layers, when the pass runs, and its chance of running",
         names: &["through", "protects", "joined", "symmetric", "late", "chance", "roll"],
         open_for: &[],
     },

@@ -100,9 +100,15 @@ impl PartForm<'_> {
             for (picture, name, destination) in
                 [(Icon::ArrowUp, "Move it earlier", earlier), (Icon::ArrowDown, "Move it later", later)]
             {
-                let disabled_reason = destination.is_none().then_some("It can go no farther");
-                if offer(ui, flat_icon(picture), [name, "They apply from the top down"], disabled_reason)
-                    .clicked()
+                let disabled_reason =
+                    destination.is_none().then_some("It is already at this end of the list");
+                if offer(
+                    ui,
+                    flat_icon(picture),
+                    [name, "The list is applied in order, from the top"],
+                    disabled_reason,
+                )
+                .clicked()
                     && let Some(to) = destination
                 {
                     items.swap(index, to);

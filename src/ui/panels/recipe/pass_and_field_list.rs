@@ -60,8 +60,9 @@ impl PartList<'_> {
         let title = format!("Passes on {}", kind.name);
         let Some(layer) = self.recipe.layers.iter().position(|layer| layer.id == kind.id) else {
             heading(ui, &title);
-            ui.weak("The recipe leaves this layer as it is.");
-            if button(ui, "Add it to the recipe", "Generate this layer too") {
+            ui.weak("The recipe does not generate this layer.");
+            if button(ui, "Add it to the recipe", "Add this layer to the recipe, so that it is generated too")
+            {
                 self.recipe.layers.push(LayerRecipe::new(kind.id.clone(), starting_passes(kind.realm)));
             }
             return;
@@ -74,15 +75,16 @@ impl PartList<'_> {
         let is_kept = self.recipe.layers[layer].kept;
         for index in 0..self.recipe.layers[layer].passes.len() {
             let row = ui.add_enabled_ui(!is_kept, |ui| row_layout(ui, |ui| self.pass_row(ui, layer, index)));
-            row.response.on_disabled_hover_text("The layer is being kept as it is");
+            row.response.on_disabled_hover_text("This layer is not being generated");
         }
     }
 
     /// `layer` is an index into the recipe's layers.
     fn layer_row(&mut self, ui: &mut Ui, layer: usize, kind: &LayerKind) {
         let mut is_made = !self.recipe.layers[layer].kept;
-        ui.checkbox(&mut is_made, "Make this layer")
-            .on_hover_text("Otherwise the map's own stays, and the others are fitted to it");
+        ui.checkbox(&mut is_made, "Make this layer").on_hover_text(
+            "If this is off, the map’s own layer is kept, and the other layers are generated to fit it",
+        );
         self.recipe.layers[layer].kept = !is_made;
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if kind.realm == Realm::Underground
@@ -94,7 +96,7 @@ impl PartList<'_> {
             let only = ui
                 .add(Button::selectable(is_only, RichText::new("Only").small()).frame_when_inactive(true))
                 .accessible_name("Only this layer")
-                .on_hover_text("Keep every other layer as it is");
+                .on_hover_text("Generate only this layer, and keep the others as they are");
             if only.clicked() {
                 for other in &mut self.recipe.layers {
                     other.kept = !is_only && other.id != kind.id;
@@ -116,7 +118,7 @@ impl PartList<'_> {
         let checkbox = ui
             .checkbox(&mut is_on, "")
             .accessible_name(format!("Run {name}"))
-            .on_hover_text("Whether it runs");
+            .on_hover_text("Switch this pass on or off");
         if checkbox.changed() {
             pass.set_chance(is_on.into());
         }
@@ -139,7 +141,7 @@ impl PartList<'_> {
             self.choose(Some(RecipePart::Field(self.recipe.fields.len() - 1)));
         }
         if !has_fields {
-            ui.weak("Noise, shapes and formulas for passes to share.");
+            ui.weak("A field gives every hex a value, from noise, a shape or a formula. Passes can read it.");
         }
         for index in 0..self.recipe.fields.len() {
             let field = &self.recipe.fields[index];
@@ -164,7 +166,7 @@ impl PartList<'_> {
             if ui
                 .add(eye)
                 .accessible_name(format!("Show {name} alone"))
-                .on_hover_text("Show it alone")
+                .on_hover_text("Preview only what this makes")
                 .clicked()
             {
                 self.editor.send(GenerateRequest::ShowPartAlone { part: part.clone(), is_alone: !is_alone });

@@ -24,7 +24,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
             figure_table(ui, figures, tab.previewed_layer());
         });
     } else {
-        ui.weak("The world's figures will be here.");
+        ui.weak("Figures about the world appear here once it is generated.");
     }
     ui.take_available_space();
 }
@@ -62,11 +62,11 @@ fn count_table(ui: &mut Ui, figures: &Figures, ids: &[&Id], layer: &Id) {
     if ids.is_empty() {
         return;
     }
-    heading(ui, &format!("Counts on {}, and in all", layer.title()));
+    heading(ui, &format!("Counts on {}, of the total", layer.title()));
     for id in ids {
         let counts = format!("{} of {}", figures.count(Some(layer), id), figures.count(None, id));
         let row = ui.scope(|ui| term(ui, RichText::new(id.title()), RichText::new(counts).strong()));
-        row.response.on_hover_text(format!("Hexes or objects. `--where` calls them {layer}.{id} and {id}"));
+        row.response.on_hover_text(format!("The number of hexes or objects on this layer, and on all layers. In “doline generate --where” they are {layer}.{id} and {id}"));
     }
     ui.add_space(6.0);
 }

@@ -89,18 +89,22 @@ impl RulesetPanel {
         let mut adds = false;
         let mut copies = false;
         right_to_left(ui, |ui| {
-            let help = format!("Add a {noun} with this name, and all the values of the one below");
+            let help =
+                format!("Add a {noun} with the name that you typed, and a copy of the values shown below");
             let nothing = entry.is_none().then_some("There is nothing to copy");
             copies = offer(ui, Button::new(icon(Icon::Copy)), ["Add a copy", &help], nothing).clicked();
-            let words = [&*format!("Add the {noun}"), "Add it with this name, and with plain values"];
-            let no_name = self.new_name.trim().is_empty().then_some("Type its name first");
+            let words = [
+                &*format!("Add the {noun}"),
+                "Add an entry with the name that you typed, and default values",
+            ];
+            let no_name = self.new_name.trim().is_empty().then_some("Type a name first");
             adds = offer(ui, Button::new(icon(Icon::Plus)), words, no_name).clicked();
             let field =
                 TextEdit::singleline(&mut self.new_name).char_limit(200).hint_text(format!("New {noun}…"));
             let field = ui
                 .add(field.desired_width(f32::INFINITY))
                 .accessible_name(format!("Name of a new {noun}"))
-                .on_hover_text("Type its name, and press Enter. Its id is made from the name");
+                .on_hover_text("Type a name, and press Enter. The id is made from the name");
             if takes_focus {
                 field.request_focus();
             }
@@ -210,7 +214,7 @@ fn list_buttons(ui: &mut Ui, editor: EditorContext<'_>, rules: &Rules, current: 
                 button(ui, list);
             }
         });
-        menu.response.accessible_name("More lists").on_hover_text("The other parts of the ruleset");
+        menu.response.accessible_name("More lists").on_hover_text("Show the other parts of the ruleset");
     });
     let Some(list) = chosen else { return false };
     editor.send(RulesetRequest::Show(list, Id::NONE));
@@ -231,11 +235,11 @@ fn entry_header(ui: &mut Ui, editor: EditorContext<'_>, art: &mut ArtCache, noun
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 2.0;
             right_to_left(ui, |ui| {
-                let help = "Take it out of the ruleset. Whatever uses it on the map stays, and is listed as a problem";
+                let help = "Remove this entry from the ruleset. Anything on the map that uses it stays, and is listed as a problem";
                 if offer(ui, flat_icon(Icon::Trash2), [&format!("Remove the {noun}"), help], None).clicked() {
                     editor.send(RulesetRequest::Edit(RuleEdit { list, id: id.clone(), change: RuleChange::Remove }));
                 }
-                let words = [&*format!("The {noun} to edit"), "Choosing one in the palette shows it here too"];
+                let words = [&*format!("The {noun} to edit"), "Choose the entry to edit. Choosing one in the palette also shows it here"];
                 let entries = || {
                     let entries = list.entries(map.rules()).into_iter();
                     entries.map(|entry| (entry.id.clone(), entry.name.to_owned())).collect()
@@ -245,7 +249,7 @@ fn entry_header(ui: &mut Ui, editor: EditorContext<'_>, art: &mut ArtCache, noun
                 }
             });
             ui.add(egui::Label::new(egui::RichText::new(format!("id: {id}")).small().weak()).truncate())
-                .on_hover_text("The word by which maps, scripts and games name it");
+                .on_hover_text("The id by which maps, scripts and games refer to this entry");
         });
     });
 }

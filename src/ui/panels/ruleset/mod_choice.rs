@@ -23,13 +23,12 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
         ui.weak("Goes in");
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if let Some(path) = edited.filter(|path| unsaved.get(path).is_some() && document.mod_edits().has_file(path)) {
-                let words = ["Revert the mod", "Give up its unsaved changes, and read its file again. Undo goes back"];
+                let words = ["Revert the mod", "Discard the mod’s unsaved changes, and reload its file. Undo brings them back"];
                 if offer(ui, flat_icon(Icon::RotateCcw), words, None).clicked() {
                     editor.send(RulesetRequest::RevertMod(path.to_owned()));
                 }
             }
-            let help = "The mod that takes your changes. It is saved with the map, and a new one lies beside the map. \
-                        A mod in a pack cannot be changed, but a later mod can change what it gives";
+            let help = "The mod that stores your changes. It is saved with the map, and a new mod is saved in the map’s folder. A mod inside a pack cannot be edited, but a later mod can override it";
             let choices = || {
                 let named = editable_mods(document).map(|applied| (Some(applied.path.clone()), title(&applied.path)));
                 named.chain([(None, NEW_MOD.to_owned())]).collect()

@@ -25,7 +25,7 @@ pub(super) fn picker<T>(
             let field = ui
                 .add(TextEdit::singleline(&mut search).id(search_id).hint_text("Search").desired_width(140.0))
                 .accessible_name("Search the list")
-                .on_hover_text("Type a few letters. Enter takes the first that is found");
+                .on_hover_text("Type a few letters. Enter chooses the first match");
             if typed.is_none() {
                 field.request_focus();
             }
@@ -48,7 +48,7 @@ pub(super) fn picker<T>(
             }
         }
         if is_cut_short {
-            ui.weak("Type to find the others.");
+            ui.weak("Type to search the rest of the list.");
         }
         chosen
     });

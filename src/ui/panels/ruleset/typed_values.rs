@@ -39,7 +39,7 @@ pub(super) fn read(control: &Control, typed: &str) -> Result<FormValue, String> 
         match &read_items(inner)?[..] {
             [only] => Ok(FormValue::List(vec![only.clone(); 2])),
             pair @ [_, _] => Ok(FormValue::List(pair.to_vec())),
-            _ => Err(format!("“{typed}” is not one number, nor two with a comma between")),
+            _ => Err(format!("“{typed}” is neither a number nor two numbers with a comma between them")),
         }
     } else if *control == Control::Integer {
         typed.parse().map(FormValue::Integer).map_err(|_| format!("“{typed}” is not a whole number"))

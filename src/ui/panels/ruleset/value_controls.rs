@@ -141,7 +141,7 @@ impl<'a> ValueControls<'a> {
 
     fn reset_button(&mut self, ui: &mut Ui, name: &str) {
         let words =
-            [&*format!("Reset {}", name.to_lowercase()), "Give it the value that it has without this mod"];
+            [&*format!("Reset {}", name.to_lowercase()), "Restore the value that this has without the mod"];
         if offer(ui, flat_icon(Icon::Undo2).min_size(Vec2::splat(18.0)).small(), words, None).clicked() {
             self.outcome = Some(Outcome::Reset);
         }
@@ -237,7 +237,7 @@ impl<'a> ValueControls<'a> {
         let (hint, how) = if let Control::Optional(_) = control {
             ("none", " Leave it empty for none.")
         } else if let Control::List(_) | Control::Pair(_) = control {
-            ("", " Put commas between them.")
+            ("", " Separate the values with commas.")
         } else {
             ("", "")
         };
@@ -418,14 +418,17 @@ impl<'a> ValueControls<'a> {
             if *inner == Control::Picture {
                 let words = [
                     "Picture from a file…",
-                    "Use an SVG, a PNG or a JPEG in place of these. It is copied to the mod",
+                    "Replace these pictures with an SVG, PNG or JPEG file. The file is copied to the mod",
                 ];
                 if offer(ui, Button::new("From a file…"), words, None).clicked() {
                     self.outcome = Some(Outcome::WantsPicture);
                 }
-                items.extend(picker(ui, [&add, "Draw a built-in picture on top"], "Add…", || {
-                    built_in_pictures(false)
-                }));
+                items.extend(picker(
+                    ui,
+                    [&add, "Add a built-in picture, which is drawn over the others"],
+                    "Add…",
+                    || built_in_pictures(false),
+                ));
             } else if offer(ui, Button::new("Add"), [&add, help], None).clicked() {
                 items.push(inner.first_value());
             }

@@ -28,7 +28,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, ink: &Ink) {
         ui.data_mut(|data| data.insert_temp(id, (text, new_ink.clone())));
         editor.send(ToolRequest::ChooseInk(new_ink));
     }
-    response.labelled_by(label.id).on_hover_text(format!("What is painted: {}", declared.expected()));
+    response.labelled_by(label.id).on_hover_text(format!("The value to paint: {}", declared.expected()));
     if let Err(cause) = parsed {
         ui.label(RichText::new(cause.to_string()).small().color(Colours::of(ui).danger));
     }

@@ -27,12 +27,13 @@ pub(in crate::ui::views) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let run = editor.tab().document.plan().run;
     if run > 0 {
         let button = ui.button((format!("Run {run}"), icon(Icon::X)));
-        if button.on_hover_text("Back to the seed’s first run").clicked() {
+        if button.on_hover_text("Go back to the first run of this seed").clicked() {
             editor.send(PlanEdit::BackToFirstRun);
         }
     }
     let last = playback.timeline().last_beat();
-    let disabled_reason = (last == 0).then_some("The plan is empty: click the siege preview to fire");
+    let disabled_reason =
+        (last == 0).then_some("The siege plan is empty. Click a hex in the preview to fire at it");
     speed_control(ui, editor, playback, disabled_reason);
     scrubber(ui, editor, playback, disabled_reason);
     if last > 0 {
@@ -65,14 +66,15 @@ fn speed_control(ui: &mut Ui, editor: EditorContext<'_>, playback: &Playback, di
     let range = SPEEDS[0]..=SPEEDS[SPEEDS.len() - 1];
     let control = DragValue::new(&mut speed).range(range).speed(per_point).suffix("×");
     let control = control.custom_formatter(|speed, _| ((speed * 100.0).round() / 100.0).to_string());
-    if offer(ui, control, ["Speed", "Drag or type how fast the siege plays"], disabled_reason).changed() {
+    if offer(ui, control, ["Speed", "The playback speed. Drag, or click to type"], disabled_reason).changed()
+    {
         editor.send(SiegeRequest::SetSpeed(speed));
     }
 }
 
 /// Adds the slider of the time, or with the motion turned down, of the beat.
 fn scrubber(ui: &mut Ui, editor: EditorContext<'_>, playback: &Playback, disabled_reason: Option<&str>) {
-    let words = ["Timeline", "Drag to wind the siege on or back"];
+    let words = ["Timeline", "Drag to move forwards or backwards through the siege"];
     ui.spacing_mut().slider_width = (ui.available_width() * 0.28).max(80.0);
     if playback.is_stepped() {
         let mut beat = playback.timeline().beat();

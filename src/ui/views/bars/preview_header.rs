@@ -31,7 +31,15 @@ fn layer_list(ui: &mut Ui, editor: EditorContext<'_>) {
     let layers = map.layers().iter().map(|layer| (Some(layer.id().clone()), layer.kind.name.clone()));
     let choices = [(None, "Same layer".into())].into_iter().chain(layers);
     let mut layer = tab.preview_layer.clone();
-    choice(ui, ["Layer in the preview", "Watch one layer while you paint another"], &mut layer, choices);
+    choice(
+        ui,
+        [
+            "Layer in the preview",
+            "The layer that the preview shows. It can differ from the layer that you paint on",
+        ],
+        &mut layer,
+        choices,
+    );
     if layer != tab.preview_layer {
         editor.send(ViewRequest::SetPreviewLayer(layer));
     }

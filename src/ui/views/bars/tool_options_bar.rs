@@ -89,7 +89,7 @@ fn tool_controls(
     let mut form = Form(ui);
     options.of_mut(tool).options(&mut form, settings, ToolContext { map, layer, ink: &ink });
     if options.of(tool).has_radius(&ink) {
-        let help = "Hexes around the one under the pointer. [ and ] change it";
+        let help = "How many rings of hexes round the pointer the tool covers. 0 is a single hex. The [ and ] keys change it";
         form.number("Radius", help, &mut settings.radius, 0..=MAX_RADIUS);
     }
     if let Ink::Object(class, _) = ink
@@ -171,7 +171,7 @@ fn symmetry_menu(ui: &mut Ui, editor: EditorContext<'_>, has_labels: bool) {
     });
     response
         .accessible_name("Choose a symmetry")
-        .on_hover_text("Every tool draws each copy, for the player whose start lies there");
+        .on_hover_text("Mirror or rotate everything that you draw. Each copy belongs to the player whose start is in that part of the map");
 }
 
 fn filter_menu(ui: &mut Ui, filter: &mut Option<Filter>, map: &Map, layer: LayerIndex, has_labels: bool) {
@@ -184,10 +184,11 @@ fn filter_menu(ui: &mut Ui, filter: &mut Option<Filter>, map: &Map, layer: Layer
     menu.show(|ui| {
         let mut mode = filter.as_ref().map(|filter| filter.only_on);
         ui.horizontal(|ui| {
-            ui.selectable_value(&mut mode, None, "Anywhere").on_hover_text("Switch the filter off");
+            ui.selectable_value(&mut mode, None, "Anywhere")
+                .on_hover_text("Switch the filter off, so that the tools work on every hex");
             for only_on in [true, false] {
                 ui.selectable_value(&mut mode, Some(only_on), Filter::mode(only_on))
-                    .on_hover_text("Then choose what, below");
+                    .on_hover_text("Then choose from the list below what the filter looks for");
             }
         });
         let default_ink = || Ink::Value(Plane::Terrain, map.layer(layer).kind.terrain.clone());
@@ -214,5 +215,7 @@ fn filter_menu(ui: &mut Ui, filter: &mut Option<Filter>, map: &Map, layer: Layer
             }
         });
     });
-    response.accessible_name("Choose a filter").on_hover_text("Keep the tools to some hexes, or off them");
+    response
+        .accessible_name("Choose a filter")
+        .on_hover_text("Make the tools work only on hexes that have something, or skip those hexes");
 }

@@ -20,19 +20,23 @@ pub(in crate::ui::views) fn show(ui: &Ui, editor: EditorContext<'_>, pane: Rect,
     let area = Area::new(ui.scope_id().with(name)).pivot(Align2::RIGHT_BOTTOM).fade_in(false);
     area.fixed_pos(pane.right_bottom() - vec2(8.0, 8.0)).constrain(false).show(ui.ctx(), |ui| {
         let colours = Colours::of(ui);
-        Frame::new().fill(colours.panel).stroke((1.0, colours.line)).corner_radius(6).inner_margin(3).show(ui, |ui| {
-            ui.horizontal(|ui| {
-                ui.spacing_mut().item_spacing.x = 2.0;
-                if shows_all {
-                    cutaway_controls(ui, editor);
-                }
-                let switch = ui.add(Button::new((icon(Icon::Box), "3D")).selected(is_on).frame_when_inactive(is_on));
-                let help = "Show this pane as a solid, with all its layers. Alt+drag, or a drag beside the map, orbits it.";
-                if explain(switch, [name, help], None, String::new).clicked() {
-                    editor.send(ViewRequest::Toggle3d(content));
-                }
-            });
-        });
+        Frame::new().fill(colours.panel).stroke((1.0, colours.line)).corner_radius(6).inner_margin(3).show(
+            ui,
+            |ui| {
+                ui.horizontal(|ui| {
+                    ui.spacing_mut().item_spacing.x = 2.0;
+                    if shows_all {
+                        cutaway_controls(ui, editor);
+                    }
+                    let switch = ui
+                        .add(Button::new((icon(Icon::Box), "3D")).selected(is_on).frame_when_inactive(is_on));
+                    let help = "Show all layers in 3D. To orbit, Alt+drag or drag outside the map.";
+                    if explain(switch, [name, help], None, String::new).clicked() {
+                        editor.send(ViewRequest::Toggle3d(content));
+                    }
+                });
+            },
+        );
     });
 }
 
@@ -50,7 +54,7 @@ fn cutaway_controls(ui: &mut Ui, editor: EditorContext<'_>) {
     let slider = ui.add(Slider::new(&mut gap, 0.0..=Cutaway::MAX_GAP).show_value(false));
     if explain(
         slider,
-        ["Gap between the layers", "Pull the layers apart, or close them up."],
+        ["Gap between the layers", "Drag to pull the layers apart, or to bring them together."],
         None,
         String::new,
     )

@@ -55,7 +55,10 @@ pub(in crate::ui::views) fn tool_cursor(
     }
     viewport.outline(&painter, hexes, Stroke::new(1.5, ON_MAP.cursor));
     if !tab.document.stamp_losses().is_empty() {
-        let text = format!("Two clicks stamp here, and remove:\n{}", tab.document.stamp_losses().join("\n"));
+        let text = format!(
+            "Click twice to place the stamp here. It will remove:\n{}",
+            tab.document.stamp_losses().join("\n")
+        );
         viewport.plate(&painter, viewport.rect.left_top(), Align2::LEFT_TOP, text, ON_MAP.partial);
     }
     let ends = tools.joined_layers(map, layer);

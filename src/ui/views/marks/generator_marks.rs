@@ -46,15 +46,16 @@ pub(in crate::ui::views) fn scope_and_caption(painter: &Painter, generator: &Gen
     let recipe = &generator.spec.recipe;
     let caption = match generator.previewed_part() {
         Some(RecipePart::Pass(layer, pass)) => recipe.layer(layer).map(|layer_recipe| {
-            format!("{} on {}, alone", layer_recipe.passes[*pass].title(), layer.title())
+            format!("Showing only {} on {}", layer_recipe.passes[*pass].title(), layer.title())
         }),
-        Some(RecipePart::Field(field)) => {
-            Some(format!("{}, alone: dark is low, and bright is high", recipe.fields[*field].id().title()))
-        }
+        Some(RecipePart::Field(field)) => Some(format!(
+            "Showing only {}: dark is low, and bright is high",
+            recipe.fields[*field].id().title()
+        )),
         Some(RecipePart::Layer(_)) | None => {
             let drops_symmetry =
                 generator.spec.scope.within.is_some() && recipe.settings.symmetry() != Symmetry::Off;
-            drops_symmetry.then(|| "A part is made without symmetry".into())
+            drops_symmetry.then(|| "Symmetry is ignored when you generate only inside the selection".into())
         }
     };
     if let Some(text) = caption {

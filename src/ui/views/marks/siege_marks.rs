@@ -152,7 +152,7 @@ pub(in crate::ui::views) fn caption_and_aim(
     if timeline.map().layer_index(tab.previewed_layer()).is_none_or(|previewed| previewed == layer) {
         let caption = if tab.document.plan().is_timed() && timeline.beat() == 0 {
             let hint = if tab.siege.commanding.actor().is_some() {
-                "Click a goal or a target · Shift queues · Esc lets go"
+                "Click a destination or a target · Shift+click adds an order · Esc deselects"
             } else {
                 "Click a unit to give it orders"
             };
@@ -275,7 +275,7 @@ fn describe_beat(
     if let EventKind::CascadeTest { wave, .. } = first.as_ref()?.kind {
         let falls = count(|kind| matches!(kind, EventKind::Fall { cause: FallCause::Cascade { .. } }));
         if falls == 0 {
-            return Some((format!("Cascade, wave {wave}: everything holds"), ON_MAP.held));
+            return Some((format!("Cascade, wave {wave}: no more columns fall"), ON_MAP.held));
         }
         let falls = counted(falls, "column falls", "columns fall");
         return Some((format!("Cascade, wave {wave}: {falls}{breaches}"), ON_MAP.fall));
