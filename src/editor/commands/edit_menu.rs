@@ -149,7 +149,11 @@ pub(super) fn nothing_to_delete(editor: &Editor) -> Option<&'static str> {
 }
 
 fn nothing_to_turn(editor: &Editor) -> Option<&'static str> {
-    if editor.tools.holds_stamp() || turns_objects(editor) { None } else { selection_cannot_change(editor) }
+    if editor.tools.holds_stamp() || turns_objects(editor) {
+        return None;
+    }
+    let reason = selection_cannot_change(editor)?;
+    Some(if editor.tools.tool() == Tool::Stamp { "Choose a stamp in the Stamps panel first" } else { reason })
 }
 
 pub(super) fn nothing_to_paste(editor: &Editor) -> Option<&'static str> {

@@ -124,14 +124,14 @@ commands! {
     ExportAgain => command(group::EXPORTING_AGAIN, "Export again", file_menu::export_again).keys(&["Ctrl+E"])
         .help("Repeat the last export, to the same file.")
         .disabled_if(file_menu::never_exported);
-    ExportOnSave => command(group::EXPORTING_AGAIN, "Export again on every save", file_menu::toggle_export_on_save)
+    ExportOnSave => command(group::EXPORT_OPTIONS, "Export again on every save", file_menu::toggle_export_on_save)
         .help("Repeat the last export each time you save, so that the exported file stays up to date.")
         .disabled_if(file_menu::never_exported)
         .on_if(file_menu::exports_on_save);
-    EngineNames => command(group::EXPORTING_AGAIN, "Export to Tiled with names for engines", file_menu::toggle_engine_names)
+    EngineNames => command(group::EXPORT_OPTIONS, "Export to Tiled with names for engines", file_menu::toggle_engine_names)
         .help("When this is on, exports to Tiled name Doline’s properties without a colon, which Godot does not accept.")
         .on_if(|editor| editor.preferences().export_options.engine_names);
-    ExportDefaults => command(group::EXPORTING_AGAIN, "Export with the defaults of fields", file_menu::toggle_defaults)
+    ExportDefaults => command(group::EXPORT_OPTIONS, "Export with the defaults of fields", file_menu::toggle_defaults)
         .help("When this is on, exports include the default value of every field that has not been set, for an engine that does not read mods.")
         .on_if(|editor| editor.preferences().export_options.defaults);
     CompareWithFile => command(group::OTHER_COPIES, "Compare with a file…", asks_for_file(FileDialogKind::CompareWith))
@@ -177,9 +177,12 @@ commands! {
         .disabled_if(edit_menu::nothing_to_delete);
     Find => command(group::FINDING, "Find…", finding::open).keys(&["Ctrl+F"])
         .help("Search the map for an object, region, label, property or hex, and go to it.");
+    GoToHex => command(group::FINDING, "Go to a hex…", opens(Dialog::Prompt(TextPrompt::Hex, String::new())))
+        .keys(&["Ctrl+Shift+G"])
+        .help("Type a column and a row, such as 12, 8, to move the view to that hex.");
     Turn(turning: Turning) for Turning::ALL => edit_menu::turn(turning);
     Nudge(right: i8, down: i8) for [(-1, 0), (1, 0), (0, -1), (0, 1)] => object_commands::nudge(right, down);
-    // Ending the gesture comes before every command, and this one does no more.
+    // The editor ends the gesture before it runs a command, so Finish has nothing left to do.
     Finish => command(group::GESTURE, "Finish the path", |_| {}).keys(&["Enter"])
         .help("End the path whose points you have been clicking, and draw it on the map.")
         .disabled_if(edit_menu::no_gesture)
@@ -264,9 +267,6 @@ commands! {
         .help("Show hexes at their natural size.");
     Fit => command(group::ZOOM, "Fit the map", |editor| editor.tab_mut().camera.fit()).keys(&["Ctrl+/"])
         .help("Zoom so that the whole map is in view.");
-    GoToHex => command(group::ZOOM, "Go to a hex…", opens(Dialog::Prompt(TextPrompt::Hex, String::new())))
-        .keys(&["Ctrl+Shift+G"])
-        .help("Type a column and a row, such as 12, 8, to move the view to that hex.");
     Scroll(right: i8, down: i8) for [(-1, 0), (1, 0), (0, -1), (0, 1)] => view_menu::scroll(right, down);
     Scrolling(scrolling: Scrolling) for Scrolling::ALL => view_menu::scrolling(scrolling);
     Grid => command(group::SHOWING, "Grid", view_menu::toggle(|preferences| &mut preferences.grid)).keys(&["Ctrl+G"])
@@ -401,7 +401,7 @@ commands! {
     PlayFaster => command(group::PLAYBACK, "Play faster", preview_menu::play_faster).keys(&["Ctrl+."])
         .help("Raise the playback speed, up to 16 times normal.")
         .disabled_if(preview_menu::cannot_play_faster);
-    ReduceMotion => command(group::PLAYBACK, "Reduce motion", view_menu::toggle(|preferences| &mut preferences.reduces_motion))
+    ReduceMotion => command(group::MOTION, "Reduce motion", view_menu::toggle(|preferences| &mut preferences.reduces_motion))
         .help("Play a siege as still pictures, one for each shot, action or wave, with nothing flying or falling.")
         .on_if(|editor| editor.preferences().reduces_motion);
     NewSeed => command(group::PREVIEW_USES, "Roll again", preview_menu::roll_again).keys(&["N"])
@@ -507,7 +507,7 @@ impl Command {
         self.info().label
     }
 
-    /// One sentence on what the command does, for its tooltip and the manual.
+    /// What the command does, for its tooltip and the manual.
     pub fn help(self) -> &'static str {
         self.info().help
     }

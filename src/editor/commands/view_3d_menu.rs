@@ -66,7 +66,7 @@ pub(super) fn orbit(right: i8, up: i8) -> CommandInfo {
         .repeats()
 }
 
-/// Gives the function of a command that widens the gap between the layers by so many hex radii.
+/// Gives the function of a command that widens the gap between the layers by a number of hex radii.
 pub(super) fn widen_gap(by: f32) -> impl Fn(&mut Editor) {
     move |editor| {
         let cutaway = editor.tab_mut().cutaway_mut();
