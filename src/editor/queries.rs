@@ -90,6 +90,10 @@ impl Editor {
         self.files.recovery.as_ref().map_or(&[], |recovery| &recovery.recovery_copies)
     }
 
+    pub fn is_recovery_postponed(&self) -> bool {
+        self.files.recovery.as_ref().is_some_and(|recovery| recovery.is_postponed)
+    }
+
     pub fn stamp_library(&self) -> &StampLibrary {
         self.files.stamp_library()
     }

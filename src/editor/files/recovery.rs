@@ -1,6 +1,6 @@
 //! Keeping a copy of each tab's unsaved work, in case the editor dies.
 //!
-//! Each editor has a folder of its own, and holds a lock on a file in it. The system lets go of the lock however the
+//! Each editor has a folder of its own, and holds a lock on a file in it. The system releases the lock however the
 //! process ends, so a folder whose lock can be taken has been abandoned, and its copies are offered to the user.
 //!
 //! One job writes one copy at a time, with a pause between writes. A copy may therefore be a little behind its tab.
@@ -45,6 +45,8 @@ pub(crate) struct Recovery {
     next_write: Instant,
     /// The copies that dead editors have left, newest first.
     pub recovery_copies: Vec<RecoveryCopy>,
+    /// Whether the user has hidden the offer to restore those copies.
+    pub is_postponed: bool,
 }
 
 impl Recovery {
@@ -61,6 +63,7 @@ impl Recovery {
             writing: None,
             next_write: Instant::now(),
             recovery_copies,
+            is_postponed: false,
         }
     }
 
@@ -84,7 +87,7 @@ impl Recovery {
         Ok(folder.join(format!("{}.map.ron", tab.0)))
     }
 
-    /// Writes one copy at a time, and removes those whose work has been saved or given up.
+    /// Writes one copy at a time, and removes those whose work has been saved or discarded.
     pub fn refresh(&mut self, tabs: &[Tab], jobs: &JobStarter<'_>) -> Result<()> {
         if let Some(job) = &self.writing {
             let Some(result) = job.poll() else { return Ok(()) };

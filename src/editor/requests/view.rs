@@ -44,7 +44,7 @@ pub(crate) enum ViewRequest {
     GoToFound(Box<Found>),
     /// Shows an object or a region in the inspector, and goes to its place.
     Choose(ChosenItem),
-    /// Undoes or redoes until so many steps of the history are done.
+    /// Undoes or redoes until this number of steps of the history are done.
     GoToHistoryPosition(usize),
     /// The inspector has given the keyboard to the name of the new object.
     NameFieldFocused,
@@ -61,6 +61,8 @@ pub(crate) enum ViewRequest {
     StopComparing,
     /// Puts away the notes of the last import or export.
     DismissReport,
+    /// Hides the offer to restore unsaved work until the next start. The work is kept.
+    PostponeRecovery,
     /// Shows a line in the status bar.
     Tell(String),
     ClearNotice,
@@ -94,6 +96,7 @@ impl ViewRequest {
             | Self::EditLayout(_)
             | Self::StopComparing
             | Self::DismissReport
+            | Self::PostponeRecovery
             | Self::Tell(_)
             | Self::ClearNotice
             | Self::NextTourStage
@@ -138,6 +141,11 @@ impl ViewRequest {
                 tab.view.overlay.take_if(|overlay| *overlay == Overlay::Changes);
             }
             Self::DismissReport => tab.import_export.report = None,
+            Self::PostponeRecovery => {
+                if let Some(recovery) = &mut editor.files.recovery {
+                    recovery.is_postponed = true;
+                }
+            }
             Self::Tell(text) => editor.tell(text),
             Self::ClearNotice => editor.notice = None,
             Self::StopJobs(kind) => editor.jobs.stop(kind, tab.id),

@@ -13,7 +13,7 @@ use crate::ui::widgets::offer;
 const VISIBLE_ROWS: usize = 10;
 const ROW_HEIGHT: f32 = 26.0;
 const MAX_SEARCH_LETTERS: usize = 200;
-/// A row shows so many letters of its title and its details together. Its tooltip has the rest.
+/// The most letters that a row shows of its title and its details together. Its tooltip has the rest.
 const MAX_ROW_LETTERS: usize = 56;
 
 pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, form: &mut FindForm) -> DialogStatus {

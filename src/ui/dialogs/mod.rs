@@ -25,11 +25,12 @@ mod text_prompt;
 mod tile_meanings;
 mod welcome;
 
-use egui::{Context, Frame, Id, Key, Modal, Ui};
+use egui::{Context, Frame, Id, Key, Modal, Ui, Vec2};
 
-use crate::editor::{Command, Dialog, DialogRequest, EditorContext};
+use crate::editor::{Dialog, DialogRequest, EditorContext};
 use file_chooser::FileChooser;
 use import_export::ImportExportDialog;
+use key_bindings::KeysDialog;
 use welcome::WelcomeDialog;
 
 /// The state of a dialog after it has been drawn.
@@ -37,7 +38,7 @@ use welcome::WelcomeDialog;
 enum DialogStatus {
     Open,
     Done,
-    /// The dialog closes, and whatever it was the first question of, such as quitting, is given up.
+    /// The dialog closes, and the action that opened it, such as quitting, is abandoned.
     Cancelled,
 }
 
@@ -50,9 +51,10 @@ impl DialogStatus {
 pub(super) struct Dialogs {
     pub chooser: FileChooser,
     welcome: WelcomeDialog,
-    /// The command whose new key the dialog of key bindings is waiting for.
-    rebinding: Option<Command>,
+    keys: KeysDialog,
     import_export: ImportExportDialog,
+    /// The size of the dialog in the last frame, by which egui has centred it in this one.
+    last_size: Vec2,
 }
 
 impl Dialogs {
@@ -60,8 +62,9 @@ impl Dialogs {
         Self {
             chooser: FileChooser::new(),
             welcome: WelcomeDialog::default(),
-            rebinding: None,
+            keys: KeysDialog::default(),
             import_export: ImportExportDialog::default(),
+            last_size: Vec2::ZERO,
         }
     }
 
@@ -76,6 +79,11 @@ impl Dialogs {
             ui.spacing_mut().item_spacing.y = 8.0;
             self.contents(ui, editor, &mut dialog)
         });
+        // A dialog that has grown is off centre, and may be partly outside the window, until it is drawn again.
+        let size = modal.response.rect.size().round();
+        if std::mem::replace(&mut self.last_size, size) != size {
+            context.request_repaint();
+        }
         let is_clicked_away = modal.backdrop_response.clicked() && closes_on_outside_click(top);
         // While a drop-down list is open, Escape closes the list only.
         let is_escaped = !had_popup && context.input(|input| input.key_pressed(Key::Escape));
@@ -104,7 +112,7 @@ impl Dialogs {
             self.chooser.reset();
         }
         if !stack.contains(&Dialog::Keys) {
-            self.rebinding = None;
+            self.keys = KeysDialog::default();
         }
         if stack.is_empty() {
             self.import_export = ImportExportDialog::default();
@@ -114,7 +122,7 @@ impl Dialogs {
     fn contents(&mut self, ui: &mut Ui, editor: EditorContext<'_>, dialog: &mut Dialog) -> DialogStatus {
         match dialog {
             Dialog::Welcome => self.welcome.show(ui, editor),
-            Dialog::Keys => key_bindings::show(ui, editor, &mut self.rebinding),
+            Dialog::Keys => self.keys.show(ui, editor),
             Dialog::Glossary => glossary::show(ui),
             Dialog::CommandSearch { search, row } => command_search::show(ui, editor, search, row),
             Dialog::Find(form) => find::show(ui, editor, form),

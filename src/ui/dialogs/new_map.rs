@@ -64,7 +64,7 @@ pub(super) fn wrap_row(ui: &mut Ui, wrap: &mut Wrap) {
     );
 }
 
-fn layout_label(layout: Layout) -> &'static str {
+pub(super) fn layout_label(layout: Layout) -> &'static str {
     match layout {
         Layout::OddR => "Pointy tops, odd rows shifted",
         Layout::EvenR => "Pointy tops, even rows shifted",

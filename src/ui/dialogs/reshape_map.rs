@@ -2,7 +2,7 @@
 
 use egui::{DragValue, Grid, Label, ScrollArea, TextStyle, Ui};
 
-use super::new_map::wrap_row;
+use super::new_map::{layout_label, wrap_row};
 use super::{DialogStatus, buttons};
 use crate::editor::{EditorContext, MapEdit};
 use crate::grid::MAX_MAP_SIDE;
@@ -15,9 +15,14 @@ const VISIBLE_LOSSES: f32 = 4.0;
 
 pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, reshape: &mut Reshape) -> DialogStatus {
     ui.heading("Resize, shift or wrap");
+    let map = editor.tab().document.map();
+    let old = map.grid();
     Grid::new("form").spacing([14.0, 8.0]).min_col_width(60.0).show(ui, |ui| {
         let [left, top, right, bottom] = &mut reshape.margins;
         let [across, down] = &mut reshape.shift;
+        side_field(ui, "Width", old.width() as i32 + *left, right);
+        side_field(ui, "Height", old.height() as i32 + *top, bottom);
+        ui.end_row();
         for row in [
             [("Add left", left), ("Add right", right)],
             [("Add top", top), ("Add bottom", bottom)],
@@ -34,19 +39,15 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, reshape: &mut Reshape
         "New surface hexes copy the terrain at the old edge, and rivers and roads continue. New underground hexes are solid rock",
     );
     ui.weak("A negative number removes hexes, or shifts the other way. Every hex keeps its neighbours.");
-    let map = editor.tab().document.map();
-    let old = map.grid();
     let new = reshape.grid(old);
     match &new {
         Ok(new) => {
-            let layout = new.layout().id();
-            ui.strong(format!(
-                "{} × {} becomes {} × {}, {layout}",
-                old.width(),
-                old.height(),
-                new.width(),
-                new.height()
-            ))
+            let size = |grid: crate::grid::Grid| format!("{} × {}", grid.width(), grid.height());
+            let mut change = format!("{} becomes {}", size(old), size(*new));
+            if new.layout() != old.layout() {
+                change += &format!(": {}", layout_label(new.layout()).to_lowercase());
+            }
+            ui.strong(change)
         }
         Err(error) => ui.colored_label(Colours::of(ui).warning, format!("Not possible: {error}.")),
     };
@@ -57,6 +58,18 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, reshape: &mut Reshape
         editor.send(MapEdit::Reshape(*reshape));
     }
     status
+}
+
+/// Adds a field for the new width or height, which changes `far_margin`: the margin at the right or at the bottom.
+/// `length` is the width or height without that margin.
+fn side_field(ui: &mut Ui, label: &str, length: i32, far_margin: &mut i32) {
+    let label = ui.label(label);
+    let mut side = length + *far_margin;
+    let field = DragValue::new(&mut side).range(1..=MAX_MAP_SIDE).clamp_existing_to_range(false).speed(0.2);
+    let help = "The new size in hexes. Hexes are added or removed at the right and at the bottom";
+    if ui.add(field).labelled_by(label.id).on_hover_text(help).changed() {
+        *far_margin = side - length;
+    }
 }
 
 fn distance_field(ui: &mut Ui, label: &str, hexes: &mut i32) {

@@ -49,7 +49,7 @@ fn mod_and_recipe_errors(ui: &mut Ui, editor: EditorContext<'_>) {
 
 fn recovery_offer(ui: &mut Ui, editor: EditorContext<'_>) {
     let copies = editor.recovery_copies();
-    if copies.is_empty() {
+    if copies.is_empty() || editor.is_recovery_postponed() {
         return;
     }
     let descriptions: Vec<_> =
@@ -57,7 +57,18 @@ fn recovery_offer(ui: &mut Ui, editor: EditorContext<'_>) {
     let text = format!("Doline closed with unsaved work: {}.", descriptions.join("; "));
     let buttons =
         [["Restore", Command::Restore.help()], ["Discard…", "Delete the recovery copies of that work"]];
-    match question_banner(ui, "recovery", text, buttons) {
+    let pressed = banner(ui, "recovery", text, |ui| {
+        let pressed = answer_buttons(ui, buttons);
+        if button(
+            ui,
+            "Later",
+            "Hide this message and keep the work. File → Restore unsaved work brings it back",
+        ) {
+            editor.send(ViewRequest::PostponeRecovery);
+        }
+        pressed
+    });
+    match pressed {
         Some(Pressed::Primary) => editor.send(Command::Restore),
         Some(Pressed::Secondary) => editor.send(DialogRequest::Open(Box::new(Dialog::DiscardRecoveryCopies))),
         None => {}
@@ -163,22 +174,34 @@ fn map_conflict(ui: &mut Ui, editor: EditorContext<'_>) {
     }
 }
 
-/// Draws a banner with a primary and a secondary button, each of which is given as its label and its tooltip.
 fn question_banner(ui: &mut Ui, id: &'static str, text: String, buttons: [[&str; 2]; 2]) -> Option<Pressed> {
-    let [[primary_label, primary_help], [secondary_label, secondary_help]] = buttons;
+    banner(ui, id, text, |ui| answer_buttons(ui, buttons))
+}
+
+/// Draws a banner with `buttons` before its text.
+fn banner<T>(ui: &mut Ui, id: &'static str, text: String, buttons: impl FnOnce(&mut Ui) -> T) -> T {
     let frame = Frame::new().fill(Colours::of(ui).selected).inner_margin(Margin::symmetric(12, 6));
-    let mut pressed = None;
-    Panel::top(id).frame(frame).show(ui, |ui| {
-        ui.horizontal(|ui| {
-            if ui.add(primary(ui, primary_label)).on_hover_text(primary_help).clicked() {
-                pressed = Some(Pressed::Primary);
-            }
-            if button(ui, secondary_label, secondary_help) {
-                pressed = Some(Pressed::Secondary);
-            }
+    let panel = Panel::top(id).frame(frame).show(ui, |ui| {
+        let row = ui.horizontal(|ui| {
+            let answer = buttons(ui);
             ui.add(Label::new(RichText::new(text).strong()).truncate());
+            answer
         });
+        row.inner
     });
+    panel.inner
+}
+
+/// Draws a primary and a secondary button, each of which is given as its label and its tooltip.
+fn answer_buttons(ui: &mut Ui, buttons: [[&str; 2]; 2]) -> Option<Pressed> {
+    let [[primary_label, primary_help], [secondary_label, secondary_help]] = buttons;
+    let mut pressed = None;
+    if ui.add(primary(ui, primary_label)).on_hover_text(primary_help).clicked() {
+        pressed = Some(Pressed::Primary);
+    }
+    if button(ui, secondary_label, secondary_help) {
+        pressed = Some(Pressed::Secondary);
+    }
     pressed
 }
 

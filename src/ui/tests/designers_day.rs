@@ -126,7 +126,8 @@ fn a_designer_makes_a_four_player_siege_map() {
     user.wait_until("the recovery copy", |user| !user.wait().editor().is_keeping_work_safe());
     drop(user);
     let mut user = User::at_home(Harness::builder(), Some(home.path()));
-    assert!(*user.click("Restore").map() == map && *user.tab().document.plan() == plan);
+    assert!(user.reads("closed with unsaved work") && !user.click("Later").reads("closed with unsaved work"));
+    assert!(*user.command("restore unsaved").map() == map && *user.tab().document.plan() == plan);
 
     let engine_file = home.path().join("four.json");
     user.chord(Modifiers::COMMAND, Key::S).choose_file(&engine_file);
@@ -134,9 +135,26 @@ fn a_designer_makes_a_four_player_siege_map() {
 }
 
 #[test]
+fn the_size_of_a_world_is_typed_in_the_generate_workspace() {
+    let mut user = User::underground();
+    user.click("Generate")
+        .click("Size of the world")
+        .set("Add top", 2.0)
+        .set("Width", 30.0)
+        .set("Height", 20.0);
+    assert!(user.reads("64 × 48 becomes 30 × 20"));
+    let grid = user.click("Apply").tab().previewed_map().unwrap().grid();
+    assert_eq!((grid.width(), grid.height()), (30, 20));
+}
+
+#[test]
 fn a_key_can_be_given_to_another_command() {
     let mut user = User::underground();
-    user.press(Key::F1).0.get_by_label("Keys of Grid").click_accesskit();
+    assert!(user.press(Key::F1).reads("Keys of Save") && user.reads("Orbit the 3D view"));
+    assert!(
+        !user.type_in("Search the keys", "ctrl+g").reads("Keys of Save") && !user.reads("Orbit the 3D view")
+    );
+    user.0.get_by_label("Keys of Grid").click_accesskit();
     assert!(matches!(user.wait().press(Key::E).editor().dialogs[..], [Dialog::Keys]));
     user.press(Key::Escape).press(Key::E);
     assert_eq!(

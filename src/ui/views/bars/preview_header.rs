@@ -4,12 +4,15 @@ use egui::{Align, Button, Layout, Ui, vec2};
 use lucide_icons::Icon;
 
 use crate::editor::{Command, EditorContext, GenerateRequest, ViewRequest, Workspace};
-use crate::ui::widgets::{choice, command_button, command_icon, heading, icon, icon_button, primary};
+use crate::ui::widgets::{choice, command_button, command_icon, heading, icon, icon_button, offer, primary};
 
 pub(in crate::ui::views) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let is_generating = editor.tab().workspace() == Workspace::Generate;
     if is_generating {
         command_button(ui, editor, Command::Gallery, Button::new((icon(Icon::LayoutGrid), "Gallery")));
+        if !editor.tab().shows_map() {
+            size_button(ui, editor);
+        }
     } else {
         heading(ui, "Preview");
     }
@@ -23,6 +26,16 @@ pub(in crate::ui::views) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| gallery_pages(ui, editor));
         }
     });
+}
+
+/// A world is generated at the size of the map, so this button opens the dialog that resizes the map.
+fn size_button(ui: &mut Ui, editor: EditorContext<'_>) {
+    let grid = editor.tab().document.map().grid();
+    let label = format!("Size {} × {}", grid.width(), grid.height());
+    let words = ["Size of the world", "A world is generated at the size of the map. Click to resize the map"];
+    if offer(ui, Button::new(label).frame_when_inactive(false), words, None).clicked() {
+        editor.send(Command::Reshape);
+    }
 }
 
 fn layer_list(ui: &mut Ui, editor: EditorContext<'_>) {
