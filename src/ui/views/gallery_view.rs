@@ -90,7 +90,7 @@ impl GalleryView {
             let room = caption.with_min_x(label.right() + 6.0).with_max_x(caption.right() - PIN_WIDTH);
             draw_figures(&painter, room, card, layer, colours.weak);
         } else {
-            painter.rect_filled(picture, 3, colours.field);
+            painter.rect_filled(picture, 3, colours.weak.gamma_multiply(0.12));
         }
         let is_pinned = generator.pins.contains(&seed);
         let pin_colour = if is_pinned { colours.accent } else { colours.weak.gamma_multiply(0.7) };

@@ -2,7 +2,7 @@
 //!
 //! While the map is viewed as a player, the list leaves out what that player has not discovered.
 
-use egui::{Image, RichText, Ui, Vec2};
+use egui::{CollapsingHeader, Image, RichText, Ui, Vec2};
 
 use crate::art::Scene;
 use crate::editor::{EditorContext, Workspace};
@@ -13,7 +13,7 @@ use crate::survey::{self, HexValue, Improvement};
 use crate::ui::render::{ArtCache, LayerDrawing};
 use crate::ui::theme::Colours;
 use crate::ui::views::HoveredHex;
-use crate::ui::widgets::heading;
+use crate::ui::widgets::{heading, term};
 
 const SWATCH_SIDE: f32 = 36.0;
 
@@ -40,6 +40,7 @@ pub(super) fn show(
         ui.separator();
     }
     heading(ui, &format!("Column {at}{}", if preview.is_some() { " in the preview" } else { "" }));
+    let mut revealed_current_layer = None;
     for (index, layer) in map.indexed_layers() {
         ui.horizontal_top(|ui| {
             let drawing = LayerDrawing::bare(editor, map, index);
@@ -48,6 +49,9 @@ pub(super) fn show(
                 ui.add(Image::new((swatch, Vec2::splat(SWATCH_SIDE))).alt_text(&layer.kind.name));
                 if drawing.reveals(at) {
                     let is_current = layer.id() == tab.layer_id();
+                    if is_current {
+                        revealed_current_layer = Some(index);
+                    }
                     ui.vertical(|ui| hex_description(ui, scene, index, at, is_current));
                 } else {
                     ui.weak(format!("{} · not discovered", layer.kind.name));
@@ -58,6 +62,9 @@ pub(super) fn show(
     if shows_chance && !is_siege {
         ui.separator();
         super::hit_chance::show(ui, map, &TechOverrides::new(), at);
+    }
+    if let Some(layer) = revealed_current_layer {
+        improvement_list(ui, map, layer, at);
     }
 }
 
@@ -94,10 +101,10 @@ fn hex_description(ui: &mut Ui, scene: &Scene<'_>, layer: LayerIndex, at: Coord,
         details.push(format!("support\u{a0}{}", support as f32));
     }
     if !hex.owner.is_none() {
-        details.push(format!("owned by {}", map.owner_title(&hex.owner)));
+        details.push(format!("held by {}", map.owner_title(&hex.owner)));
     }
     for finder in hex.content[Plane::Discovered].members() {
-        details.push(format!("discovered by {}", map.owner_title(&finder.into())));
+        details.push(format!("found by {}", map.owner_title(&finder.into())));
     }
     if !details.is_empty() {
         ui.small(details.join(", "));
@@ -111,9 +118,6 @@ fn hex_description(ui: &mut Ui, scene: &Scene<'_>, layer: LayerIndex, at: Coord,
     }
     if hex.terrain.is_some() {
         ui.label(RichText::new(describe_value(HexValue::at(map, layer, at), hex.water)).small().weak());
-    }
-    if is_current && let Some(turns) = describe_improvements(map, layer, at) {
-        ui.label(RichText::new(turns).small().weak());
     }
     object_lines(ui, scene, layer, at);
 }
@@ -147,18 +151,22 @@ fn object_lines(ui: &mut Ui, scene: &Scene<'_>, layer: LayerIndex, at: Coord) {
     }
 }
 
-/// Words the improvements that a hex lacks, as in "Turns of work: Road 2 · Mine to Forest 15". A hole can have none.
-fn describe_improvements(map: &Map, layer: LayerIndex, at: Coord) -> Option<String> {
+/// Lists the improvements that a hex lacks, with the turns that each takes. A hole can have none.
+fn improvement_list(ui: &mut Ui, map: &Map, layer: LayerIndex, at: Coord) {
     let hex = map.hex(layer, at);
-    let mut improvements = Improvement::all_on(&map.rules().terrains[hex.terrain?], map.rules());
+    let Some(terrain) = hex.terrain else { return };
+    let mut improvements = Improvement::all_on(&map.rules().terrains[terrain], map.rules());
     improvements.retain(|improvement| improvement.extra.is_none_or(|extra| !hex.has_extra(&extra.id)));
     if improvements.is_empty() || layer == map.surface() && survey::breach(map, at).is_some() {
-        return None;
+        return;
     }
-    let part = |improvement: &Improvement<'_>| {
-        format!("{} {}", improvement.title(), improvement.turns).replace(' ', "\u{a0}")
-    };
-    Some(format!("Turns of work: {}", improvements.iter().map(part).collect::<Vec<_>>().join(" · ")))
+    ui.separator();
+    let list = CollapsingHeader::new("Turns of work").show_unindented(ui, |ui| {
+        for improvement in &improvements {
+            term(ui, RichText::new(improvement.title()), RichText::new(improvement.turns.to_string()));
+        }
+    });
+    list.header_response.on_hover_text("How many turns a worker needs for each improvement of this hex");
 }
 
 /// Words a hex's yields, move cost and defence, as in "2 food · move 1 · +50% defence".

@@ -223,7 +223,7 @@ impl<'a> ValueControls<'a> {
         }
     }
 
-    /// Draws a field whose value is taken when the user leaves it. Escape gives up what was typed.
+    /// Draws a field whose value is taken when the user leaves it. Escape discards what was typed.
     fn typed(
         &mut self,
         ui: &mut Ui,
