@@ -193,13 +193,13 @@ impl Editor {
         self.notice = Some(Notice { text: text.into(), is_warning: true });
     }
 
-    /// Shows an error in a dialog, and gives up whatever the failed work was a part of.
+    /// Shows an error in a dialog, and abandons the larger action that the failed work belonged to.
     fn fail(&mut self, title: &'static str, error: Error) {
         self.back_out();
         self.dialogs.push(Dialog::Failure { title, error });
     }
 
-    /// Gives up quitting, and saving a plan after its map.
+    /// Cancels a pending quit, and a pending save of a plan after its map.
     fn back_out(&mut self) {
         self.is_quitting = false;
         self.files.plan_awaiting_map = None;

@@ -11,7 +11,7 @@ use crate::survey::is_sunk;
 const ROCK: &str = "clear_rock";
 const CAVE: &str = "cave";
 const TARGET: &str = "target";
-/// The tutorial's map starts with so many units.
+/// The number of units that the tutorial's map starts with.
 const FIRST_UNITS: usize = 1;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +64,7 @@ impl TourStage {
         Self::Generate,
         Self::SecondEnd,
     ];
-    /// Each of the tour's two parts has so many stages.
+    /// The number of stages in each of the tour's two parts.
     pub const IN_PART: usize = 6;
 
     /// The stage's place in [`TourStage::ALL`].

@@ -11,7 +11,7 @@ use crate::id::Id;
 use crate::map::{Class, Map, Object, ObjectSet, PropertyChange, Value};
 use crate::rules::{Definition, Field, FieldKind, Rules};
 
-/// A list of the objects on one hex names at most so many. The table lists them all.
+/// A list of the objects on one hex names at most this many. The table lists them all.
 const MAX_LISTED: usize = 50;
 const MAX_LIST_HEIGHT: f32 = 300.0;
 

@@ -32,14 +32,14 @@ fn put_on_clipboard(editor: &mut Editor, clipping: Clipping) {
     editor.clipboard.set(clipping);
 }
 
-/// Takes up what was last copied in this window.
+/// Gives the stamp tool what was last copied in this window.
 pub(crate) fn paste(editor: &mut Editor) {
     if let Some(stamp) = editor.clipboard.stamp() {
         editor.tools.take_up_pasted(Arc::clone(stamp));
     }
 }
 
-/// Takes up what was last copied in this window, and clicks with it on `hex`.
+/// Pastes what was last copied in this window on `hex`.
 pub(crate) fn paste_at(editor: &mut Editor, hex: Hex) {
     if editor.clipboard.stamp().is_some() {
         paste(editor);
@@ -49,7 +49,7 @@ pub(crate) fn paste_at(editor: &mut Editor, hex: Hex) {
     }
 }
 
-/// Takes up as a stamp the hexes in `text`, which is from the system's clipboard.
+/// Gives the stamp tool the hexes in `text`, which is from the system's clipboard.
 pub(crate) fn paste_text(editor: &mut Editor, text: &str) {
     match editor.clipboard.stamp_in(text, editor.tab().document.map().rules()) {
         Ok(stamp) => {

@@ -13,7 +13,7 @@ use crate::grid::Coord;
 use crate::map::{Object, PropertyChange, Value};
 use crate::rules::FieldKind;
 
-/// A pick takes at most so many hexes.
+/// A pick takes at most this many hexes.
 const MAX_PICKED: usize = 10_000;
 
 pub(crate) fn start(editor: &mut Editor, target: PickTarget, order: PickOrder) {

@@ -1,4 +1,4 @@
-//! Making a region to paint, and taking one in hand.
+//! Making a region to paint, and making a region the current ink.
 
 use super::undo_steps;
 use crate::editor::Editor;
@@ -9,7 +9,7 @@ use crate::grid::HexSet;
 use crate::id::Id;
 use crate::map::Region;
 
-/// Adds a region with no hexes, on the current layer, and takes it in hand.
+/// Adds a region with no hexes, on the current layer, and makes it the current ink.
 pub(crate) fn add_empty_region(editor: &mut Editor, name: &str) {
     let tab = editor.tab();
     let id = Id::from_name(name, "region", |id| tab.document.map().region(id).is_some());

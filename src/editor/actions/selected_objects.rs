@@ -8,7 +8,7 @@ use crate::editor::tools::common::operation::{MANY_OBJECTS, ObjectAction, Object
 use crate::grid::Coord;
 use crate::map::{Object, ObjectSet};
 
-/// Selects those of `objects` that are still on the map, and takes up the tool that moves them.
+/// Selects those of `objects` that are still on the map, and switches to the tool that moves them.
 pub(crate) fn select(editor: &mut Editor, objects: &ObjectSet) {
     editor.tools.activate(Tool::Objects);
     editor.tab_mut().select_objects(objects);

@@ -334,7 +334,7 @@ impl Document {
         self.mod_edits.unsaved(&self.map.metadata().mods)
     }
 
-    /// Takes up the edits that a recovery copy holds, with no step of the history.
+    /// Restores the edits that a recovery copy holds, without adding an undo step.
     pub fn start_with_mod_edits(&mut self, edits: ModEdits) {
         self.mod_edits = edits;
     }

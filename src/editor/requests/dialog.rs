@@ -11,7 +11,7 @@ pub(crate) enum DialogRequest {
     /// Keeps what the user has entered in the dialog on top.
     ReplaceTop(Box<Dialog>),
     CloseTop,
-    /// Closes the dialog on top, and gives up whatever it was the first question of, such as quitting.
+    /// Closes the dialog on top, and abandons the action that opened it, such as quitting.
     CancelTop,
     AnswerPrompt(TextPrompt, String),
 }

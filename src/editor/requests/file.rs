@@ -45,7 +45,7 @@ pub(crate) enum FileRequest {
     SaveMapAndClose(TabId),
     CloseWithoutSaving(TabId),
     SaveRecipeAndClose(TabId),
-    /// Gives up the tab's recipe, and goes on closing the tab.
+    /// Discards the tab's unsaved recipe, and goes on closing the tab.
     DropRecipeAndClose(TabId),
     /// Carries out an import or an export that has been set up. `result` is the map of its preview.
     ApplySetup {

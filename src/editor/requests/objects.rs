@@ -8,7 +8,7 @@ use crate::grid::{Coord, Hex};
 use crate::map::ObjectSet;
 
 pub(crate) enum ObjectRequest {
-    /// Selects these objects and no others, and takes up the tool that moves them.
+    /// Selects these objects and no others, and switches to the tool that moves them.
     Select(ObjectSet),
     /// Makes a context menu be about a hex of the current layer. Unless an object there is selected, its top one is.
     SelectForMenu(Coord),

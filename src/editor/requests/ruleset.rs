@@ -23,7 +23,7 @@ pub(crate) enum RulesetRequest {
         reason: String,
     },
     AskForPicture,
-    /// Gives up the unsaved changes to a mod, and reads its file again.
+    /// Discards the unsaved changes to a mod, and reads its file again.
     RevertMod(PathBuf),
 }
 

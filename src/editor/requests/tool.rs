@@ -18,7 +18,7 @@ pub(crate) enum ToolRequest {
     Pointer(PointerEvent),
     ChooseInk(Ink),
     TakeUpStamp(Arc<Stamp>),
-    /// Takes up as a stamp the hexes in this text from the system's clipboard.
+    /// Gives the stamp tool the hexes in this text from the system's clipboard.
     PasteText(String),
     SetSettings(Box<Settings>),
     SetOptions(Box<ToolOptions>),

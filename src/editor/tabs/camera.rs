@@ -93,7 +93,7 @@ impl Camera {
         self.rise = if rise.abs() <= MAX_RISE { rise } else { 0.0 };
     }
 
-    /// Goes round the place in the middle of the pane, by so many degrees.
+    /// Orbits the point in the middle of the pane. The angles are in degrees.
     pub fn orbit(&mut self, yaw: f32, pitch: f32) {
         self.angles = Angles { yaw: self.angles.yaw + yaw, pitch: self.angles.pitch + pitch }.clamped();
     }

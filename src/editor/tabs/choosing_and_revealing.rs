@@ -34,7 +34,7 @@ impl Tab {
         }
     }
 
-    /// Selects those of `objects` that are on the map, and lets go of any region.
+    /// Selects those of `objects` that are on the map, and deselects any region.
     pub fn select_objects(&mut self, objects: &ObjectSet) {
         self.document.select_objects(objects);
         self.paint.chosen_region = None;

@@ -1,6 +1,6 @@
 //! The eraser clears everything on the hexes under the brush, or one kind of thing.
 //!
-//! While a region is in hand, it takes hexes out of that region in place of clearing everything.
+//! While the current ink is a region, the eraser removes hexes from that region instead of clearing everything.
 
 use lucide_icons::Icon;
 

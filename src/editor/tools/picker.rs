@@ -1,4 +1,4 @@
-//! The picker takes up an ink that is on the clicked hex. A right click does the same with any tool.
+//! The picker chooses an ink that is on the clicked hex. A right click does the same with any tool.
 
 use lucide_icons::Icon;
 

@@ -99,7 +99,7 @@ impl ObjectsTool {
             };
             return set_of(stack.get(index).copied());
         }
-        // Shift goes on down a stack until all of it is selected, and Ctrl lets go of it at once.
+        // Each Shift+click selects one more object of a stack, and Ctrl+click deselects the whole stack.
         let next = stack.iter().copied().find(|object| !selected.contains(object));
         if next.is_none() || held.control && first_selected.is_some() {
             selected.difference(&stack.iter().copied().cloned().collect())

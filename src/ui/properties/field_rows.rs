@@ -14,7 +14,7 @@ use crate::text::counted;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{flat_icon, icon_button, offer};
 
-/// A list has a row for at most so many of its items.
+/// A list has a row for at most this many of its items.
 const MAX_ITEM_ROWS: usize = 50;
 /// The room at the end of a row for the button that clears it.
 const BUTTON_WIDTH: f32 = 36.0;

@@ -10,7 +10,7 @@ use super::text_entry::{TextEntry, label_width};
 use crate::map::{Properties, PropertyChange, Value};
 use crate::ui::widgets::{flat_icon, icon_button};
 
-/// The form has a row for at most so many free properties.
+/// The form has a row for at most this many free properties.
 const MAX_ROWS: usize = 200;
 
 const HELP: &str = "The type follows from what you type: 30 is a whole number, 0.5 a number, true a boolean, [1, 2] a list and {\"a\": 1} a map. Anything else, or anything in quotes, is text";

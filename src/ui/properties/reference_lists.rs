@@ -9,10 +9,10 @@ use crate::id::Id;
 use crate::map::{Map, Object, Player};
 use crate::rules::{Field, FieldKind};
 
-/// A list shows at most so many choices, and has a search if there are more than a few.
+/// A list shows at most this many choices, and has a search if there are more than a few.
 const MAX_CHOICES: usize = 100;
 const FEW_CHOICES: usize = 12;
-/// The search reads at most so many objects in a frame. The rest can be picked on the map.
+/// The search reads at most this many objects in a frame. The rest can be picked on the map.
 const MAX_SEARCHED: usize = 20_000;
 
 fn object_title(map: &Map, object: &Object) -> String {

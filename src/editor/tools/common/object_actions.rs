@@ -102,7 +102,7 @@ impl ObjectGroup<'_> {
         member.object.moved(self.map.rules(), self.grid(), motion)
     }
 
-    /// The shift that takes the first of the user's objects so many columns and rows on.
+    /// The shift that moves the first of the user's objects by the given columns and rows.
     fn step(&self, right: i8, down: i8) -> Hex {
         let first = self.own().next().map_or_else(Coord::default, |object| object.at);
         let next = [first.column as i32 + i32::from(right), first.row as i32 + i32::from(down)];

@@ -11,7 +11,7 @@ use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
 use crate::map::{Class, Object, PropertyChange};
 
-/// The inspector's count makes a stack of at most so many like units.
+/// The inspector's count makes a stack of at most this many like units.
 pub(crate) const MAX_COUNT: u32 = 999;
 
 impl ObjectGroup<'_> {

@@ -12,7 +12,7 @@ use crate::grid::{Coord, Hex, HexTransform, SymmetryArea};
 use crate::id::{Id, PlayerId};
 use crate::map::{Class, LayerIndex, LookChange, ObjectSet, PropertyChange};
 
-/// An edit of so many objects takes too long for one frame, and so is made in a job.
+/// An edit of this many objects takes too long for one frame, and so is made in a job.
 pub(crate) const MANY_OBJECTS: usize = 1000;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -37,7 +37,7 @@ pub(crate) enum OperationKind {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum ObjectAction {
     Change(ObjectChange),
-    /// Moves the first object by so many columns and rows, and the others with it.
+    /// Moves the first object by this number of columns and rows, and the others with it.
     Nudge {
         right: i8,
         down: i8,
@@ -64,7 +64,7 @@ pub(crate) enum ObjectChange {
     Hp(u8),
     /// Changes one part of the look of the labels.
     Look(LookChange),
-    /// Adds or removes units, until the hex of the first selected unit has so many of its kind and owner.
+    /// Adds or removes units, until the hex of the first selected unit has this many of its kind and owner.
     Count(u32),
     Property(PropertyChange),
 }

@@ -127,7 +127,7 @@ impl Toolbox {
         self.options.of_mut(tool).activate(&mut self.settings)
     }
 
-    /// The ink in hand on `layer`.
+    /// The current ink on `layer`.
     pub fn ink(&self, map: &Map, layer: LayerIndex) -> Ink {
         let realm = map.layer(layer).kind.realm;
         match self.inks.iter().find(|(other, _)| *other == realm) {
@@ -142,7 +142,7 @@ impl Toolbox {
         }
     }
 
-    /// Keeps a region in hand, and in the filter, when its id changes.
+    /// Follows a change of a region's id, in the current ink and in the filter.
     pub fn follow_region_rename(&mut self, old: &Id, new: &Id) {
         let filtered = self.settings.filter.iter_mut().map(|filter| &mut filter.ink);
         for ink in self.inks.iter_mut().map(|(_, ink)| ink).chain(filtered) {
@@ -152,7 +152,7 @@ impl Toolbox {
         }
     }
 
-    /// Takes up an ink, and switches to the brush if the current tool cannot use it.
+    /// Makes an ink the current one, and switches to the brush if the current tool cannot use it.
     pub fn choose_ink(&mut self, map: &Map, layer: LayerIndex, ink: Ink) {
         let is_accepted = self.options.of_mut(self.tool).accept_ink(&ink);
         if !is_accepted.unwrap_or(self.tool.info().uses_ink()) {
@@ -183,7 +183,7 @@ impl Toolbox {
         }
     }
 
-    /// Takes up an ink that is on a hex. Picking the same hex again takes the next one.
+    /// Chooses an ink that is on a hex. Picking the same hex again chooses its next ink.
     fn pick_ink(&mut self, tab: &mut Tab, hex: Hex) {
         let (map, layer) = (tab.document.map(), tab.layer());
         let Some(at) = map.grid().coord(hex) else { return };
@@ -199,7 +199,7 @@ impl Toolbox {
         }
     }
 
-    /// Changes to the radius that was last used with the kind of ink that is in hand on `layer`.
+    /// Changes to the radius that was last used with the kind of the current ink on `layer`.
     pub fn use_radius_of_ink(&mut self, map: &Map, layer: LayerIndex) {
         let kind = InkKind::of(&self.ink(map, layer), map);
         if kind != self.ink_kind {
@@ -209,7 +209,7 @@ impl Toolbox {
         }
     }
 
-    /// Switches to the stamp tool, with `stamp` in hand.
+    /// Switches to the stamp tool, and gives it `stamp`.
     pub fn take_up(&mut self, stamp: Arc<Stamp>) {
         self.options.stamp.held = Some(Shared(stamp));
         self.options.stamp.transform = HexTransform::default();
@@ -218,7 +218,7 @@ impl Toolbox {
         self.anchor = None;
     }
 
-    /// Takes up what is on the clipboard. Objects without their ground are put down once, and are then selected.
+    /// Gives the stamp tool what is on the clipboard. Objects without their ground are put down once, and are then selected.
     pub fn take_up_pasted(&mut self, stamp: Arc<Stamp>) {
         let is_objects = !stamp.has_ground;
         self.take_up(stamp);

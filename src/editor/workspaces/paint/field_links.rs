@@ -7,7 +7,7 @@ use crate::id::Id;
 use crate::map::{Class, Map, Record, Targets, Value, hexes_of};
 use crate::rules::{Field, FieldKind};
 
-/// At most so many links are drawn.
+/// At most this many links are drawn.
 const MAX_LINKS: usize = 20_000;
 
 /// One item of a field that points at something on the map.

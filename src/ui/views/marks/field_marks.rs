@@ -11,7 +11,7 @@ use crate::rules::FieldKind;
 use crate::ui::render::Viewport;
 use crate::ui::theme::ON_MAP;
 
-/// A pane draws at most so many hexes of links, and names at most so many links.
+/// A pane draws at most this many hexes of links, and names at most this many links.
 const MAX_POINTS: usize = 4000;
 const MAX_NAMES: usize = 12;
 /// The least radius of a hex, in points, at which the faint links are drawn.

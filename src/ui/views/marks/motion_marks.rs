@@ -22,9 +22,9 @@ use crate::ui::theme::colour;
 
 /// Something that rises by one hex radius moves this many up the screen.
 const RISE: f32 = 0.6;
-/// In a smaller hex, in points, a slab has one flat colour.
+/// A slab has one flat colour if its hex is smaller than this, in points.
 const MIN_PICTURE_RADIUS: f32 = 5.0;
-/// Only so many slabs in a pane have their hex's picture.
+/// Only this many slabs in a pane have their hex's picture.
 const MAX_PICTURES: usize = 300;
 
 const BROKEN_ROCK: Color32 = Color32::from_rgb(0x4a, 0x3d, 0x33);

@@ -1,6 +1,6 @@
 //! Marks the selected objects, their partners under a symmetry, and the marquee.
 //!
-//! A few objects get outlines. Many get plain squares, and past a limit only every so many do, so that a frame stays cheap.
+//! A few objects get outlines. Many get plain squares, and past a limit only a sample of them is marked, so that a frame stays cheap.
 
 use std::sync::Arc;
 

@@ -13,9 +13,9 @@ use crate::text::counted;
 use crate::ui::render::Viewport;
 use crate::ui::theme::ON_MAP;
 
-/// The reach of the chosen unit is shaded for so many turns.
+/// The number of turns for which the chosen unit's reach is shaded.
 const SHADED_TURNS: u32 = 3;
-/// The routes of so many units are drawn, beside that of the chosen one.
+/// The most units whose routes are drawn, besides the chosen unit.
 const MAX_ROUTES: usize = 100;
 
 fn colour_of(map: &Map, lane: &Lane) -> Color32 {
