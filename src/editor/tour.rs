@@ -119,7 +119,7 @@ impl TourStage {
             ],
             Self::SecondEnd => [
                 "Now it is yours",
-                "Click the die for another world. For two armies at war, open Karak Vorn from Help → Welcome and examples.",
+                "Click the die for another world. For two armies at war, open Karak Vorn from the examples in the Help menu.",
             ],
         }
     }

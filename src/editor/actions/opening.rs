@@ -102,7 +102,9 @@ fn show_document(editor: &mut Editor, loaded: LoadedMap) {
 /// Shows the blank map that a packed mod or recipe opens as.
 fn show_new_map(editor: &mut Editor, document: Document, recipe: Option<Recipe>) {
     switching_tabs::add_tab(editor, document);
-    editor.tell("The pack holds no map, so this new map uses its mods. Map → Mods… lists what they add");
+    editor.tell(
+        "The pack holds no map, so this new map uses its mods. “Mods…” in the Map menu lists what they add",
+    );
     let Some(recipe) = recipe else { return };
     let tab = editor.tab_mut();
     let generator = tab.generator_mut();

@@ -38,7 +38,7 @@ pub(crate) fn no_mod_in_use(editor: &Editor) -> Option<&'static str> {
         .rules()
         .mods
         .is_empty()
-        .then_some("Only a mod that the map uses can be packed. Add one with Map → Add a mod…")
+        .then_some("Only a mod that the map uses can be packed. Add one from the Map menu")
 }
 
 /// Packs `only_mod` if it is given, and otherwise the map and the plan as they are now, saved or not.

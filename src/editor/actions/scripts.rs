@@ -79,7 +79,9 @@ pub(crate) fn run_again(editor: &mut Editor) {
 pub(crate) fn objection(editor: &Editor, form: &ScriptForm) -> Option<&'static str> {
     if form.of_mod.as_ref().is_some_and(|path| !editor.preferences().mods_with_allowed_scripts.has_mod(path))
     {
-        return Some("The scripts of this mod are not allowed to run. You can allow them under Map → Mods…");
+        return Some(
+            "The scripts of this mod are not allowed to run. You can allow them under “Mods…” in the Map menu",
+        );
     }
     editor.tab().scripts.is_busy().then_some(BUSY)
 }

@@ -106,7 +106,7 @@ pub(super) fn overlay(overlay: Option<Overlay>) -> CommandInfo {
         ),
         Some(Overlay::Changes) => (
             "Changed hexes",
-            "Highlight the hexes that differ from the file chosen with File → Compare with a file…",
+            "Highlight the hexes that differ from the file that you chose with “Compare with a file…”.",
         ),
     };
     command(group::OVERLAY, label, move |editor| editor.tab_mut().view.show_overlay(overlay))

@@ -192,7 +192,7 @@ fn a_locked_layer_keeps_its_objects_while_the_others_are_edited() {
     editor.request(ViewRequest::ToggleLayerLock("l1".into()));
     editor.drag(&[(2, 2), (8, 2)]);
     assert_eq!(editor.object_hexes(), [(3, 2), (8, 2)]);
-    assert!(editor.notice_text().starts_with("1 object is on a layer that is locked"));
+    assert!(editor.notice_text().starts_with("1 object was not changed, because it is on a locked"));
     editor.change_objects(ObjectChange::Layer("l1".into()));
     assert_eq!(editor.unit("u0").layer, "surface");
     editor.run_and_settle(&[Command::SelectAll]);

@@ -147,7 +147,7 @@ fn a_read_only_plan_is_named_and_the_map_is_saved_without_a_false_conflict() {
     editor.run_and_settle(&[Command::Save]);
     let message = editor.take_failure();
     assert!(
-        message.contains("first-cave.map.ron, but not")
+        message.contains("first-cave.map.ron, but these files were not saved")
             && message.contains("siege.ron: cannot save: the file is read-only")
     );
     editor.look_at_files();

@@ -5,7 +5,7 @@ use egui::{DragValue, Grid, Label, ScrollArea, TextStyle, Ui};
 use super::new_map::{layout_label, wrap_row};
 use super::{DialogStatus, buttons};
 use crate::editor::{EditorContext, MapEdit};
-use crate::grid::MAX_MAP_SIDE;
+use crate::grid::{self, MAX_MAP_SIDE};
 use crate::map::Reshape;
 use crate::text::counted;
 use crate::ui::theme::Colours;
@@ -42,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, reshape: &mut Reshape
     let new = reshape.grid(old);
     match &new {
         Ok(new) => {
-            let size = |grid: crate::grid::Grid| format!("{} × {}", grid.width(), grid.height());
+            let size = |grid: grid::Grid| format!("{} × {}", grid.width(), grid.height());
             let mut change = format!("{} becomes {}", size(old), size(*new));
             if new.layout() != old.layout() {
                 change += &format!(": {}", layout_label(new.layout()).to_lowercase());

@@ -62,7 +62,7 @@ fn recovery_offer(ui: &mut Ui, editor: EditorContext<'_>) {
         if button(
             ui,
             "Later",
-            "Hide this message and keep the work. File → Restore unsaved work brings it back",
+            "Hide this message and keep the work. You can restore it later from the File menu",
         ) {
             editor.send(ViewRequest::PostponeRecovery);
         }

@@ -23,7 +23,8 @@ fn a_region_is_painted_from_the_palette_and_the_search_goes_to_it() {
 fn one_tick_grows_a_painted_sea_and_the_inspector_gives_the_turns_of_work() {
     let mut user = User::new();
     user.press(Key::Escape).choose_ink("ocean").drag(MAP, (4, 2), (4, 20)).hover(MAP, (12, 12));
-    assert!(user.reads("Road\u{a0}2") && user.reads("Mine\u{a0}to\u{a0}Forest\u{a0}15"));
+    user.click_in_list("Turns of work");
+    assert!(user.reads("Road: 2 turns") && user.reads("Mine to Forest: 15 turns"));
     let sketch = user.map().clone();
     user.click("Generate").click("Grow my sketch").click("Apply to map");
     let is_water = |map: &Map, at: Coord| map.hex(map.surface(), at).water;

@@ -46,7 +46,7 @@ fn slot_row(ui: &mut Ui, editor: EditorContext<'_>, city: &Object, layer: LayerI
         && let Some(tech) = map.missing_tech(&city.owner, layer)
     {
         ui.weak(format!("Needs {}", tech.title()))
-            .on_hover_text("Give the player this tech under Map → Players…");
+            .on_hover_text("Give the player this tech under “Players…” in the Map menu");
     } else if map.layer(layer).is_underground() && !map.hex(layer, city.at).hollow {
         if button(
             ui,

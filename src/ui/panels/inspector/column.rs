@@ -10,10 +10,11 @@ use crate::grid::Coord;
 use crate::map::{Class, LayerIndex, Map, Object, Plane};
 use crate::siege::TechOverrides;
 use crate::survey::{self, HexValue, Improvement};
+use crate::text::counted;
 use crate::ui::render::{ArtCache, LayerDrawing};
 use crate::ui::theme::Colours;
 use crate::ui::views::HoveredHex;
-use crate::ui::widgets::{heading, term};
+use crate::ui::widgets::heading;
 
 const SWATCH_SIDE: f32 = 36.0;
 
@@ -162,8 +163,10 @@ fn improvement_list(ui: &mut Ui, map: &Map, layer: LayerIndex, at: Coord) {
     }
     ui.separator();
     let list = CollapsingHeader::new("Turns of work").show_unindented(ui, |ui| {
+        ui.spacing_mut().item_spacing.y = 2.0;
         for improvement in &improvements {
-            term(ui, RichText::new(improvement.title()), RichText::new(improvement.turns.to_string()));
+            let turns = counted(improvement.turns as usize, "turn", "turns");
+            ui.small(format!("{}: {turns}", improvement.title()));
         }
     });
     list.header_response.on_hover_text("How many turns a worker needs for each improvement of this hex");

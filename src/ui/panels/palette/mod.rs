@@ -88,7 +88,7 @@ impl Palette {
                     ui.weak("You have no favourites for this layer. Choose something in the palette, and click the star above to add it.");
                 } else if chosen == CategoryChoice::All && !is_searching && map.metadata().players.is_empty()
                 {
-                    ui.weak("To paint territory, first add players under Map → Players…");
+                    ui.weak("To paint territory, first add players under “Players…” in the Map menu");
                 }
             },
         );
