@@ -1,6 +1,6 @@
 //! The chances of a hit and of a cascade, term by term.
 //!
-//! Stored plans replay by these formulas, so not even the order of their multiplications may change.
+//! Stored plans are replayed with these formulas, so not even the order of their multiplications may change.
 
 use crate::grid::Coord;
 use crate::id::Id;
@@ -32,7 +32,7 @@ impl Defences {
             defences.stops_cascade |= tech.stops_cascade;
             defences.foundation = defences.foundation.min(tech.foundation.unwrap_or(1.0));
         }
-        // A product of many techs must stay above 0 and finite, or a chance of 0 would have no value.
+        // The product of many techs' factors must stay above 0 and finite, or a chance of 0 could become NaN.
         defences.shoring = defences.shoring.clamp(f64::MIN_POSITIVE, f64::MAX);
         defences.dampening = defences.dampening.min(f64::MAX);
         defences
@@ -63,7 +63,7 @@ impl ChanceTerm {
         Self::new(name, format!("÷ {}", support as f32), support != 1.0)
     }
 
-    /// Gives a last term if the terms so far come to more than 1.
+    /// Gives the term that caps the chance at 1, if the other terms come to more than 1.
     fn cap(uncapped: f64) -> Option<Self> {
         (uncapped > 1.0).then(|| Self::new("At most", percent(1.0), true))
     }
@@ -97,16 +97,16 @@ impl Impact {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct HitChance {
-    /// This is the base chance of the surface terrain.
+    /// The base chance of the surface terrain.
     pub base: f64,
-    /// A tech for foundations may give a lower chance, which then takes the place of the base.
+    /// The lower chance that a tech for foundations gives, if any. It then takes the place of `base`.
     pub foundation: Option<f64>,
     pub undermined_floors: u8,
     pub hollow_factor: f64,
     pub dampening: f64,
     pub shoring: f64,
     pub support: f64,
-    /// The support is that of this floor, counted from 0 at the top. There is none if no floor is hollow, or if the
+    /// The floor whose support counts, numbered from 0 at the top. It is `None` if no floor is hollow, or if the
     /// ruleset has no support.
     pub weakest_floor: Option<u8>,
     /// The owner of this layer is the keeper of the column.
@@ -161,11 +161,11 @@ impl HitChance {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct CascadeChance {
     pub base: f64,
-    /// This is the shoring of the neighbour's keeper.
+    /// The shoring of the neighbour's keeper.
     pub shoring: f64,
-    /// This is the support of the neighbour.
+    /// The support of the neighbour.
     pub support: f64,
-    /// A tech of either keeper can stop the cascade.
+    /// Whether a tech of either column's keeper stops the cascade.
     pub is_stopped: bool,
 }
 

@@ -1,7 +1,8 @@
-//! The one engine that resolves the steps of a plan. It keeps a run's damage in a [`SiegeState`] and reports each event to a sink.
+//! The one engine that resolves the steps of a plan. It keeps a run's damage in a [`SiegeState`] and reports each event
+//! to a sink.
 //!
 //! A roll is keyed on the run's dice, its [`RollKind`], and either a column and the shots that it has taken or an
-//! unordered pair of columns. These keys never change, since stored plans replay by them.
+//! unordered pair of columns. These keys never change, since stored plans are replayed with them.
 
 use std::sync::Arc;
 
@@ -53,7 +54,7 @@ pub(crate) enum RollKind {
 }
 
 impl RollKind {
-    /// This number is part of a roll's key, and so never changes.
+    /// Gives the kind's number. The number is part of a roll's key, and so must never change.
     pub fn key(self) -> u64 {
         match self {
             Self::Hit => 1,
@@ -71,7 +72,7 @@ pub(super) fn cascade_dice(run: Dice) -> Dice {
 /// Lists the chance of each hit in turn that it takes to bring a column down, if none is critical. The list ends in 0
 /// if the column never falls.
 pub(super) fn hit_chances(state: &mut SiegeState<'_>, at: Coord, impact: Impact) -> Vec<f64> {
-    /// The hits are limited, since a mod can have a state that cracks to itself.
+    /// The number of hits is limited, since a mod can define a state that stays the same when it cracks.
     const MAX_HITS: usize = 8;
     let progress = &Progress::default();
     let mut engine = Engine {
@@ -105,10 +106,10 @@ enum VolleyEnd {
 /// One shot, as it reaches one column.
 #[derive(Clone, Copy)]
 struct Shot {
-    /// This is an index into the ruleset's weapons.
+    /// An index into the ruleset's weapons.
     weapon: usize,
     aimed_at: Coord,
-    /// The column has taken so many shots before this one.
+    /// The number of shots that the column has taken before this one.
     earlier_shots: u64,
 }
 
@@ -120,12 +121,14 @@ pub(super) struct Engine<'a, 'map, Sink> {
     pub progress: &'a Progress,
     pub step_index: usize,
     pub beat: usize,
-    /// Splash has reached a column so many times. Each counts as a beat does towards the limit of a run.
+    /// The number of times that splash has reached a column. Each time counts as one beat towards the limit on a run's
+    /// length.
     pub splashes: usize,
 }
 
 impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
-    /// Every long loop of the engine ends early once this is true, and [`super::playing::play`] then fails.
+    /// Says whether the run has been cancelled. Every long loop of the engine then ends early, and
+    /// [`super::playing::play`] fails.
     fn is_cancelled(&self) -> bool {
         self.progress.check_cancelled().is_err()
     }
@@ -142,7 +145,7 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
         self.rolls.roll(self.dice.with(kind.key()).with(key[0]).with(key[1]), chance)
     }
 
-    /// Starts a new beat and calls `strike`, whose refusal it reports.
+    /// Starts a new beat and calls `strike`. If the strike is refused, reports the refusal.
     pub fn attempt(&mut self, at: Coord, strike: impl FnOnce(&mut Self) -> Result<(), Refusal>) {
         if self.is_cancelled() {
             return;
@@ -243,7 +246,8 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
         Ok(())
     }
 
-    /// Fires one shot, which may harm only the columns that it splashes.
+    /// Fires one shot. If its own column has nothing left to harm, the shot may still harm the columns that it
+    /// splashes.
     pub fn fire_once(&mut self, at: Coord, weapon: &Id) -> Result<(), Refusal> {
         self.fire(at, weapon, 1, VolleyEnd::WithItsSplash)
     }
@@ -273,7 +277,8 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
         for earlier_shots in first_shot..first_shot + u64::from(shots) {
             let terms = self.state.hit_chance(at);
             if terms.is_none() && (end == VolleyEnd::WithItsColumn || !self.is_any_undermined(&splashed)) {
-                // Once nothing is left to harm, the rest of a volley is not worth a line each.
+                // Once nothing is left to harm, the volley ends. Only a volley that fired no shot at all is logged as
+                // refused.
                 return if earlier_shots == first_shot { Err(Refusal::NotUndermined) } else { Ok(()) };
             }
             if self.is_too_long() {
@@ -298,7 +303,8 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
         columns.iter().any(|at| !self.state.column(*at).undermined.is_empty())
     }
 
-    /// Rolls at each of the `splashed` columns in turn, as the rolls before have left it. The shot began in `beat`.
+    /// Rolls for a hit on each of the `splashed` columns in turn, each in the state that the earlier rolls have left.
+    /// The shot began in `beat`.
     fn splash(&mut self, splashed: &[Coord], weapon: usize, aimed_at: Coord, mut beat: usize) {
         for &at in splashed {
             self.splashes += 1;
@@ -331,7 +337,7 @@ impl<Sink: FnMut(Event)> Engine<'_, '_, Sink> {
         self.land_hit(at, terms, critical.success);
     }
 
-    /// Plays all that follows from a hit on a column whose chance of one had these `terms`.
+    /// Plays all that follows from a hit on a column. `terms` are the terms of the chance that the hit had.
     pub fn land_hit(&mut self, at: Coord, terms: HitChance, is_critical: bool) {
         if is_critical {
             self.bring_down(at, FallCause::Critical);

@@ -18,7 +18,7 @@ use crate::text::percent;
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Roll {
     pub chance: f64,
-    /// The value is `None` where the outcome was forced.
+    /// The number that was rolled, or `None` where the outcome was forced.
     pub value: Option<f64>,
     pub success: bool,
 }
@@ -48,7 +48,7 @@ pub(crate) enum FallCause {
     Hit,
     Critical,
     CaveIn,
-    /// The plan supposes that the column falls.
+    /// The plan assumes that the column falls, with no roll.
     Supposed,
     Cascade {
         from: Coord,
@@ -59,7 +59,7 @@ pub(crate) enum FallCause {
 /// What happened. A weapon or a state is an index into the ruleset.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum EventKind {
-    /// A shot rolls at a column. That column is only splashed if the shot was aimed at another.
+    /// A shot rolls for a hit on a column. If the shot was aimed at another column, this one is merely splashed.
     Shot {
         weapon: usize,
         aimed_at: Coord,
@@ -126,13 +126,14 @@ pub(crate) enum EventKind {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Timing {
     pub turn: u32,
-    /// This is the unit or the city as it was when it acted. Nobody's order causes a trigger or the upkeep.
+    /// The unit or the city that acted, as it was at that moment. The events of a trigger or of the upkeep have no
+    /// actor.
     pub actor: Option<Arc<Object>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Event {
-    /// This is the index of the plan's step, or of the order in its actor's queue, counted from 0.
+    /// The index of the plan's step, or of the order in its actor's queue, counted from 0.
     pub step: usize,
     /// Events of one beat happen together: one shot, or one wave of a cascade. Beats are counted from 1.
     pub beat: usize,

@@ -9,10 +9,10 @@ use std::sync::Arc;
 use super::event::{Event, EventKind, FallCause};
 use crate::grid::Coord;
 
-/// A new event is compared with so many of the latest templates that can be shared.
+/// When an event is added, this many of the latest shareable templates are searched for one that fits it.
 const RECENT_TEMPLATES: usize = 16;
 
-/// A [`Coord`] in half the space. No side of a map is too long for that.
+/// A [`Coord`] in half the space. The columns and rows of every map fit in 16 bits.
 #[derive(Clone, Copy, Default)]
 struct SmallCoord([u16; 2]);
 
@@ -28,13 +28,13 @@ impl SmallCoord {
 
 #[derive(Clone, Copy, Default)]
 struct Record {
-    /// This is an index into [`EventList::templates`].
+    /// An index into [`EventList::templates`].
     template: u32,
     beat: u32,
     at: SmallCoord,
     /// In a cascade, this is the column that pulls.
     from: SmallCoord,
-    /// In a test of a cascade whose roll was not forced, this is what was rolled.
+    /// The number that was rolled, if the event tests a cascade and its roll was not forced.
     rolled: f64,
 }
 
@@ -55,10 +55,10 @@ fn cascade_roll(kind: &mut EventKind) -> Option<&mut f64> {
 #[derive(Default)]
 pub(crate) struct EventList {
     records: Vec<Record>,
-    /// In a template, the fields that a record holds are 0. In place of a wave it has the beat before the first wave,
-    /// which is the same for the whole cascade.
+    /// The parts of events that records share. In a template, the fields that a record holds are 0. In place of the
+    /// wave's number, a template has the beat before the first wave, which is the same for the whole cascade.
     templates: Vec<Event>,
-    /// These are the indices of the latest templates that can be shared, the newest last.
+    /// The indices of the latest templates that can be shared, the newest last.
     recent: Vec<u32>,
 }
 
@@ -150,7 +150,8 @@ impl<'a> Events<'a> {
         self.records.last().map(|record| self.unpack(record))
     }
 
-    /// Borrows the kind of the event with this index. What a cascade has of hexes, waves and rolls is not in it.
+    /// Borrows the kind of the event with this index. For an event of a cascade, the result lacks the real hexes, wave
+    /// and roll, which are in the record.
     pub fn kind_outside_cascade(self, index: usize) -> &'a EventKind {
         &self.templates[self.records[index].template as usize].kind
     }

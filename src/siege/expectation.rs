@@ -55,7 +55,7 @@ impl Loss {
     }
 }
 
-/// What a figure must be over, and what it must be under. Neither bound itself is allowed.
+/// The lower and the upper bound on a figure, each of which is optional. Both bounds are exclusive.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Bounds(pub Option<f64>, pub Option<f64>);
 
@@ -171,7 +171,8 @@ pub(crate) enum Expectation {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         under: Option<f64>,
     },
-    /// The condition holds at some moment up to the end of this turn. Only a timed plan has this and those below.
+    /// The condition holds at some moment up to the end of this turn. This variant and the later ones are only for
+    /// timed plans.
     By {
         turn: u32,
         that: Condition,
@@ -423,7 +424,7 @@ impl Expectation {
         }
     }
 
-    /// Finds the first field that does not fit a map, or a plan of so many steps or turns.
+    /// Finds the first field that does not fit a map, or the plan's number of steps or turns.
     pub(super) fn check(
         &self,
         names: &Names,

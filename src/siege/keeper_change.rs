@@ -13,13 +13,13 @@ use crate::text::percent;
 pub(crate) struct KeeperChange {
     pub from: PlayerId,
     pub to: PlayerId,
-    /// The new keeper holds the column by this floor.
+    /// The floor whose ownership makes the new keeper the keeper of the column.
     pub layer: LayerIndex,
     /// These techs stop protecting the column.
     pub lost: Vec<Id>,
     /// These techs begin to protect the column.
     pub gained: Vec<Id>,
-    /// These are the chances of a hit before the change and after it.
+    /// The chances of a hit before the change and after it.
     pub hit_chances: [f64; 2],
 }
 

@@ -109,7 +109,7 @@ pub(crate) enum Effect {
     /// The object or extra ends in a breach that the run has opened or deepened.
     Sunk(Id),
     Hp(Id, u8),
-    /// The unit has drilled so many times.
+    /// The unit has now drilled this many times.
     Drilled(Id, u32),
     /// Only a timed plan changes a terrain or takes an extra away, except by a change of state.
     Terrain(Id),
@@ -117,7 +117,8 @@ pub(crate) enum Effect {
 }
 
 impl Effect {
-    /// A plan's file lists the effects on a layer in the order of this key, so the key never changes.
+    /// Gives the key by which effects are sorted. A plan's file lists a layer's effects in this order, so the key must
+    /// never change.
     fn sort_key(&self) -> (u8, &Id, u32) {
         match self {
             Self::State(id) => (0, id, 0),
@@ -259,7 +260,7 @@ fn object_effects(before: &Map, after: &Map, at: Coord) -> Vec<(Id, Effect)> {
 /// All that a run changes. Whatever is not listed stays as it was.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Outcome {
-    /// This is the effort of all the run's steps together.
+    /// The effort of all the run's steps together.
     pub effort: Effort,
     pub changes: Vec<Change>,
 }
@@ -330,7 +331,7 @@ fn describe_hex(spans: &SpansByEffect, layer: &Id, at: Coord) -> String {
 }
 
 impl Change {
-    /// What the change calls the object that it is about, if it is about one.
+    /// The id or the kind by which the change names its object, if the change is about an object.
     pub(super) fn object_mut(&mut self) -> Option<&mut Id> {
         match &mut self.effect {
             Effect::Gone(id)
@@ -352,7 +353,7 @@ impl Change {
         self.hexes.iter().map(|span| span.length as usize).sum()
     }
 
-    /// Says why the change cannot be on `map`, if it cannot.
+    /// Checks that the change fits `map`.
     pub(super) fn check(&self, map: &Map) -> Result<(), PlanError> {
         map.require_layer(&self.layer)?;
         for span in &self.hexes {

@@ -1,4 +1,4 @@
-//! A siege plan: its dice, the techs that it supposes, its steps or its orders, and what it expects of them.
+//! A siege plan: its dice, the techs that it assumes, its steps or its orders, and what it expects of them.
 //!
 //! A plan names hexes, regions, units and players, but holds no map, and may name things that its map lacks.
 //! Expectations refer to steps and orders by number, so these are moved and removed only through the methods here.
@@ -17,7 +17,7 @@ use crate::rules::RuleSettings;
 use crate::text::{self, Comments, counted};
 
 pub(crate) const MAX_RUNS: u64 = 100_000_000;
-/// A timed plan gives orders to at most so many units and cities.
+/// A timed plan gives orders to at most this many units and cities.
 pub(crate) const MAX_QUEUES: usize = 2000;
 pub(crate) const MAX_MILESTONES: usize = 16;
 
@@ -30,30 +30,31 @@ pub(crate) struct Plan {
     pub map: Option<String>,
     /// These mods apply after the map's own. Their paths are full ones, and are relative only in the plan's file.
     pub mods: Vec<PathBuf>,
-    /// These numbers of the ruleset are changed for this siege, after all mods. Whoever opens a plan gives its map the
-    /// changed rules, so that the engine never reads this.
+    /// The numbers of the ruleset that this siege changes, after all mods. The code that opens a plan gives the plan's
+    /// map the changed rules, so the engine never reads this field.
     #[serde(deserialize_with = "text::unique_keys")]
     pub set: RuleSettings,
     pub description: String,
     pub seed: u64,
-    /// This one of the seed's runs is played, and judged by the expectations.
+    /// The number of the run that is played, among all the runs of the seed. The expectations judge that run.
     pub run: u64,
     pub rolls: Rolls,
-    /// The odds are taken over so many runs.
+    /// The number of runs over which the odds are taken.
     pub runs: u64,
     #[serde(deserialize_with = "text::unique_keys")]
     pub techs: TechOverrides,
     pub steps: Vec<Step>,
-    /// A timed plan runs for at most so many turns, and has orders in place of steps.
+    /// The most turns that a timed plan runs for. A plan that has this field is timed, and has orders in place of
+    /// steps.
     pub turns: Option<u32>,
-    /// Each queue of orders is for the unit with its id, or else for the city.
+    /// The queues of orders, by the id of their unit or, if no unit has that id, of their city.
     #[serde(deserialize_with = "text::unique_keys")]
     pub orders: BTreeMap<Id, Vec<Order>>,
-    /// The odds say by which turn each of these conditions holds, and which holds first. The keys are their names.
+    /// Conditions, by name, that the odds keep track of: by which turn each holds, and which holds first.
     #[serde(deserialize_with = "text::unique_keys")]
     pub milestones: BTreeMap<String, Condition>,
     pub expect: Vec<Expectation>,
-    /// These are the comments of the file that the plan was read from.
+    /// The comments of the file that the plan was read from.
     #[serde(skip)]
     pub comments: Comments,
 }
@@ -86,7 +87,8 @@ impl Plan {
         self.turns.is_some()
     }
 
-    /// Says whether playing the plan can do anything. A timed plan can even without orders, as its turns pass.
+    /// Says whether playing the plan can do anything. A timed plan can do something even without orders, since its
+    /// turns still pass.
     pub fn has_play(&self) -> bool {
         self.is_timed() || !self.steps.is_empty()
     }
@@ -112,8 +114,8 @@ impl Plan {
         }
     }
 
-    /// Lists the steps, or else those orders that are also steps, as if they came one after another. The strikes come
-    /// first. Each shot has its gun's weapon, and no step has its unit.
+    /// Lists the plan's steps. For a timed plan, lists the orders that have an equivalent step, as if they came one
+    /// after another, with the strikes first. Each shot then has its gun's weapon, and no step names a unit.
     pub fn as_steps(&self, map: &Map) -> Cow<'_, [Step]> {
         if self.orders.is_empty() {
             return Cow::Borrowed(&self.steps);
@@ -212,7 +214,7 @@ impl Plan {
         }
     }
 
-    /// Makes all that names the unit or the city `old` name `new`.
+    /// Replaces the id `old` of a unit or a city by `new` throughout the plan.
     pub fn rename_object(&mut self, class: Class, old: &Id, new: &Id) {
         if class.has_id() {
             if let Some(orders) = self.orders.remove(old) {
@@ -243,8 +245,8 @@ impl Plan {
         });
     }
 
-    /// Calls `relocate` on every target, which may move it and says whether it still exists. Whatever has lost its
-    /// target is dropped, and the result describes each thing that was.
+    /// Calls `relocate` on every target. `relocate` may move the target, and says whether it still exists. Each part of
+    /// the plan that has lost its target is dropped, and the result describes those parts.
     pub fn retarget(&mut self, names: &Names, relocate: &dyn Fn(&mut Target) -> bool) -> Vec<String> {
         let mut dropped = Vec::new();
         for index in (0..self.steps.len()).rev() {
@@ -290,7 +292,8 @@ impl Plan {
     }
 }
 
-/// Renumbers the orders of `actor` that some clauses name, once only those in `kept` remain. Says whether all still do.
+/// Renumbers the references in `clauses` to the orders of `actor`, after all orders but those in `kept` have been
+/// removed. Says whether every order that the clauses refer to still exists.
 fn follow_orders(clauses: &mut impl Visit, actor: &Id, kept: &[usize]) -> bool {
     let mut all_remain = true;
     // A field for the number of an order comes right after the field for its actor.

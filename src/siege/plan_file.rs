@@ -21,7 +21,7 @@ use crate::text::{
     self, BracketError, Comments, Limit, PackPart, Restored, Source, Syntax, pack, ron_line, stored_path,
 };
 
-/// This is the newest format of plan.
+/// The newest format of plan.
 const FORMAT: u32 = 5;
 
 const QUEUES: Limit =
@@ -29,7 +29,7 @@ const QUEUES: Limit =
 const MILESTONES: Limit =
     Limit { lists: &[], is_shared: false, max: MAX_MILESTONES, holder: "a plan", items: "milestones" };
 
-/// Finds a field that does not go with the kind of plan, timed or not, that the rest make.
+/// Finds a field that mixes a timed plan with a plan of steps, or a number of turns that is out of range.
 fn mix_of_kinds(plan: &Plan) -> Option<(&'static str, PlanError)> {
     match plan.turns {
         Some(turns) if !(1..=MAX_TURNS).contains(&turns) => Some(("turns", PlanError::TurnsOutOfRange)),
@@ -257,7 +257,7 @@ impl PlanFile {
     pub const JSON_EXTENSION: &str = ".siege.json";
     pub const EXTENSIONS: [&str; 2] = [Self::EXTENSION, Self::JSON_EXTENSION];
 
-    /// Whether a file's name is that of a plan, in RON or in JSON.
+    /// Whether a file's name has the extension of a plan, in RON or in JSON.
     pub fn has_name_of_one(path: &Path) -> bool {
         Self::EXTENSIONS.iter().any(|extension| has_extension(path, extension))
     }
@@ -356,7 +356,8 @@ impl PlanFile {
         error.in_file(&self.map)
     }
 
-    /// Gives the error of a run on `map` that was stopped short, at the trigger that is at fault or else at the plan's turns.
+    /// Gives the error of a run on `map` that was stopped short. The error points at the trigger that is at fault, or
+    /// else at the plan's `turns` field.
     pub fn locate(&self, map: &Map, error: &RunError) -> Error {
         let triggers = &map.metadata().scenario.triggers;
         match triggers.iter().position(|trigger| Some(&trigger.id) == error.trigger()) {
@@ -367,8 +368,8 @@ impl PlanFile {
         }
     }
 
-    /// Gives the plan if its steps keep to the limits, whatever they name. The editor lists what the map lacks as
-    /// problems.
+    /// Gives the plan if its steps keep to the limits, even if they name things that the map lacks. The editor lists
+    /// those things as problems.
     pub fn for_editor(self) -> Result<Plan> {
         for (index, step) in self.plan.steps.iter().enumerate() {
             for (field, value, max) in
@@ -397,7 +398,7 @@ impl PlanFile {
         Ok(self.plan.clone())
     }
 
-    /// Words the first warnings about the plan, each with its file and line.
+    /// Describes the first warnings about the plan, each with its file and line.
     pub fn warnings(&self, map: &Map) -> Vec<String> {
         const MAX_LISTED: usize = 20;
         let mut warnings = self.plan.warnings(map).into_iter();

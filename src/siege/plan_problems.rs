@@ -26,7 +26,7 @@ pub(crate) enum PlanPart {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct PlanProblem {
     pub part: PlanPart,
-    /// This field of the step or the expectation is wrong. It is empty for a player's techs.
+    /// The field of the step or the expectation that is wrong. The name is empty for a player's techs.
     pub field: &'static str,
     pub cause: PlanError,
 }
@@ -89,7 +89,7 @@ impl Plan {
         problems
     }
 
-    /// Gives `map` the numbers that the plan sets, in place of any that it has.
+    /// Applies the plan's changes to the ruleset's numbers to `map`, in place of any such changes that the map has.
     pub fn apply_settings(&self, map: &mut Map) -> Result<(), SettingError> {
         let rules = map.rules().with_settings(&self.set)?;
         if !Arc::ptr_eq(&rules, map.rules()) {

@@ -1,5 +1,5 @@
-//! What a timed plan may hold, although it can never come about: an order that is never begun, and a condition about an
-//! order that the plan does not give.
+//! Warnings about parts of a timed plan that are allowed but can never happen: an order that is never begun, and a
+//! condition about an order that the plan does not give.
 
 use std::collections::BTreeSet;
 
@@ -53,7 +53,7 @@ impl Plan {
                 let part = || PlanPart::Order(id.clone(), index);
                 let is_after_guard =
                     orders[..index].last() == Some(&Order::Guard) && !matches!(order, Order::FromTurn { .. });
-                // A city is refused the order to guard, and goes on to its next order.
+                // A city cannot guard. That order is refused, and the city goes on to its next order.
                 if is_after_guard && !cities.contains(id) {
                     warnings
                         .push((part(), PlanWarning::AfterGuard { unit: id.to_string(), number: index + 1 }));

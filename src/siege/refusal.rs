@@ -53,7 +53,7 @@ pub(crate) enum MissingRule {
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Refusal {
-    // The engine refuses shots, collapses and demolitions with these.
+    // The refusals of shots, collapses and demolitions, which come from the engine.
     #[error("no floor of this column is undermined, so there is nothing to collapse")]
     NotUndermined,
     #[error("no shot can harm this column")]
@@ -72,7 +72,7 @@ pub(crate) enum Refusal {
     #[error("only a hollow hex can be demolished")]
     DemolishNotHollow,
 
-    // These refuse traps and seals.
+    // The refusals of traps and seals.
     #[error("a trap needs a hollow hex on a floor")]
     TrapNotInHollow,
     #[error("a trap needs a hex that someone owns")]
@@ -93,7 +93,7 @@ pub(crate) enum Refusal {
     #[error("this layer has no rock to seal with")]
     SealWithoutRock,
 
-    // These refuse excavating, shoring, clearing and filling.
+    // The refusals of excavating, shoring, clearing and filling.
     #[error("only a hex on a floor can be excavated, and this layer is not a floor")]
     ExcavateOffFloor,
     #[error("a player excavates only under land that they own")]
@@ -117,7 +117,7 @@ pub(crate) enum Refusal {
     #[error("the ravine is filled already")]
     AlreadyFilled,
 
-    // These refuse discovering and claiming.
+    // The refusals of discovering and claiming.
     #[error("there is no natural cave here")]
     NothingToDiscover,
     #[error("a unit discovers caves for its player, and this unit has no owner")]
@@ -133,7 +133,7 @@ pub(crate) enum Refusal {
     #[error("a player claims only what they have discovered")]
     ClaimUndiscovered,
 
-    // These refuse making and destroying connections and bridges.
+    // The refusals of making and destroying connections and bridges.
     #[error("{}", EndBlockage::NoLayerBelow)]
     NoLayerBelow,
     #[error("both ends of the connection must be passable, but {0}")]
@@ -157,7 +157,7 @@ pub(crate) enum Refusal {
     #[error("the shaft's lower end is not a hollow hex on a floor")]
     ShaftFootNotHollow,
 
-    // These refuse marches.
+    // The refusals of marches.
     #[error("a march needs a unit")]
     MarchWithoutUnit,
     #[error("{unit} is not on the map")]
@@ -167,7 +167,7 @@ pub(crate) enum Refusal {
     #[error(transparent)]
     NoRoute(#[from] NoRoute),
 
-    // These refuse only the orders of timed plans.
+    // The refusals that only the orders of timed plans can get.
     #[error("only a unit can carry out this order")]
     NeedsUnit,
     #[error("only a city can carry out this order")]
@@ -225,7 +225,7 @@ pub(crate) enum Refusal {
     #[error("there is no free hex for the arriving units to stand on")]
     NoRoom,
 
-    // These can refuse many kinds of step.
+    // The refusals that many kinds of step share.
     #[error(
         "this step needs a unit {position} the hex on {layer}, of the kind {}{}",
         kinds.join(" or "), not_that(named)
@@ -242,7 +242,7 @@ pub(crate) enum Refusal {
     Cancelled(#[from] Cancelled),
 }
 
-/// A run fires no more after so many beats, since shots times hexes can exceed any memory.
+/// A run fires no more shots after this many beats, since the events of many shots at many hexes can exceed any memory.
 pub(super) const MAX_BEATS: usize = 2_000_000;
 
 /// Ends the message of [`Refusal::NoWorker`], for a step that names its unit.

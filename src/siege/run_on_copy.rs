@@ -1,6 +1,7 @@
 //! A run that keeps its own copy of the map up to date, as any run with actions must: an action reads the whole map.
 //!
-//! Plans of steps and timed plans both run the engine through this, so that their shots have the same keys.
+//! Plans of steps and timed plans both run the engine through this, so that the rolls of their shots have the same
+//! keys.
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
@@ -22,7 +23,8 @@ pub(super) type CollectingEngine<'a, 'map, 'sink> = Engine<'a, 'map, &'sink mut 
 
 pub(super) struct RunOnCopy<'a> {
     pub map: Map,
-    /// A player who learns a tech during the run has all their techs here.
+    /// The techs that replace the players' own. When a player learns a tech during the run, their whole list of techs
+    /// is put here.
     pub techs: Cow<'a, TechOverrides>,
     pub shots_taken: FxHashMap<Coord, u64>,
     pub dice: Dice,
@@ -87,7 +89,8 @@ impl<'a> RunOnCopy<'a> {
         events
     }
 
-    /// Hands each event to `apply`, which must apply it to the map. The changes of keeper that they cause follow.
+    /// Passes each event to `apply`, which must apply it to the map. Then does the same with the changes of keeper that
+    /// the events cause.
     pub fn apply(
         &mut self,
         events: Vec<Event>,

@@ -12,7 +12,7 @@ use crate::map::{BadField, Class, ClauseError, Condition, MAX_ITEMS, Map, Names,
 use crate::progress::Progress;
 use crate::survey::{GOAL_WITHOUT_ROUTE, OBJECTIVE_AT_START, Problem, SCENARIO_REFERENCE, Spot};
 
-/// Routes are looked for to so many goals, since each search may cover the whole map. Further goals are not checked.
+/// Routes are looked for to this many goals, since each search may cover the whole map. Further goals are not checked.
 const MAX_CHECKED_GOALS: usize = 32;
 
 /// An objective or a trigger, by its index.
@@ -97,8 +97,8 @@ impl GoalCheck<'_> {
             .collect()
     }
 
-    /// Says why none of the units that `may_go` has a route to the `goals`, if none has. Enemies do not count, since they
-    /// can be fought. Nor is it said of units that can make a way of their own, or where there is no unit yet.
+    /// Explains why none of the units for which `may_go` is true has a route to the `goals`. Enemies are ignored, since
+    /// they can be fought. Gives `None` if a unit has a route or can open one itself, or if there is no such unit yet.
     fn why_no_route(&self, may_go: &dyn Fn(&Object) -> bool, goals: &[Spot]) -> Result<Option<String>> {
         let map = self.names.map();
         let mut starts = BTreeMap::<_, Vec<_>>::new();

@@ -14,7 +14,8 @@ use crate::map::{Cell, LayerIndex, Map};
 use crate::rules::MAX_FLOORS;
 use crate::survey::support_in_state;
 
-/// The techs that a plan supposes players to have in place of their own. The player `none` stands for unclaimed hexes.
+/// The techs that a plan assumes that players have, in place of their own. The player `none` stands for unclaimed
+/// hexes.
 pub(crate) type TechOverrides = BTreeMap<PlayerId, Vec<Id>>;
 
 /// Gives the techs that `player` has in a siege: those in `overrides`, or else their own.
@@ -56,7 +57,8 @@ impl FloorSet {
 /// The floors of one hex. All fields after `base_chance` are derived from the first three.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Column {
-    /// Each state is an index into the ruleset's states. A floor whose state is unknown takes no part.
+    /// The state of each floor, as an index into the ruleset's states. A floor whose state is unknown takes no part in
+    /// the siege.
     pub states: [Option<u16>; MAX_FLOORS],
     /// The cells stay as the map has them, since the engine changes no owner.
     cells: [Cell; MAX_FLOORS],
@@ -66,9 +68,9 @@ pub(super) struct Column {
     pub void: FloorSet,
     damage: u8,
     keeper_defences: Defences,
-    /// The foundations of the column's developed floors limit the base chance to this.
+    /// The cap that the foundations of the column's developed floors put on the base chance.
     foundation: f64,
-    /// This is the least support among the hollow floors, or 1 if there is none.
+    /// The least support among the hollow floors, or 1 if there is none.
     support: f64,
     weakest_floor: Option<u8>,
 }
@@ -107,16 +109,16 @@ impl Column {
 pub(super) struct SiegeState<'a> {
     pub map: &'a Map,
     pub techs: &'a TechOverrides,
-    /// Each floor has its layer here, from the top down.
+    /// The layer of each floor, from the top down.
     pub floors: Vec<LayerIndex>,
     /// The defences of each cell's owner are worked out once.
     defences: FxHashMap<Cell, Defences>,
-    /// Each column that has been read has its index in `different_columns` here.
+    /// For each column that has been read, its index in `different_columns`.
     columns: FxHashMap<Coord, u32>,
     /// A cascade may read millions of columns, of which few differ, so equal ones are stored once.
     different_columns: Vec<Column>,
     indices: FxHashMap<ColumnKey, u32>,
-    /// Each change adds the column that it replaced.
+    /// The undo list: for each change, the hex and the column that the change replaced.
     undo: Vec<(Coord, u32)>,
     /// The number of shots that each column has taken is part of the key of its next roll.
     pub shots_taken: FxHashMap<Coord, u64>,

@@ -1,6 +1,6 @@
 //! One step of a plan: a verb, a target, and the inputs that the verb takes.
 //!
-//! Every verb has the same shape of step. An input that the verb does not take is neither checked nor stored.
+//! One struct serves for the steps of every verb. An input that the verb does not take is neither checked nor stored.
 
 use std::borrow::Cow;
 use std::collections::BTreeSet;
@@ -31,7 +31,7 @@ pub(crate) struct Step {
     pub verb: Verb,
     pub at: Target,
     pub layer: Id,
-    /// The actor is a unit or a player, whichever the verb takes. It is none where anyone in place will do.
+    /// The unit or the player who acts, depending on the verb. `none` means that any unit in position may act.
     pub actor: Id,
     pub weapon: Id,
     pub shots: u32,
@@ -48,7 +48,8 @@ impl Step {
         Self { layer: layer.clone(), ..Self::new(verb, Target::Hex(at)) }
     }
 
-    /// Gives the step that does what an order does, with no unit and no weapon. Only timed plans have the other orders.
+    /// Gives the step that does the same as an order, with no unit and no weapon. Gives `None` for an order that exists
+    /// only in timed plans.
     pub fn of_order(order: &Order) -> Option<Self> {
         let on_column = |verb, at: &Target| Self::new(verb, at.clone());
         let on_hex = |verb, at: &Target, layer: &Id| Self { layer: layer.clone(), ..on_column(verb, at) };

@@ -51,8 +51,8 @@ pub(crate) fn suggested_order(
     candidates.into_iter().flatten().find(|order| can_be_given(map, actor, order))
 }
 
-/// Fills in the place, the layer and the enemy of `template` from a spot. There is no result if it needs an enemy, and
-/// none is there. A route starts where the actor is.
+/// Fills in the place, the layer and the enemy of the order `template` from a spot. Gives `None` if the order needs an
+/// enemy and the spot has none. A route starts where the actor is.
 pub(crate) fn aimed_order(
     map: &Map,
     actor: &Object,

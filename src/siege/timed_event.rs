@@ -7,17 +7,18 @@ use crate::map::{LayerIndex, Map, Object};
 use crate::survey::Spot;
 use crate::text::{counted, percent, thousands};
 
-/// Triggers fire at most so many times in one turn.
+/// Triggers fire at most this many times in one turn.
 pub(super) const MAX_FIRINGS_IN_TURN: usize = 2000;
-/// Triggers and villages add at most so many units and cities to one run.
+/// Triggers and villages add at most this many units and cities to one run.
 pub(super) const MAX_ARRIVALS: usize = 10_000;
-/// The routes of one run search at most so many hexes together.
+/// The routes of one run search at most this many hexes together.
 pub(super) const MAX_HEXES_SEARCHED_IN_RUN: usize = 100_000_000;
-/// A run has at most so many events.
+/// A run has at most this many events.
 pub(super) const MAX_EVENTS: usize = 3_000_000;
-/// The events of one run copy at most so many bytes of messages, names and properties.
+/// The events of one run copy at most this many bytes of messages, names and properties.
 pub(super) const MAX_COPIED_BYTES: usize = 250_000_000;
-/// A run takes at most so many steps for its conditions and effects: one for each, and one for each of its hexes.
+/// A run evaluates at most this many units of work for conditions and effects: one for each clause, and one for each of
+/// the clause's hexes.
 pub(super) const MAX_CLAUSE_STEPS: usize = 200_000_000;
 
 /// Why a run was stopped before its end.
@@ -90,7 +91,7 @@ impl Ending {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum TimedEvent {
-    /// This is bookkeeping: it gives each turn a beat, even where nothing happens.
+    /// A turn begins. This event is bookkeeping: it gives each turn a beat, even a turn in which nothing happens.
     TurnBegins,
     /// The actor marches, and has not yet arrived. The route starts where it stood.
     Moved {
@@ -104,8 +105,8 @@ pub(crate) enum TimedEvent {
         rounds: [u32; 2],
         is_won: bool,
     },
-    /// Something happens at a hex, such as a capture. `kind` is its name in `--json`. Only its actor's side knows of a
-    /// note that has no layer.
+    /// Something happens at a hex, such as a capture. `kind` is its name in `--json`. A note with no layer is known
+    /// only to the side of its actor.
     Note {
         layer: Option<LayerIndex>,
         kind: &'static str,
@@ -115,7 +116,7 @@ pub(crate) enum TimedEvent {
         id: Id,
         title: String,
     },
-    /// A message is for all players if `to` is none.
+    /// A message to the player `to`, or to all players if `to` is `none`.
     Message {
         text: String,
         to: PlayerId,
@@ -124,7 +125,7 @@ pub(crate) enum TimedEvent {
         player: PlayerId,
         tech: Id,
     },
-    /// The `reasons` are the titles of the objectives and triggers that end the run.
+    /// The run ends. The `reasons` are the titles of the objectives and triggers that end it.
     Ends {
         ending: Ending,
         reasons: Vec<String>,
@@ -133,7 +134,7 @@ pub(crate) enum TimedEvent {
 }
 
 impl TimedEvent {
-    /// The length of the text that the event holds, where a user's file decides it.
+    /// The length of the event's text that comes from a user's file, and so could be of any size.
     pub(super) fn text_bytes(&self) -> usize {
         if let Self::Note { text, .. } | Self::Message { text, .. } | Self::Triggered { title: text, .. } =
             self

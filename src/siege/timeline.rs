@@ -28,19 +28,20 @@ const MIN_EVENTS_BETWEEN_CHECKPOINTS: usize = 1024;
 #[derive(Clone)]
 pub(crate) struct Timeline {
     start: Map,
-    /// For a plan of steps, the names have no index of units.
+    /// The names for describing events. For a plan of steps, they are made without an index of units.
     names: Arc<Names>,
     turns: Option<Arc<TurnRecord>>,
-    /// Each event of a timed plan has its witnesses here. Everyone knows the events of a plan of steps.
+    /// For each event of a timed plan, the players who know of it. Every player knows all the events of a plan of
+    /// steps.
     witnesses: Arc<[Witnesses]>,
     events: Arc<EventList>,
-    /// These are the indices of the events that a log lists. They stay in their `Vec`, since a shared slice would be a
-    /// second copy of what may be millions.
+    /// The indices of the events that a log lists. They stay in their `Vec`, since a shared slice would be a second
+    /// copy of what may be millions.
     log: Arc<Vec<usize>>,
-    /// Each event that damages a column has that column and its own index here. The list is sorted.
+    /// For each event that damages a column, that column and the event's index. The list is sorted.
     damage: Arc<Vec<(Coord, u32)>>,
-    /// These are the map and the losses after each multiple of [`Timeline::checkpoint_spacing`] events, from 1. Each
-    /// is filled in when a copy of the timeline is first wound past it.
+    /// The map and the losses after each multiple of [`Timeline::checkpoint_spacing`] events, from 1. Each is filled in
+    /// when a copy of the timeline is first wound past it.
     checkpoints: Arc<[OnceLock<(Map, Losses)>]>,
     beat: usize,
     losses: Losses,
@@ -54,8 +55,8 @@ impl Timeline {
         Self::of_events(map, EventList::default())
     }
 
-    /// Plays the plan on a copy of `map`, and stands after `beat`, or after the last if there are fewer. It fails
-    /// only when `progress` is cancelled.
+    /// Plays the plan on a copy of `map`, and winds the timeline to just after `beat`, or to the end if there are fewer
+    /// beats. It fails only when `progress` is cancelled.
     pub fn play_to(map: &Map, plan: &Plan, beat: usize, progress: &Progress) -> Result<Self> {
         let mut timeline = Self::of_plan(map, plan, progress)?;
         while timeline.beat < beat.min(timeline.last_beat()) {
@@ -87,18 +88,18 @@ impl Timeline {
         Ok(Self::of_events(map, events))
     }
 
-    /// Plays the whole plan, and stands after its last beat. It fails only when `progress` is cancelled.
+    /// Plays the whole plan, and winds the timeline to the end. It fails only when `progress` is cancelled.
     pub fn play(map: &Map, plan: &Plan, progress: &Progress) -> Result<Self> {
         Self::play_to(map, plan, usize::MAX, progress)
     }
 
-    /// Plays the plan and stands before its first beat.
+    /// Plays the plan, and leaves the timeline before its first beat.
     #[cfg(test)]
     pub fn at_start(map: &Map, plan: &Plan) -> Self {
         Self::play_to(map, plan, 0, &Progress::default()).unwrap_or_else(|_| Self::empty(map))
     }
 
-    /// Plays the plan and stands after its last beat, for a caller that cannot be cancelled.
+    /// Plays the plan and winds the timeline to the end, for a caller that cannot be cancelled.
     pub fn play_uncancelled(map: &Map, plan: &Plan) -> Self {
         Self::play(map, plan, &Progress::default()).unwrap_or_else(|_| Self::empty(map))
     }
@@ -163,7 +164,7 @@ impl Timeline {
         &self.names
     }
 
-    /// Gives what is kept of the run of a timed plan beside its events.
+    /// Gives the record of a timed plan's turns. A plan of steps has none.
     pub fn turns(&self) -> Option<&TurnRecord> {
         self.turns.as_deref()
     }

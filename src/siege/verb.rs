@@ -8,7 +8,7 @@ use serde::Deserialize;
 use crate::rules::Rules;
 use crate::survey::ruleset_names;
 
-/// What a step takes beside its verb and its target.
+/// An input that a step may take besides its verb and its target.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum StepInput {
     Layer,

@@ -1,7 +1,7 @@
 //! Which players know of each event of a timed run, so that a log can be read as one of them.
 //!
-//! A player knows what their side does, and what happens on the surface or in a hollow that they know at that moment.
-//! Another side's orders and jobs are its own secret, and a trigger is the scenario's.
+//! A player knows what their side does, and what happens on the surface or in a hollow that they know at that moment. A
+//! player never knows of another side's orders and jobs, nor of a trigger's firing.
 
 use super::event::{Event, EventKind};
 use super::event_list::Events;
@@ -11,7 +11,8 @@ use crate::id::PlayerId;
 use crate::map::{Map, Object};
 use crate::progress::Progress;
 
-/// The players who know of one event, by their places among the map's first 64. Any later player knows what all those do.
+/// The players who know of one event, with one bit for each of the map's first 64 players. Any later player knows only
+/// the events for which every bit is set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Witnesses(u64);
 

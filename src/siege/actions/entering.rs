@@ -12,7 +12,7 @@ use crate::siege::timed_event::TimedEvent;
 use crate::siege::travel::{self, MoveKind};
 use crate::survey::Spot;
 
-/// Gives what follows when a `unit` of a timed plan has come to `spot`, apart from what it gains there.
+/// Gives the effects of a `unit` of a timed plan entering `spot`. What the unit finds there is left to `turns::finds`.
 pub(in crate::siege) fn enter(
     map: &Map,
     techs: &TechOverrides,
@@ -65,7 +65,7 @@ impl Action<'_> {
         }
     }
 
-    /// A city changes hands with its own hex and the buildings on that. Each layer below keeps its owners.
+    /// Captures a hostile city here, with its hex and the buildings on that hex. The layers below keep their owners.
     fn capture_city(&mut self, unit: &Object) {
         let map = self.map;
         let layer = self.layer;

@@ -20,7 +20,7 @@ impl<'a> Action<'a> {
         Refusal::UnsuitableGround { ground: self.map.ground_name(self.layer, self.at) }
     }
 
-    /// Gives the terrain that a worker finds here. A breach has none.
+    /// Gives the terrain that a worker would work on at this hex. A breach has no terrain, and is refused.
     fn workable_terrain(&self) -> Result<&'a Terrain, Refusal> {
         if survey::breach(self.map, self.at).is_some() {
             return Err(Refusal::WorkOnBreach);
@@ -96,7 +96,8 @@ impl<'a> Action<'a> {
         Ok(())
     }
 
-    /// On the surface only a city has a slot for a building, unless that stands alone. Below, each hollow has one.
+    /// Puts up a building. Below ground, a hollow has a slot for one building if its state allows that. On the surface,
+    /// only a city has a slot, unless the building is of a kind that stands alone.
     pub(super) fn build(&mut self, worker: &Object, building: &Id) -> Result<(), Refusal> {
         let map = self.map;
         let kind = map.rules().buildings.find(building.as_str()).ok_or(MissingRule::Building)?;

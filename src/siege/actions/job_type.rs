@@ -16,7 +16,7 @@ pub(in crate::siege) enum JobType {
     Action(ActionKind),
     Demolish,
     Build(Id),
-    /// The job makes this extra, or else the terrain that the ruleset puts in its place.
+    /// The job makes this extra, or changes the terrain where the ruleset says that the job does that instead.
     Improve(Id),
     Transform,
 }
@@ -51,7 +51,7 @@ impl JobType {
         }
     }
 
-    /// Checks that a unit of this `kind` can do the job, or a city if there is no kind.
+    /// Checks that a unit of this `kind` can do the job. A `kind` of `None` stands for a city.
     pub fn check_worker(&self, kind: Option<&UnitKind>, rules: &Rules) -> Result<(), Refusal> {
         use ActionKind::{Claim, CollapseShaft, Excavate, Seal, Trap};
         let is_able = match kind {
@@ -75,7 +75,7 @@ impl JobType {
         use ActionKind::{BuildBridge, Clear, CollapseShaft, Dig, Discover, Drill, Fill, Seal, Trap};
         let hex = map.hex(layer, at);
         let terrains = &map.rules().terrains;
-        // Nobody stands in the water that they drain or let in.
+        // A worker cannot stand on a hex that is water before the job or after it.
         let becomes_water = *self == Self::Transform
             && hex
                 .terrain
@@ -137,7 +137,8 @@ pub(in crate::siege) fn attempt_job(
     let actor = if is_by_player { &*worker.owner } else { &worker.id };
     let mut action = Action::new(map, techs, actor, spot, progress);
     let owner = action.owner();
-    // A step acts for whoever owns the hex, but an order is one player's. A city also demolishes only what is its own.
+    // A step acts for whoever owns the hex, but an order acts for the worker's owner. A city may demolish only the
+    // hexes of its own player.
     if matches!(job, JobType::Action(Trap | Seal | Excavate | CollapseShaft)) && worker.owner.is_none()
         || matches!(job, JobType::Action(Trap | Seal)) && owner.is_some_and(|owner| *owner != worker.owner)
         || *job == JobType::Demolish && worker.class == Class::City && owner != Some(&worker.owner)

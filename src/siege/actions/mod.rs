@@ -30,16 +30,16 @@ use crate::progress::Progress;
 use crate::rules::{Effort, Extra, SURFACE, UnitKind};
 use crate::survey::Spot;
 
-/// A step that names no unit is refused once so many units in place have been.
+/// A step that names no unit tries at most this many of the units in position, and is then refused.
 const MAX_WORKERS_TRIED: usize = 64;
 
-/// What comes of an action that is done.
+/// The results of an action that was not refused.
 #[derive(Default)]
 pub(super) struct ActionEffects {
     pub events: Vec<(Coord, EventKind)>,
     /// The engine demolishes this hex next, as when a trap has been sprung.
     pub demolishes: Option<Spot>,
-    /// This is what the action takes, with the demolition that it is meant to end in.
+    /// The turns and the cost of the action, including those of the demolition that the action is meant to end in.
     pub effort: Effort,
 }
 
@@ -83,18 +83,19 @@ fn require(holds: bool, refusal: Refusal) -> Result<(), Refusal> {
 struct Action<'a> {
     map: &'a Map,
     techs: &'a TechOverrides,
-    /// The actor is a unit or a player, whichever the action takes. It is none where anyone in place will do.
+    /// The unit or the player who acts, depending on the action. `none` means that any unit in position may act.
     actor: &'a Id,
     /// A march goes to the nearest of these hexes.
     goals: &'a [Coord],
-    /// The log of a timed plan tells apart the units of one kind.
+    /// Whether the log calls each unit by a name of its own, as it does in a timed plan to tell units of one kind
+    /// apart.
     uses_own_names: bool,
     progress: &'a Progress,
     layer: LayerIndex,
     at: Coord,
-    /// So many of the units that could do the action were refused in earlier attempts.
+    /// The number of suitable units to pass over, because earlier attempts with them were refused.
     workers_skipped: usize,
-    /// If this attempt found a worker, another attempt may find a further one.
+    /// Whether this attempt found a worker. If it found none, there is no further unit to try.
     found_worker: Cell<bool>,
     effects: ActionEffects,
 }
@@ -213,7 +214,7 @@ impl<'a> Action<'a> {
         self.effects.events.push((at, event));
     }
 
-    /// Logs that the action is done at its hex, and what it took.
+    /// Logs that the action is done at its hex, with the effort that it took.
     fn log_done(&mut self, text: String, effort: Effort) {
         self.effects.effort = effort;
         self.push(self.at, EventKind::Done(Arc::new(CompletedAction { text, effort, route: Vec::new() })));

@@ -27,7 +27,8 @@ fn check_unowned_and_known(map: &Map, player: &PlayerId, (layer, at): Spot) -> R
     require(map.is_known_to(player, layer, at), Refusal::ClaimUndiscovered)
 }
 
-/// Checks what every claim in a timed plan needs. One by culture or by purchase `must_touch` the player's ground too.
+/// Checks the conditions that all claims in a timed plan share. `must_touch` is set for a claim by culture or by
+/// purchase, whose hex must also touch the player's territory.
 pub(in crate::siege) fn check_claimable(
     map: &Map,
     player: &PlayerId,
@@ -46,7 +47,7 @@ pub(in crate::siege) fn check_claimable(
 }
 
 impl Action<'_> {
-    /// A pioneer claims a hex by standing on it, and a city buys it.
+    /// Claims a hex in a timed plan. A pioneer claims the hex by standing on it, and a city buys it.
     pub(super) fn claim_in_turns(&mut self, worker: &Object) -> Result<(), Refusal> {
         let map = self.map;
         let rules = &map.rules().timed;
@@ -69,7 +70,7 @@ impl Action<'_> {
         Ok(())
     }
 
-    /// Excavates by the queue of one city, for which only that city's own lodges count.
+    /// Excavates on an order given to `city`. Only that city's own excavating buildings (lodges) count.
     pub(super) fn excavate_for(&mut self, city: &Object) -> Result<(), Refusal> {
         self.excavate()?;
         let map = self.map;

@@ -24,11 +24,11 @@ use crate::text::counted;
 
 const CHOOSING_RUNS: Range<u64> = 0..1500;
 const MEASURING_RUNS: Range<u64> = CHOOSING_RUNS.end..CHOOSING_RUNS.end + 20_000;
-/// At most so many columns are tried for each sort of measure.
+/// At most this many columns are tried for each sort of countermeasure.
 const MAX_CANDIDATES: usize = 48;
-/// At most so many columns are examined to find the candidates that the rules allow.
+/// At most this many columns are examined to find the candidates that the rules allow.
 const MAX_EXAMINED: usize = 20 * MAX_CANDIDATES;
-/// A measure on chosen columns has at most so many.
+/// A countermeasure that is built column by column covers at most this many columns.
 const MAX_CHOSEN_COLUMNS: usize = 3;
 
 #[derive(Debug, thiserror::Error)]
@@ -48,9 +48,10 @@ pub(crate) enum Countermeasure {
 #[derive(Clone, Debug)]
 pub(crate) struct Advice {
     pub measure: Countermeasure,
-    /// The measure saves so many of the area's columns in a run, not counting any that it gives up itself.
+    /// The mean number of the area's columns that the countermeasure saves in a run. Columns that the countermeasure
+    /// itself gives up do not count as saved.
     pub saves: Estimate,
-    /// The measure leaves so many hexes of floor with no way in.
+    /// The number of floor hexes that the countermeasure leaves with no way in.
     pub cuts_off: usize,
 }
 
@@ -67,9 +68,9 @@ impl Advice {
 #[derive(Clone, Debug)]
 pub(crate) struct AdviceReport {
     pub owner: PlayerId,
-    /// The threat is either the plan, or else that any one column in or by the area falls.
+    /// Whether the threat is the plan. Otherwise the threat is the fall of any one column in or near the area.
     pub is_against_plan: bool,
-    /// So many of the area's columns fall in a run as things are.
+    /// The mean number of the area's columns that fall in a run with no countermeasure.
     pub loses: Estimate,
     /// The advice that saves the most comes first.
     pub advice: Vec<Advice>,
@@ -129,7 +130,7 @@ impl Countermeasure {
     }
 }
 
-/// Names a few columns, and only counts more.
+/// Lists the columns if there are few, and gives only their number if there are many.
 fn describe_columns(columns: &[Coord]) -> String {
     if columns.len() > MAX_CHOSEN_COLUMNS {
         return counted(columns.len(), "column", "columns");
@@ -137,8 +138,8 @@ fn describe_columns(columns: &[Coord]) -> String {
     columns.iter().map(Coord::to_string).collect::<Vec<_>>().join(", ")
 }
 
-/// Gives a player the tech on the map, and in the plan too if that overrides their techs. An owner who is no player can
-/// have techs only in the plan.
+/// Gives a player the tech on the map, and in the plan too if the plan overrides that player's techs. An owner who is
+/// no player can have techs only in the plan.
 fn with_tech(map: &Map, plan: &Plan, owner: &PlayerId, tech: &Id) -> (Map, Plan) {
     let learn = |techs: &mut Vec<Id>| {
         if !techs.contains(tech) {
@@ -173,7 +174,7 @@ fn with_firebreak(map: &Map, plan: &Plan, owner: &PlayerId, verb: Verb, columns:
     if is_refused { None } else { Some(timeline.map().clone()) }
 }
 
-/// Makes one sort of countermeasure on the given columns.
+/// A function that makes one sort of countermeasure on the given columns.
 type MeasureOn<'a> = &'a (dyn Fn(Vec<Coord>) -> Countermeasure + Sync);
 
 /// Tries countermeasures for one area against one threat.
@@ -183,7 +184,7 @@ struct Advisor<'a> {
     area: &'a DefendedArea,
     /// Each attack is a list of steps, and the runs take the attacks in turn.
     attacks: Vec<Vec<Step>>,
-    /// No column is chosen that the plan aims at, since an attacker would just aim elsewhere.
+    /// The columns that the plan aims at. They are never chosen, since an attacker would just aim elsewhere.
     aimed_at: FxHashSet<Coord>,
     progress: &'a Progress,
 }
@@ -230,7 +231,8 @@ impl<'a> Advisor<'a> {
             .collect()
     }
 
-    /// Sums the columns that are lost with a measure over the choosing runs. Gives `None` if it cannot be taken.
+    /// Sums the columns that are lost despite `measure`, over the runs that are used for choosing. Gives `None` if the
+    /// measure cannot be taken.
     fn losses_with(&self, odds: &Odds, measure: &Countermeasure) -> Option<i64> {
         self.progress.check_cancelled().ok()?;
         let (map, plan) = measure.applied_to(self.map, self.plan, &self.area.owner)?;
@@ -243,7 +245,8 @@ impl<'a> Advisor<'a> {
         Some(lost + (given_up * CHOOSING_RUNS.end as f64).round() as i64)
     }
 
-    /// Builds a measure column by column, each time adding the one that helps most. Lists it at each length.
+    /// Builds a countermeasure column by column, each time adding the column that helps most. Lists the countermeasure
+    /// as it is after each addition.
     fn on_best_columns(
         &self,
         odds: &Odds,
@@ -268,7 +271,8 @@ impl<'a> Advisor<'a> {
         Ok(measures)
     }
 
-    /// Lists the measures with one reinforcement: on the few best columns, and on all of the area that it can hold up.
+    /// Lists the countermeasures that use one reinforcement: on the few best columns, and on every column of the area
+    /// that the reinforcement can hold up.
     fn reinforcements(
         &self,
         odds: &Odds,
@@ -289,7 +293,8 @@ impl<'a> Advisor<'a> {
         Ok(measures)
     }
 
-    /// Measures what a countermeasure saves. Gives `None` unless that is more than twice its standard error.
+    /// Estimates how many columns a countermeasure saves. Gives `None` unless the saving is more than twice its
+    /// standard error.
     fn evaluate(&self, measure: Countermeasure) -> Result<Option<Advice>, Cancelled> {
         let Some((map, plan)) = measure.applied_to(self.map, self.plan, &self.area.owner) else {
             return Ok(None);

@@ -27,13 +27,13 @@ pub(crate) struct Finding {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Aftermath {
     pub lost: Vec<Finding>,
-    /// These things stood on a hex of the surface when it was breached. They are unhurt.
+    /// The things that stood on a surface hex when it was breached. They sink, but are not damaged.
     pub sunk: Vec<Finding>,
     pub cut_off: Vec<Finding>,
     pub ways_in: Vec<Finding>,
     /// Every city is listed, whether or not the siege has cost it anything.
     pub costs: Vec<CityCost<i64>>,
-    /// This is the effort of all the run's steps together.
+    /// The effort of all the run's steps together.
     pub effort: Effort,
 }
 
@@ -104,7 +104,7 @@ impl Aftermath {
         Ok(aftermath)
     }
 
-    /// Words the cost to each city that has one.
+    /// Describes the cost to each city that has lost anything, one line for each city.
     pub fn cost_lines(&self, map: &Map) -> Vec<String> {
         self.costs.iter().filter(|cost| !cost.is_nothing()).map(|cost| cost.describe(map)).collect()
     }

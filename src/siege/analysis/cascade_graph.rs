@@ -19,7 +19,7 @@ use crate::siege::siege_state::SiegeState;
 #[derive(Clone, Copy)]
 struct Link {
     other: u32,
-    /// These say whether the column can pull the other down, and whether the other can pull it down.
+    /// Whether the first column can pull the later one down, and whether the later one can pull the first down.
     pulls: [bool; 2],
 }
 
@@ -27,24 +27,24 @@ struct Link {
 pub(super) struct CascadeGraph {
     /// The columns are sorted.
     pub columns: Vec<Coord>,
-    /// Each column's links end at this index of `links`, and start where those of the column before it end.
+    /// For each column, the index in `links` at which its links end. They start where the previous column's links end.
     link_ends: Vec<u32>,
     links: Vec<Link>,
-    /// Each column has the chance that it gives way, which is the same for every neighbour that can pull it down.
+    /// For each column, the chance that it gives way. The chance is the same for every neighbour that can pull it down.
     chances: Vec<f64>,
 }
 
 /// The buffers that one thread reuses from run to run. A cluster is named by the index of its root column.
 #[derive(Default)]
 struct Scratch {
-    /// Each pair is a column or a cluster, and one that it pulls down without being pulled down by it.
+    /// The links that hold one way only. In each pair, the first column or cluster pulls down the second.
     one_way_links: Vec<(u32, u32)>,
     cluster_of_column: Vec<u32>,
-    /// Each cluster has the sum of the weights of its columns.
+    /// For each cluster, the sum of the weights of its columns.
     cluster_weights: Vec<u32>,
 }
 
-/// What has fallen with one column in all runs so far.
+/// The weight that has fallen together with one column, summed over all runs so far.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Totals {
     pub sum: u64,

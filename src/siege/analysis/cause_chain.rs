@@ -39,8 +39,8 @@ pub(crate) fn cascade_path(timeline: &Timeline, at: Coord) -> impl Iterator<Item
     cascade_events(timeline, at).map(|index| timeline.events().at(index).at)
 }
 
-/// Lists the causes of the damage to `at`, the latest first. At the column where it all began, every earlier damage is a
-/// cause too.
+/// Lists the causes of the damage to `at`, the latest first. At the column where the cascade began, every earlier
+/// damage is a cause too.
 pub(crate) fn cause_chain(timeline: &Timeline, at: Coord) -> impl Iterator<Item = CauseLink> {
     let mut indices: Vec<_> = cascade_events(timeline, at).collect();
     if let Some(&origin) = indices.last() {

@@ -17,7 +17,7 @@ use crate::siege::siege_state::SiegeState;
 /// A neighbour, and the greatest chance on either map that one of the two columns pulls the other down.
 #[derive(Clone, Copy)]
 struct Link {
-    /// This is an index into [`Surroundings::columns`].
+    /// An index into [`Surroundings::columns`].
     other: usize,
     chance: f64,
 }

@@ -20,7 +20,8 @@ use crate::rules::{Commodity, Yields};
 use crate::siege::Plan;
 use crate::survey::{HexValue, Spot, WalkGraph};
 
-/// Finding a run's costs takes many times as long as the run, so the odds take them from one run in so many.
+/// Finding a run's costs takes many times as long as playing the run, so the odds find the costs of only one run in
+/// this many.
 const RUNS_FOR_EACH: u64 = 50;
 const USUAL_RUNS: RangeInclusive<u64> = 200..=10_000;
 /// In the odds, a cave of more hexes than this is taken to have a way in.
@@ -46,7 +47,8 @@ impl<T: Copy> CityCost<T> {
         [("lost", "lost", self.lost), ("cut off", "cut_off", self.cut_off)]
     }
 
-    /// Words the cost, as in "Ironhold: 3 food, 5 production lost; 2 gold cut off". `word` gives nothing for 0.
+    /// Describes the cost, as in "Ironhold: 3 food, 5 production lost; 2 gold cut off". `word` formats one amount, and
+    /// gives `None` for an amount of 0.
     fn describe_with(&self, map: &Map, word: impl Fn(T) -> Option<String>) -> String {
         let mut parts = Vec::new();
         for (kind, _, amounts) in self.kinds() {
@@ -100,7 +102,7 @@ pub(super) struct Holdings<'a> {
     graph: WalkGraph<'a>,
 }
 
-/// Gives the yields of a hex. A yield below 0 is no loss when it goes.
+/// Gives the yields of a hex. A negative yield counts as 0, since losing it is no loss.
 pub(super) fn yields_at(map: &Map, (layer, at): Spot) -> Amounts<i64> {
     HexValue::at(map, layer, at).yields.by_commodity().map(|(_, amount)| amount.max(0).into())
 }
@@ -131,7 +133,8 @@ impl<'a> Holdings<'a> {
         Self { map, cities: cities(map).collect(), claims: territories(map), graph: WalkGraph::new(map) }
     }
 
-    /// Gives the index of the city that a hex yields to. It must be that city's player's, or nobody's and near the city.
+    /// Gives the index of the city that receives a hex's yields. The hex must belong to that city's player, or else be
+    /// unowned and near the city.
     pub fn city_at(&self, (layer, at): Spot) -> Option<usize> {
         let claim = self.claims.get(&at)?;
         let owner = &self.map.hex(layer, at).owner;
@@ -218,7 +221,7 @@ impl CostOdds {
         )
     }
 
-    /// Gives the costs in so many of the plan's runs, or in all if it has fewer.
+    /// Gives the costs in the plan's first `runs` runs, or in all of its runs if it has fewer.
     pub fn of_first_runs(map: &Map, plan: &Plan, runs: u64, progress: &Progress) -> Result<Self> {
         type Sums = Vec<[Amounts<Estimate>; 2]>;
         let runs = runs.min(plan.runs);
@@ -255,7 +258,7 @@ impl CostOdds {
         format!("Yields in each turn, as the mean of {} runs", self.runs)
     }
 
-    /// Words the cost to each city that ever has one.
+    /// Describes the cost to each city that loses anything in any run, one line for each city.
     pub fn lines(&self, map: &Map) -> Vec<String> {
         self.cities.iter().filter(|cost| !cost.is_nothing()).map(|cost| cost.describe(map)).collect()
     }

@@ -9,7 +9,7 @@ use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
 use crate::map::{Class, HexKind, Map, Object};
 
-/// The columns within so many hexes of a city count as its own, whoever owns them.
+/// The columns within this many hexes of a city count as its own, whoever owns them.
 const CITY_RADIUS: u32 = 2;
 
 /// Lists the undermined columns of the whole map, sorted.
@@ -25,12 +25,13 @@ pub(super) fn cities(map: &Map) -> impl Iterator<Item = &Arc<Object>> {
 /// The city that a column belongs to.
 #[derive(Clone, Copy)]
 pub(super) struct Claim {
-    /// This is an index into [`cities`].
+    /// An index into [`cities`].
     pub city: usize,
     pub is_near: bool,
 }
 
-/// Gives each column that is near a city, or that its player owns on any layer, to the nearest city over that ground.
+/// Assigns columns to cities. A city can get the columns that are near it, and those that its player owns on any layer.
+/// Each goes to the city that is nearest by a path through such columns.
 pub(super) fn territories(map: &Map) -> FxHashMap<Coord, Claim> {
     let cities: Vec<_> = cities(map).collect();
     let mut frontier: VecDeque<_> =
@@ -83,7 +84,8 @@ impl DefendedArea {
         areas.find(|(city, _)| city.id == *id).map(|(_, area)| area).unwrap_or_default()
     }
 
-    /// Gives each city the caves that its player owns, where it is the nearest city over that player's ground.
+    /// Gives the area of each city: the caves that its player owns and that are nearer to it than to any other city, by
+    /// a path through that player's territory.
     pub fn of_cities(map: &Map) -> Vec<(Arc<Object>, Self)> {
         let mut areas: Vec<_> = cities(map)
             .map(|city| (Arc::clone(city), Self { owner: city.owner.clone(), columns: Vec::new() }))

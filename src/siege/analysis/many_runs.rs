@@ -22,7 +22,7 @@ pub(super) struct PreparedPlan {
     map: Map,
     remaining: Plan,
     losses: Losses,
-    /// A timed plan has its setup, and the probes that each run is asked.
+    /// For a timed plan, its setup and the probes (the questions that are put to each run).
     timed: Option<(Setup, Vec<Probe>)>,
 }
 
@@ -64,7 +64,7 @@ pub(crate) struct Runner<'a> {
     state: SiegeState<'a>,
     plan: &'a Plan,
     progress: &'a Progress,
-    /// These were lost before the plan's steps, and count in every run.
+    /// The losses of the steps that were played beforehand. They count in every run.
     earlier_losses: Losses,
     timed: Option<(Box<Run<'a>>, &'a [Probe])>,
     pub fallen: Vec<Coord>,
@@ -72,7 +72,7 @@ pub(crate) struct Runner<'a> {
 }
 
 impl<'a> Runner<'a> {
-    /// Makes a runner for steps. That for a timed plan comes from a [`PreparedPlan`].
+    /// Makes a runner for a plan of steps. A runner for a timed plan comes from a [`PreparedPlan`].
     pub fn new(map: &'a Map, plan: &'a Plan, progress: &'a Progress) -> Self {
         Self {
             state: SiegeState::new(map, &plan.techs),
@@ -93,7 +93,7 @@ impl<'a> Runner<'a> {
         self
     }
 
-    /// Plays a run, and gives the map as that leaves it.
+    /// Plays a run, and gives the map as it is after that run.
     pub(super) fn map_after(&mut self, run: u64) -> Map {
         if let Some((timed, probes)) = &mut self.timed {
             let _cancelled = timed.play(run, probes);

@@ -19,9 +19,9 @@ use crate::survey::{Heatmap, HeatmapScale};
 pub(crate) struct Odds {
     /// The histograms are in the order of [`Loss::ALL`].
     histograms: [Histogram; Loss::ALL.len()],
-    /// Each column that ever fell has the number of runs in which it did.
+    /// For each column that fell in any run, the number of runs in which it fell.
     falls: FxHashMap<Coord, u64>,
-    /// Only a timed plan has anything here.
+    /// The odds that concern turns. They are empty unless the plan is timed.
     pub timed: TimedOdds,
 }
 
@@ -79,7 +79,7 @@ impl Odds {
     }
 }
 
-/// The odds of a siege, and those of another on the same dice if there is one to compare it with.
+/// The odds of a siege and, if there is a second siege to compare it with, that siege's odds on the same dice.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct OddsComparison {
     pub before: Odds,
@@ -90,8 +90,8 @@ pub(crate) struct OddsComparison {
 }
 
 impl OddsComparison {
-    /// Plays the `runs` of both sieges, with the dice of the one `after`. It fails with the [`crate::siege::RunError`] of
-    /// the first run that is stopped short.
+    /// Plays the `runs` of both sieges, with the dice of the siege `after`. It fails with the
+    /// [`crate::siege::RunError`] of the first run that is stopped short.
     pub fn of(
         before: Option<(&Map, &Plan)>,
         after: (&Map, &Plan),

@@ -11,7 +11,7 @@ use crate::rules::Effort;
 use crate::siege::outcome::Outcome;
 use crate::siege::{Ending, Expectation, Loss, Plan, Timeline, TurnRecord};
 
-/// This is half of what a plan's file may hold, so that a pinned plan always opens again.
+/// The limit on a pinned outcome. It is half of what a plan's file may hold, so that a pinned plan always opens again.
 const MAX_OUTCOME_MIB: usize = 8;
 
 #[derive(Debug, thiserror::Error)]
@@ -86,8 +86,8 @@ pub(crate) fn pin_result(map: &Map, plan: &Plan, progress: &Progress) -> Result<
     Ok(pins)
 }
 
-/// Makes bounds that lie four standard errors from each mean and each chance of winning, so that other dice keep to them and other rules do not.
-/// The bounds are rounded outwards to hundredths.
+/// Makes bounds that lie four standard errors from each mean and each chance of winning, so that a change of dice stays
+/// within them, but a change of rules does not. The bounds are rounded outwards to hundredths.
 pub(crate) fn pin_odds(map: &Map, odds: &Odds) -> Vec<Expectation> {
     let bounds = |estimate: Estimate| {
         let hundredths_at = |errors: f64| (estimate.mean() + errors * estimate.standard_error()) * 100.0;

@@ -9,7 +9,7 @@ use crate::map::{Class, LayerIndex, Map, Object, Paint, Plane};
 use crate::rules::{BuildingRule, Extra, Realm, Rules, State};
 use crate::survey::{column_support, floor_support, support_in_state};
 
-/// Advice tries the strongest so many extras, as many states, and as many buildings.
+/// The advice tries at most this many extras, this many states and this many buildings, the strongest of each.
 const MAX_OF_EACH_SORT: usize = 3;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -57,7 +57,7 @@ impl Reinforcement {
         }
     }
 
-    /// Words the reinforcement of the columns that `place` names.
+    /// Describes this reinforcement on the columns that the text `place` names.
     pub(super) fn describe(&self, place: &str) -> String {
         match self {
             Self::Extra(id) => format!("Add {} at {place}", id.title()),
@@ -66,7 +66,8 @@ impl Reinforcement {
         }
     }
 
-    /// Reinforces a column for `owner`, and says whether its support has grown. If not, some floors may still have changed.
+    /// Reinforces a column for `owner`, and says whether the column's support has grown. Some floors may have changed
+    /// even if it has not.
     pub(super) fn apply(&self, map: &mut Map, owner: &PlayerId, at: Coord) -> bool {
         let support_before = column_support(map, at);
         let floors: Vec<_> = map.floors().filter(|floor| map.hex(*floor, at).hollow).collect();
@@ -124,7 +125,8 @@ fn extra_fits(map: &Map, floor: LayerIndex, at: Coord, extra: &Extra) -> bool {
         && others.all(|other| other.excludes != extra.id && extra.excludes != other.id)
 }
 
-/// A state fits if it holds the roof better, keeps a chamber a chamber and a cave a cave, and has room for what stands.
+/// Says whether a floor may be given `state`. The state must hold the roof better, must keep a chamber a chamber and a
+/// cave a cave, and must have room for what stands on the hex.
 fn state_fits(map: &Map, floor: LayerIndex, at: Coord, state: &State) -> bool {
     let has_room_for = |building: &Object| match state.building {
         BuildingRule::No => false,

@@ -21,9 +21,10 @@ use crate::survey::{Heatmap, HeatmapScale};
 #[derive(Debug)]
 pub(crate) struct Risk {
     pub runs: u64,
-    /// Every undermined column is listed, sorted, with the number that fall when it does, itself included.
+    /// Every undermined column, sorted, with the totals of how many columns fall when it does, itself included.
     totals: Vec<(Coord, Totals)>,
-    /// The figures are those of this map, these techs and this seed.
+    /// The map for which the figures were worked out. They hold only for that map, with the techs and the seed stored
+    /// here.
     map: Map,
     techs: TechOverrides,
     seed: u64,
@@ -45,8 +46,8 @@ fn totals_within(
 impl Risk {
     pub const DEFAULT_RUNS: u64 = 256;
 
-    /// `runs_for` chooses the number of runs from the number of undermined columns. Run for run, the dice are those of a
-    /// plan with this `seed`.
+    /// Works out the risk of every undermined column. `runs_for` chooses the number of runs from the number of those
+    /// columns. Run for run, the dice are those of a plan with this `seed`.
     pub fn of(
         map: &Map,
         techs: &TechOverrides,
@@ -60,8 +61,8 @@ impl Risk {
         Ok(Self { runs, totals, map: map.clone(), techs: techs.clone(), seed })
     }
 
-    /// Gives exactly what [`Risk::of`] does. If `map` is a small edit of the one that these figures are of, only the
-    /// cascades that meet the edit are played again.
+    /// Gives exactly what [`Risk::of`] does. If `map` is a small edit of the map for which these figures were worked
+    /// out, only the cascades that meet the edit are played again.
     pub fn updated(
         &self,
         map: &Map,
@@ -79,7 +80,8 @@ impl Risk {
         Self::of(map, techs, seed, runs_for, progress)
     }
 
-    /// Gives `None` if the edit is so large that all might as well be played again.
+    /// Updates the totals after an edit. Gives `None` if the edit is so large that every column might as well be played
+    /// again.
     ///
     /// The columns that the edit reaches are played on both maps, and the difference is added to the old totals. A
     /// cascade that meets the edit lies wholly among those columns, and is counted rightly. Any other may be cut short
@@ -110,7 +112,8 @@ impl Risk {
         for at in reached {
             let unchanged = rest.split_off(..rest.partition_point(|(column, _)| *column < at));
             totals.extend_from_slice(unchanged.unwrap_or_default());
-            // This is what lay beyond the border. A column that has only now been dug had nothing there.
+            // `beyond` is the part of the old totals that lay outside the replayed columns. It is 0 for a newly dug
+            // column.
             let mut beyond = Totals::default();
             if let Some((_, within)) = old.next_if(|(column, _)| *column == at)
                 && let Some((_, all)) = rest.split_off_first()
@@ -179,11 +182,11 @@ impl Risk {
 pub(crate) struct Weakness {
     pub city: Arc<Object>,
     pub at: Coord,
-    /// So many of the city's columns fall with this one, on average.
+    /// The mean number of the city's columns that fall with this one.
     pub columns: f64,
-    /// This is the standard error of `columns`.
+    /// The standard error of `columns`.
     pub error: f64,
-    /// The column takes so many shots on average, at a power of 1 and with no criticals.
+    /// The mean number of shots that bring the column down, at a power of 1 and with no criticals.
     pub shots: f64,
 }
 

@@ -12,9 +12,10 @@ use crate::siege::{Impact, MAX_SHOTS, Plan, StepInput};
 pub(crate) struct ShotsNeeded {
     pub at: Coord,
     pub weapon: Id,
-    /// There is a number of shots for each of [`ShotsNeeded::CHANCES`], or `None` where no volley is long enough.
+    /// The number of shots needed for each of [`ShotsNeeded::CHANCES`], or `None` where no volley is long enough.
     pub shots: [Option<u32>; 2],
-    /// A weapon with splash may need fewer, since a splashed neighbour can pull the column down.
+    /// Whether the weapon has splash. If so, fewer shots may be enough, since a splashed neighbour can pull the column
+    /// down.
     pub has_splash: bool,
 }
 
@@ -40,7 +41,7 @@ impl ShotsNeeded {
 /// Lists the chance that a column has fallen after one shot, two shots and so on without end. `hit_chances` has the chance
 /// of a hit at each stage of damage.
 pub(super) fn chances_to_fall(hit_chances: &[f64], critical_chance: f64) -> impl Iterator<Item = f64> {
-    // Each stage has the chance that the column still stands, with that much damage.
+    // For each stage of damage, the chance that the column still stands and is at that stage.
     let mut standing = vec![0.0; hit_chances.len()];
     if let Some(sound) = standing.first_mut() {
         *sound = 1.0;

@@ -12,7 +12,7 @@ pub(crate) struct Estimate {
 }
 
 impl Estimate {
-    /// Estimates the chance of a thing that happened in so many `times` out of `runs`.
+    /// Estimates the chance of something that happened `times` times in `runs` runs.
     pub fn chance(times: u64, runs: u64) -> Self {
         Self { runs, sum: times.into(), sum_of_squares: times.into() }
     }
@@ -51,12 +51,12 @@ impl Estimate {
         (variance.max(0.0) / runs).sqrt()
     }
 
-    /// Words a chance, as in "12.5% ± 0.3".
+    /// Formats a chance, as in "12.5% ± 0.3".
     pub fn describe_chance(self) -> String {
         format!("{:.1}% ± {:.1}", 100.0 * self.mean(), 100.0 * self.standard_error())
     }
 
-    /// Words a chance, as in "12.50% ± 0.33 of 10000 runs".
+    /// Formats a chance, as in "12.50% ± 0.33 of 10000 runs".
     pub fn describe_share(self) -> String {
         format!("{:.2}% ± {:.2} of {} runs", 100.0 * self.mean(), 100.0 * self.standard_error(), self.runs)
     }
@@ -76,7 +76,7 @@ impl std::fmt::Display for Estimate {
     }
 }
 
-/// The runs whose loss had one size.
+/// The runs in which the loss had one particular size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Bin {
     pub runs: u64,
@@ -94,7 +94,7 @@ pub(crate) struct Histogram {
 /// The runs whose loss lay in a range of sizes.
 pub(crate) struct HistogramBar {
     pub sizes: Range<usize>,
-    /// This is the bar's share of all runs.
+    /// The bar's share of all runs.
     pub share: Estimate,
     pub first_run: u64,
 }
@@ -133,7 +133,7 @@ impl Histogram {
         self.bins.range(..=size).map(|(_, bin)| bin.runs).sum()
     }
 
-    /// Words the least and the greatest size, as in "4 to 9".
+    /// Formats the least and the greatest size, as in "4 to 9".
     pub fn describe_range(&self) -> String {
         match self.bins.keys().next().zip(self.bins.keys().next_back()) {
             Some((least, most)) if least < most => format!("{least} to {most}"),
@@ -151,7 +151,7 @@ impl Histogram {
         self.bins.values().map(|bin| bin.first_run).min()
     }
 
-    /// Gives the least size that so many runs in a hundred do not exceed.
+    /// Gives the least size that `percent` percent of the runs do not exceed.
     pub fn percentile(&self, percent: u64) -> usize {
         let mut runs = 0;
         for (size, bin) in &self.bins {

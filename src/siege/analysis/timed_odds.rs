@@ -10,10 +10,10 @@ use crate::siege::Plan;
 use crate::siege::timed_event::{Ending, RunError};
 use crate::siege::turns::{Probe, Summary};
 
-/// The odds follow at most so many milestones, since they compare each with every other.
+/// The odds follow at most this many milestones, since they compare each with every other.
 const MAX_FOLLOWED: usize = 48;
 
-/// What the odds of a plan follow.
+/// The milestones that the odds of a timed plan keep track of.
 #[derive(Default)]
 pub(super) struct Milestones {
     pub names: Vec<String>,
@@ -38,7 +38,7 @@ pub(super) fn milestones(map: &Map, plan: &Plan) -> Milestones {
     let first_of_orders = all.len();
     let mut targets = BTreeSet::new();
     for (id, orders) in &plan.orders {
-        // A guard or a patrol never ends, so the order before it is the last that can.
+        // An order to guard or to patrol never ends, so the order before it is the last one that can end.
         if let Some(last) =
             orders.iter().rposition(|order| !matches!(order, Order::Guard | Order::Patrol { .. }))
         {
@@ -74,7 +74,7 @@ pub(super) fn milestones(map: &Map, plan: &Plan) -> Milestones {
 pub(crate) struct Race {
     pub first: Estimate,
     pub second: Estimate,
-    /// Both come in the same phase of the same turn.
+    /// How often both milestones come in the same phase of the same turn.
     pub tie: Estimate,
     pub neither: Estimate,
 }
@@ -82,18 +82,20 @@ pub(crate) struct Race {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct TimedOdds {
     pub runs: u64,
-    /// Each way of ending has the turns on which runs ended so.
+    /// For each way in which a run can end, the turns on which runs ended in that way.
     pub endings: BTreeMap<Ending, Histogram>,
-    /// Each of the scenario's triggers has how often it fired in each run.
+    /// For each of the scenario's triggers, how often it fired in each run.
     pub firings: Vec<Histogram>,
     pub milestone_names: Vec<String>,
-    /// These milestones are the likeliest to be asked who is first: the plan's own, or else the ends of its orders.
+    /// The milestones that a user most likely wants to see raced against each other: the plan's own if it has several,
+    /// or else the ends of its orders.
     pub contenders: Range<usize>,
-    /// Each milestone has the turns on which it came, in the runs in which it did.
+    /// For each milestone, the turn on which it came, over the runs in which it came at all.
     pub milestones: Vec<Histogram>,
-    /// At `one * milestones.len() + other` are the runs in which `one` came first, and those in which the two tied.
+    /// For each pair of milestones, at the index `one * milestones.len() + other`: the number of runs in which `one`
+    /// came first, and the number in which the two tied.
     pairs: Vec<[u64; 2]>,
-    /// This is the first run that was stopped short, and why.
+    /// The first run that was stopped short, and why.
     pub(super) error: Option<(u64, RunError)>,
 }
 
@@ -170,7 +172,7 @@ impl TimedOdds {
         self.share(self.milestones[milestone].runs_up_to(turn as usize))
     }
 
-    /// Gives the first turn by which a milestone has come in so many runs of a hundred, if it ever has.
+    /// Gives the first turn by which a milestone has come in `percent` percent of the runs, if there is such a turn.
     pub fn turn_for(&self, milestone: usize, percent: u64) -> Option<usize> {
         let turns = &self.milestones[milestone];
         turns.bins.keys().copied().find(|turn| 100 * turns.runs_up_to(*turn) >= percent * self.runs)

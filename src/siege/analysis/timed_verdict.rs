@@ -10,7 +10,8 @@ use crate::progress::Progress;
 use crate::siege::turns::{Moment, Probe, Run, Setup, Summary};
 use crate::siege::{Bounds, Expectation, Plan};
 
-/// A timed plan's own run may have forced rolls, and the runs of its odds never have.
+/// The setups of a timed plan. Its own run may have forced rolls and the runs of its odds never do, so each needs a
+/// setup.
 pub(super) struct TimedSetups {
     own_run: Setup,
     odds: Setup,
@@ -30,7 +31,7 @@ fn probes_of(expectation: &Expectation) -> Vec<Probe> {
     }
 }
 
-/// Says whether one run is as the expectation says, given the answers to [`probes_of`] it.
+/// Says whether one run meets the expectation. `summary` holds the run's answers to the expectation's [`probes_of`].
 fn is_met(expectation: &Expectation, summary: &Summary, map: &Map) -> bool {
     let last_turn = if let Expectation::By { turn, .. }
     | Expectation::ChanceBy { turn, .. }
@@ -74,7 +75,7 @@ impl TimedSetups {
         })
     }
 
-    /// Says whether an expectation about turns holds, and what is actually so.
+    /// Says whether an expectation about turns holds, and describes what actually happened.
     pub fn judge(&self, expectation: &Expectation, progress: &Progress) -> Result<(bool, String)> {
         let Setup { map, plan, .. } = &self.own_run;
         let probes = probes_of(expectation);

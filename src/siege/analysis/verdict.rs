@@ -30,7 +30,7 @@ pub(crate) struct Verdict {
 #[error("{0} has no hexes")]
 struct EmptyTarget(Target);
 
-/// Whether a claim holds, and what is actually so.
+/// Whether an expectation holds, and a description of what actually happened.
 struct Observation {
     holds: bool,
     actual: String,
@@ -233,8 +233,9 @@ impl Judge<'_> {
     }
 }
 
-/// Judges each of the plan's expectations. One that names what the map lacks fails, with the error as what is actually
-/// so. The whole fails when `progress` is cancelled, and with a [`crate::siege::RunError`] if the run is stopped short.
+/// Judges each of the plan's expectations. An expectation that names something which the map lacks fails, and reports
+/// that error as its actual result. The function itself fails when `progress` is cancelled, and with a
+/// [`crate::siege::RunError`] if the run is stopped short.
 pub(crate) fn verdicts(map: &Map, plan: &Plan, progress: &Progress) -> Result<Vec<Verdict>> {
     let timeline = Timeline::play(map, plan, progress)?;
     timeline.check_finished()?;

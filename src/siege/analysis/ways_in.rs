@@ -1,7 +1,7 @@
 //! An attacker's quickest route into a city by each of the attack vectors.
 //!
-//! An assault ends on the city's own hex, and every other vector ends in its caves. A player who has no unit in place
-//! for a vector is supposed to have one, at their units, starts and cities.
+//! An assault ends on the city's own hex, and every other vector ends in its caves. If a player has no suitable unit
+//! for a vector, the search assumes one that sets out from any of their units, starts and cities.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
@@ -100,7 +100,7 @@ fn caves_of(map: &Map, city: &Object) -> Vec<Spot> {
 struct Party<'a> {
     kind: &'a UnitKind,
     hp: u8,
-    /// Each unit may still drill so many times.
+    /// The number of times that each of the units may still drill.
     drillings: u32,
     starts: Vec<Spot>,
     is_supposed: bool,
@@ -110,7 +110,8 @@ struct Attacker<'a> {
     map: &'a Map,
     techs: &'a TechOverrides,
     player: &'a PlayerId,
-    /// For a player these are their units, starts and cities. For one unit it is that unit, unless it was lost.
+    /// The objects from which the attacker sets out. For a player, these are their units, starts and cities. For a
+    /// single unit, the list holds that unit, unless it was lost.
     objects: Vec<&'a Object>,
     is_player: bool,
 }

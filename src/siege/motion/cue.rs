@@ -17,13 +17,14 @@ use crate::survey;
 
 /// The columns that move in one beat have at most this many hexes that could fall, counting the surface.
 const MAX_SLABS_IN_BEAT: usize = 400;
-/// Those with cracks, dust and debris have at most this many. So have the columns that are only splashed or that hold.
+/// In one beat, the columns that get cracks, dust and debris have at most this many hexes. The same limit applies to
+/// the columns that are only splashed, or that withstand a cascade.
 const MAX_DETAILED_HEXES_IN_BEAT: usize = 48;
 
 pub(super) enum CueKind {
     Shot {
         step: usize,
-        /// This is the way from the column to the gun of a timed plan.
+        /// In a timed plan, the vector from the column to the gun.
         gun: Option<Point>,
         hits: bool,
     },
@@ -49,13 +50,13 @@ pub(super) struct Cue {
 }
 
 impl Cue {
-    /// Gives the time from the beat until all is at rest again, at most.
+    /// Gives the longest time that can pass from the start of the beat until everything is at rest again.
     pub fn seconds(&self) -> f32 {
         if let CueKind::Fall(fall) = &self.kind { fall.seconds() } else { SETTLING_SECONDS }
     }
 
     pub fn add_to(&self, frame: &mut MotionFrame, moment: Moment) {
-        // A crack in ground that stays closes again, and leaves the rest to the map's own art.
+        // A crack in ground that does not fall closes again. The map's own art then shows the damage.
         let strength = 1.0 - ramp(moment.age, 0.6, SETTLING_SECONDS - 0.6);
         match &self.kind {
             CueKind::Fall(fall) => fall.add_to(frame, moment, self.is_detailed),
@@ -119,13 +120,13 @@ impl CueReader {
         }
     }
 
-    /// Adds the cues of one beat's `events` to `cues`. Of too many, it takes an even sample.
+    /// Adds the cues of one beat's `events` to `cues`. If there are too many, only an even sample of them is added.
     pub fn read_beat(&mut self, events: &[Event], cues: &mut Vec<Cue>) {
         let mut falls = Vec::new();
         let mut damage = Vec::new();
         let mut tremors = Vec::new();
         let mut rest = events;
-        // Each shot of a timed plan has a timing of its own.
+        // Each shot of a timed plan has a `Timing` of its own, so a new timing means a new shot.
         if let Some(timing) = events.first().and_then(|event| event.timing.as_ref())
             && self.timing.replace(Arc::clone(timing)).is_none_or(|last| !Arc::ptr_eq(&last, timing))
         {
@@ -192,8 +193,9 @@ impl CueReader {
         }
     }
 
-    /// Says whether a roll is the first of its shot. The events do not: a shot whose own column is gone has only its
-    /// splash, and a cascade can split one splash over several beats. But no shot rolls twice at one column.
+    /// Says whether a roll is the first of its shot. The events do not record this: a shot whose own column is gone has
+    /// only its splash, and a cascade can split one splash over several beats. But no shot rolls twice at one column,
+    /// so a second roll at a column begins a new shot.
     fn is_new_shot(&mut self, roll: &Event, aimed_at: Coord) -> bool {
         let shot = Some((roll.step, aimed_at));
         let is_new = self.shot != shot || self.rolled_at.contains(&roll.at);
@@ -209,13 +211,13 @@ impl CueReader {
         self.ground.floors().filter(move |floor| self.ground.hex(*floor, at).hollow)
     }
 
-    /// Gives the way from one column's centre to another's, across any seam.
+    /// Gives the vector from one column's centre to another's, across any seam.
     fn way(&self, from: Coord, to: Coord) -> Point {
         let grid = self.ground.grid();
         grid.nearest_point(grid.centre(to), grid.centre(from)) - grid.centre(from)
     }
 
-    /// `effects` are the events that follow from the fall, in its own column.
+    /// Reads the fall of one column. `effects` are the events that follow from the fall in that same column.
     fn fall(&mut self, at: Coord, cause: FallCause, effects: &[Event]) -> Fall {
         let was_open = self.breached.contains(at) || survey::breach(&self.ground, at).is_some();
         let breaches = !was_open && effects.iter().any(|event| matches!(event.kind, EventKind::Breach(_)));

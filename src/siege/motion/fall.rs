@@ -8,7 +8,7 @@ use super::moment::{Moment, depth_of, ease_in_and_out, ease_out, ramp};
 use crate::grid::Point;
 use crate::map::LayerIndex;
 
-/// Cracks run into a column for so long before its wave of the cascade.
+/// Cracks start to run into a column this many seconds before its wave of the cascade.
 pub(super) const WARNING_SECONDS: f32 = 0.25;
 /// A slab stays in its place for at most this long after its beat begins.
 const MAX_DELAY: f32 = 0.3;
@@ -29,7 +29,7 @@ const SAG_DEPTH: f32 = 0.1;
 pub(super) struct Fall {
     /// The layers that lose their ground, from the top. The surface is among them if it is newly breached.
     pub layers: Vec<LayerIndex>,
-    /// The way to the centre of the column that pulled this one down.
+    /// The vector to the centre of the column that pulled this one down.
     pub towards_cause: Option<Point>,
     /// Whether the surface sinks without being breached.
     pub sags: bool,
@@ -48,7 +48,7 @@ impl Fall {
 
     /// Adds the slabs and the daylight, and if the fall `is_detailed`, its cracks, dust and debris.
     pub fn add_to(&self, frame: &mut MotionFrame, moment: Moment, is_detailed: bool) {
-        // The columns of a wave let go one by one, so that the waves run into each other.
+        // The columns of one wave start to drop at different times, so that the waves blend into each other.
         let delay = self.towards_cause.map_or(MAX_DELAY, |_| moment.random("delay", 0.02, MAX_DELAY));
         for pile in self.piles() {
             pile.add_slabs(frame, moment, delay);
@@ -66,10 +66,10 @@ impl Fall {
     }
 }
 
-/// The slabs of layers that follow one another. Its times count from when the highest starts to drop.
+/// The slabs of adjacent layers, which fall together. A pile's times count from when its highest slab starts to drop.
 #[derive(Clone, Copy)]
 struct Pile<'a> {
-    /// There is at least one.
+    /// The layers of the slabs. There is at least one.
     layers: &'a [LayerIndex],
     towards_cause: Option<Point>,
 }
@@ -93,7 +93,7 @@ impl Pile<'_> {
     }
 
     fn depth(self, number: usize, time: f32) -> f32 {
-        // Each floor checks the pile, which then gathers speed again.
+        // Each floor that the pile hits slows it down, and the pile then gathers speed again.
         let speeding_up = |progress: f32| progress * (0.25 + 0.75 * progress);
         let mut depth = depth_of(self.layers[number]);
         for above in number..self.last() {
@@ -132,7 +132,8 @@ impl Pile<'_> {
         }
     }
 
-    /// The cracks in each slab close as it starts to drop, since they stay at its layer's ground.
+    /// Adds the cracks of the slabs. A slab's cracks close as it starts to drop, since cracks are drawn at the layer's
+    /// ground and cannot follow the slab.
     fn add_cracks(self, frame: &mut MotionFrame, moment: Moment, delay: f32) {
         for (number, &layer) in self.layers.iter().enumerate() {
             let strength = 1.0 - ramp(moment.age - delay, self.release(number), 0.1);

@@ -6,11 +6,12 @@ use crate::map::LayerIndex;
 /// A place in the stack of layers.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Position {
-    /// This lies in the map's plane, as `Grid::centre` gives it. It may be off the map or past a seam.
+    /// The place in the map's plane, as `Grid::centre` gives it. It may be off the map or past a seam.
     pub point: Point,
-    /// At a layer's ground, this is the layer's index. Half way down to the next layer, it is 0.5 more.
+    /// The depth in layers. At a layer's ground it is the layer's index, and half way down to the next layer it is 0.5
+    /// more.
     pub depth: f32,
-    /// This is a height above `depth`, in hex radii.
+    /// The height above `depth`, in hex radii.
     pub lift: f32,
 }
 
@@ -20,11 +21,11 @@ pub(crate) struct Slab {
     pub at: Coord,
     pub layer: LayerIndex,
     pub position: Position,
-    /// The slab rises by so much for each radius along x and y.
+    /// How much the slab rises for each hex radius along x and along y.
     pub tilt: Point,
     /// The slab's radius, in hex radii, starts at 1 and ends at 0.
     pub scale: f32,
-    /// This goes from 1 to 0 while the slab crumbles.
+    /// The opacity, which goes from 1 to 0 while the slab crumbles.
     pub opacity: f32,
 }
 
@@ -41,7 +42,7 @@ pub(crate) enum ParticleKind {
 pub(crate) struct Particle {
     pub kind: ParticleKind,
     pub position: Position,
-    /// This is in hex radii.
+    /// The radius, in hex radii.
     pub radius: f32,
     pub opacity: f32,
     /// The particle is turned by this angle, in radians.
@@ -53,7 +54,7 @@ pub(crate) struct Particle {
 pub(crate) struct Crack {
     pub layer: LayerIndex,
     pub ends: [Point; 2],
-    /// This is in hex radii.
+    /// The width, in hex radii.
     pub width: f32,
 }
 
@@ -63,7 +64,7 @@ pub(crate) struct Daylight {
     pub at: Coord,
     /// The light reaches from the surface down to this depth.
     pub depth: f32,
-    /// This is from 0 to 1.
+    /// The strength of the light, from 0 to 1.
     pub strength: f32,
 }
 

@@ -40,12 +40,12 @@ const BEAT_SECONDS: f32 = 0.8;
 
 /// When a beat happens. All times are seconds from the start of the run.
 struct Beat {
-    /// Nothing of the beat shows before this.
+    /// The time at which the beat first shows anything, such as a shot in flight.
     first_sign: f32,
     start: f32,
     /// The next beat starts at this time.
     end: f32,
-    /// Nothing of the beat shows after this, which is never before `end`.
+    /// The time after which the beat shows nothing. It is never before `end`.
     rest: f32,
     cues: Range<usize>,
 }
@@ -95,7 +95,7 @@ impl Motion {
         Self { beats: vec![beat], cues: Vec::new(), duration: 0.0, ground: timeline.start().clone() }
     }
 
-    /// Adds a beat at `time`, and moves that on by `length`. The beat shows for `lead` seconds before it starts.
+    /// Adds a beat at `time`, and advances `time` by `length`. The beat shows for `lead` seconds before it starts.
     fn add_beat(&mut self, time: &mut f64, lead: f32, length: f32, first_cue: usize) {
         if let [before_siege] = self.beats.as_mut_slice() {
             *time = f64::from(lead);
@@ -121,7 +121,8 @@ impl Motion {
         self.beats.partition_point(|beat| beat.start <= time).saturating_sub(1)
     }
 
-    /// Does the same as [`Motion::beat_at`], where earlier beats than `beats` are at rest and later ones do not start.
+    /// Does the same as [`Motion::beat_at`], but plays only `beats`: earlier beats are at rest, and later ones do not
+    /// start.
     pub fn beat_among(&self, beats: &RangeInclusive<usize>, time: f32) -> usize {
         self.beat_at(time).max(beats.start().saturating_sub(1)).min(*beats.end())
     }

@@ -12,7 +12,7 @@ pub(super) struct Moment {
     pub at: Coord,
     pub centre: Point,
     pub surface: LayerIndex,
-    /// The seconds since the beat began. Before that, they are negative.
+    /// The seconds since the beat began. The age is negative before the beat.
     pub age: f32,
     pub dice: Dice,
 }

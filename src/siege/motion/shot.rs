@@ -12,13 +12,13 @@ const RANGE: f32 = 13.0;
 /// The top of a shot's arc is this many hex radii up.
 const HEIGHT: f32 = 4.5;
 const SPARKS: usize = 14;
-/// Each spark of the trail is where the shot was so many seconds before the spark ahead of it.
+/// Each spark of the trail is where the shot was this many seconds before the spark ahead of it.
 const SPARK_SECONDS: f32 = 0.011;
 const FLASH_SECONDS: f32 = 0.35;
 
 /// Adds the shot and its trail. It comes from its `gun`, or else from about the same side as the others of its step.
 pub(super) fn flight(frame: &mut MotionFrame, moment: Moment, step: usize, gun: Option<Point>) {
-    // The gun stands to the west or the south-west, where the arc is not seen end on.
+    // The assumed gun stands to the west or the south-west, where the arc is not seen end on.
     let bearing = 2.5 + 0.6 * Dice::new(step as u64).roll() as f32 + moment.random("bearing", -0.12, 0.12);
     let gun = moment.centre + gun.unwrap_or(Point::from_angle(bearing) * RANGE);
     for number in (0..=SPARKS).rev() {

@@ -10,7 +10,8 @@ use crate::grid::Coord;
 use crate::map::LayerIndex;
 use crate::survey::Spot;
 
-/// Of entries that cost the same, the least comes first. The fields count in the order in which `new` takes them.
+/// One entry of the queue, packed into a number. Among entries of one cost, the least number comes first, so entries
+/// compare by their fields in the order in which `new` takes them.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Entry(u64);
 
@@ -39,9 +40,9 @@ impl Entry {
 #[derive(Default)]
 pub(super) struct Frontier {
     cost: u64,
-    /// These entries have the present `cost`. They are sorted, with the least last.
+    /// The entries that have the present `cost`. They are sorted, with the least last.
     sorted: Vec<Entry>,
-    /// These have it too, but came after the sorting, by moves that take no time.
+    /// The entries of the present `cost` that were added after the sorting, by moves that take no time.
     latecomers: BinaryHeap<Reverse<Entry>>,
     dearer: BTreeMap<u64, Vec<Entry>>,
 }

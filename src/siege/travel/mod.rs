@@ -135,17 +135,19 @@ pub(crate) struct Traveller<'a> {
     /// Several units that are alike give several starts, and the nearest unit goes.
     starts: Vec<Spot>,
     can_use_shafts: bool,
-    /// A traveller with a vector leaves the surface in that way only, and seizes, discovers or digs as it must.
+    /// The attack vector, if the traveller is an attacker. An attacker leaves the surface only by that vector, and
+    /// seizes, discovers or digs where it must.
     vector: Option<AttackVector>,
     avoids_heat: bool,
-    /// In a timed plan an enemy may move on or be beaten, so only the ground can leave a unit with no route.
+    /// Whether enemies are ignored. In a timed plan an enemy may move on or be beaten, so only the ground can leave a
+    /// unit with no route.
     ignores_enemies: bool,
     max_drillings: u32,
-    /// A search reports its progress only when it is the whole of a job.
+    /// Whether searches report their progress, as they do only when a search is a whole background job.
     reports_progress: bool,
     /// The cost in moves of entering each cell is worked out when that cell is first met.
     move_costs: Vec<OnceLock<Option<f64>>>,
-    /// Only a traveller that is prepared for long searches has this.
+    /// The table of plain columns, which [`Traveller::for_long_searches`] makes.
     plain_ground: Option<Arc<PlainGround>>,
 }
 
@@ -201,7 +203,8 @@ impl<'a> Traveller<'a> {
         Some(ground.footing(self.map, spot, work_out))
     }
 
-    /// A march within a run can be cancelled, but leaves the job's progress to the count of runs.
+    /// Stops searches from reporting progress, although they can still be cancelled. This is for a march within a run,
+    /// where the job's progress is the count of runs.
     pub(super) fn without_progress_reports(self) -> Self {
         Self { reports_progress: false, ..self }
     }
@@ -262,7 +265,7 @@ impl<'a> Traveller<'a> {
         if map.layer(layer).kind.realm != Realm::Surface {
             return cost_of_kind();
         }
-        // A hole costs every unit the same, however lightly it travels.
+        // Entering a hole costs every kind of unit the same.
         if let Some(hole) = HexValue::of_hole(map, layer, at) {
             return hole.move_cost;
         }

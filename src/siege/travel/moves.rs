@@ -59,7 +59,7 @@ impl Traveller<'_> {
         if has_right {
             return Some(MoveKind::Through(Arc::clone(connection)));
         }
-        // An attacker can win some of the rights that it lacks.
+        // An attacker can gain the use of some connections that it may not use yet, by seizing or discovering them.
         let is_attacker = self.vector.is_some();
         match users {
             Users::Discoverers => is_attacker.then_some(MoveKind::Discovered),

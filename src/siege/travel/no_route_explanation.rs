@@ -17,12 +17,12 @@ use crate::rules::{ConnectionKind, Users};
 use crate::siege::AttackVector;
 use crate::survey::{self, Spot};
 
-/// A longer list of obstacles would not be read.
+/// At most this many obstacles are reported, since nobody would read a longer list.
 const MAX_OBSTACLES: usize = 3;
 
-// A hex costs 1 in the search. These costs are so far apart that any number of hexes is preferred to one removable
-// barrier, and many removable barriers to one that is permanent. Another player's descent is the last resort, since no
-// work opens it, and naming it would hide the barrier that could be removed.
+// The costs of barriers in the search, where a hex costs 1. The costs are so far apart that any number of hexes is
+// preferred to one removable barrier, and many removable barriers to one that is permanent. Another player's descent
+// costs the most, since no work opens it, and naming it would hide the barrier that could be removed.
 const REMOVABLE_COST: u64 = 1 << 24;
 const PERMANENT_COST: u64 = 1 << 38;
 const DESCENT_COST: u64 = 1 << 52;
@@ -45,7 +45,7 @@ enum Barrier<'a> {
     Dig(Spot),
 }
 
-/// The way between two spots that touch, whatever is on either.
+/// What joins two adjacent spots, regardless of what is on either spot.
 enum Passage<'a> {
     Open,
     Shut(Barrier<'a>),
@@ -161,7 +161,8 @@ impl<'a> Traveller<'a> {
         barriers
     }
 
-    /// Only a sapper goes through rock. For anyone else it is no obstacle to report, but the lack of any passage.
+    /// Says whether a spot is rock that the traveller cannot dig. Only a sapper goes through rock. For any other unit,
+    /// rock is not reported as an obstacle: it means that there is no passage.
     fn is_closed_rock(&self, (layer, at): Spot) -> bool {
         self.vector != Some(AttackVector::Sapper) && self.map.hex(layer, at).is_rock()
     }

@@ -14,16 +14,16 @@ use crate::survey::Spot;
 /// How a traveller can enter one kind of hex in a plain column.
 #[derive(Clone, Copy)]
 pub(super) struct Footing {
-    /// Walking in takes so long, unless it is impossible.
+    /// The time that walking into the hex takes, or `None` if that is impossible.
     pub ticks: Option<Ticks>,
     pub is_diggable: bool,
 }
 
 pub(super) struct PlainGround {
     grid: Grid,
-    /// Each column has a bit here, in reading order, which is set unless the column is plain.
+    /// One bit for each column, in reading order. The bit is set unless the column is plain.
     exceptions: Vec<u64>,
-    /// Each of the map's kinds of hex has its footing off the surface, and its footing on the surface.
+    /// For each of the map's kinds of hex, its footing on other layers and its footing on the surface.
     footings: Vec<[OnceLock<Footing>; 2]>,
 }
 

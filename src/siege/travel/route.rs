@@ -11,9 +11,9 @@ pub(crate) struct Leg {
     pub spot: Spot,
     pub move_kind: MoveKind,
     pub(super) ticks: Ticks,
-    /// The digging so far may take so many turns more than `ticks` counts.
+    /// The digging so far may take this many turns more than `ticks` counts.
     pub(super) extra_turns: u32,
-    /// The traveller has lost so many HP to heat.
+    /// The traveller has lost this many HP to heat.
     pub heat: u32,
     pub is_trapped: bool,
 }

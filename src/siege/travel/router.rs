@@ -1,8 +1,8 @@
 //! The search for routes that the runs of a timed plan make many thousands of times.
 //!
-//! It finds the same routes as [`Traveller::route`], by the same rules and with the same choice among equals. But it
-//! keeps a graph of the spots that it has met, and what each costs to enter, from one search and one run to the next.
-//! Whoever changes the map must therefore tell the router which columns have changed.
+//! It finds the same routes as [`Traveller::route`], by the same rules and with the same choice among equally quick
+//! routes. But it keeps a graph of the spots that it has met, and what each costs to enter, from one search and one run
+//! to the next. Whoever changes the map must therefore tell the router which columns have changed.
 
 use std::cell::LazyCell;
 use std::cmp::Reverse;
@@ -17,12 +17,14 @@ use crate::map::{Map, Objects};
 use crate::siege::TechOverrides;
 use crate::survey::Spot;
 
-/// One search gives up once it has reached so many hexes.
+/// One search gives up once it has reached this many hexes.
 pub(in crate::siege) const MAX_HEXES_SEARCHED: usize = 1_000_000;
-/// The graph is emptied before a search once its spots, or their costs for all movers, are more than these.
+/// The graph is emptied before a search once the number of its spots, or of their costs for all movers, exceeds its
+/// limit.
 const MAX_NODES: usize = 2 * MAX_HEXES_SEARCHED;
 const MAX_COSTS: usize = 16 * MAX_HEXES_SEARCHED;
-/// Most searches end within so many hexes. Only a longer one asks whether its goals are shut in.
+/// Most searches end within this many hexes. Only a longer search starts a [`Flood`] to find out whether its goals are
+/// shut in.
 const HEXES_BEFORE_FLOOD: usize = 64;
 
 type NodeIndex = u32;
@@ -45,7 +47,7 @@ pub(in crate::siege) enum Search {
 pub(in crate::siege) struct Mover<'a> {
     pub map: &'a Map,
     pub techs: &'a TechOverrides,
-    /// This is an index into the ruleset's units.
+    /// An index into the ruleset's units.
     pub kind: usize,
     pub owner: &'a PlayerId,
 }
@@ -59,11 +61,11 @@ impl<'a> Mover<'a> {
 
 struct Node {
     spot: Spot,
-    /// The links are made when the node is first left.
+    /// The node's links, which are made when a search first leaves the node.
     links: Option<[NodeIndex; 8]>,
-    /// Once an object has been in the node's column, each search asks whether the node is blocked.
+    /// Whether an object has ever been in the node's column. Only then does a search ask whether the node is blocked.
     may_be_blocked: bool,
-    /// These are the numbers of the last searches that reached the node, that had it as a goal, and that flooded it.
+    /// The numbers of the last searches that reached the node, that had it as a goal, and that flooded it.
     reached_in: u64,
     goal_in: u64,
     flooded_in: u64,
@@ -71,7 +73,7 @@ struct Node {
     parent: NodeIndex,
 }
 
-/// What one spot is to one mover.
+/// How one mover can enter and leave one spot.
 #[derive(Clone, Copy)]
 struct Passage {
     /// Entering takes this time, unless the mover cannot enter.
@@ -96,7 +98,8 @@ impl Passage {
 }
 
 struct Graph {
-    /// Each run starts with these objects, wherever the run that makes a node has moved them to.
+    /// The objects with which every run starts. They are kept because the run that makes a node may already have moved
+    /// them.
     first_objects: Objects,
     indices: FxHashMap<Spot, NodeIndex>,
     nodes: Vec<Node>,
@@ -140,12 +143,12 @@ impl Graph {
 
 pub(in crate::siege) struct Router {
     graph: Graph,
-    /// Each kind of unit of each player has its passages by node, with the right to use shafts and without.
+    /// The passages by node, for each combination of a kind of unit, a player, and whether that player may use shafts.
     passages: FxHashMap<(usize, PlayerId, bool), Vec<Option<Passage>>>,
     search_number: u64,
-    /// The last search that was given `is_blocked` came to its result because these spots are blocked.
+    /// The blocked spots that decided the result of the last search that was given `is_blocked`.
     pub obstacles: Vec<Spot>,
-    /// The searches have reached so many hexes together. The caller may reset the count.
+    /// The number of hexes that all searches have reached together. The caller may reset the count.
     pub hexes_searched: usize,
 }
 
@@ -228,8 +231,8 @@ struct OneSearch<'a, 'map> {
     obstacles: Vec<Spot>,
 }
 
-/// The spots from which a goal can be reached, found one by one beside the search itself. If they run out, the goals are
-/// shut in, and the search need not go through all the rest of the map to learn that.
+/// The spots from which a goal can be reached, found one by one while the search itself runs. If they run out, the
+/// goals are shut in, and the search need not go through all the rest of the map to learn that.
 struct Flood {
     pending: Vec<NodeIndex>,
     done: usize,

@@ -212,7 +212,7 @@ impl Traveller<'_> {
         Route { legs }
     }
 
-    /// Lists every spot that the traveller can march to within so many `turns`, sorted, with the turns that each takes.
+    /// Lists every spot that the traveller can march to within `turns` turns, sorted, with the turns that each takes.
     pub fn reach(&self, turns: u32, progress: &Progress) -> Result<Vec<(Spot, u32)>, Cancelled> {
         let by_turns = self.routes_within(turns, progress)?.by_turns;
         let mut reach: Vec<_> = by_turns.into_iter().map(|(turns, spot)| (spot, turns)).collect();

@@ -21,7 +21,7 @@ struct Node(u64);
 
 impl Node {
     const EMPTY: Self = Self(UNREACHED << 8);
-    // These are the kinds of move. A rare move is in `SearchTree::rare_moves`.
+    // The codes for the kinds of move. A move of a rare kind is stored in `SearchTree::rare_moves`.
     const START: u64 = 0;
     const WALK: u64 = 1;
     const DUG: u64 = 2;
@@ -36,7 +36,8 @@ impl Node {
     }
 }
 
-/// Gives 0, 1 or 2, as `to` is before `from`, the same, or after it. Across a seam the lower number is the later.
+/// Gives 0 if `to` is before `from`, 1 if they are the same, and 2 if `to` is after `from`. Across a seam, the lower
+/// number counts as the later one.
 #[inline]
 fn step_between(from: u32, to: u32) -> u64 {
     let is_after = (to > from) == (from.abs_diff(to) == 1);
@@ -53,7 +54,7 @@ type Chunk = [Node; CHUNK_AREA];
 pub(super) struct SearchTree {
     grid: Grid,
     chunks_across: usize,
-    /// Each layer that has been reached has a place for each of its chunks, in reading order.
+    /// The chunks of each layer, in reading order. A layer gets its list when the search first reaches it.
     layers: Vec<Vec<Option<Box<Chunk>>>>,
     rare_moves: FxHashMap<Spot, MoveKind>,
     reached_count: usize,

@@ -1,4 +1,4 @@
-//! A unit or a city that has orders, and how far it has come with them.
+//! A unit or a city that has orders, and its progress through those orders.
 
 use super::record::{Activity, Lane, OrderResult};
 use crate::grid::Coord;
@@ -11,14 +11,14 @@ use crate::survey::Spot;
 /// How a gun spreads its shots over the columns of its order.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Volley {
-    /// Each column takes so many shots in a row.
+    /// Each column takes this many shots in a row.
     Shots(u32),
     UntilFallen,
-    /// Each standing column takes one shot in each of so many rounds.
+    /// Each standing column takes one shot in each of this many rounds.
     Rounds(u32),
 }
 
-/// What an order comes to. Each phase plays the tasks that are its own.
+/// The work that an order asks for. Each phase plays only its own kinds of task.
 #[derive(Clone, PartialEq)]
 pub(super) enum Task<'a> {
     March,
@@ -39,7 +39,8 @@ pub(super) enum Task<'a> {
 /// A route that a unit is following.
 pub(super) struct RouteInUse {
     pub path: Path,
-    /// So many columns had been rerouted when the route was found.
+    /// The length of the ledger's `rerouted_columns` when the route was found. The route is out of date once that list
+    /// is longer.
     pub found_after: usize,
     pub kind: RouteKind,
 }
@@ -49,11 +50,12 @@ pub(super) enum RouteKind {
     Direct,
     /// The route is the quickest for as long as these spots stay blocked.
     Detour(Vec<Spot>),
-    /// The route is direct and blocked, and there is no other for as long as these spots stay blocked.
+    /// The route is the direct one. It is blocked, and no other route exists for as long as these spots stay blocked.
     NoWayRound(Vec<Spot>),
 }
 
-/// The order that an actor is carrying out. Most orders have one leg for each hex of their target.
+/// The order that an actor is carrying out. An order is done in parts called legs, and most orders have one leg for
+/// each hex of their target.
 pub(super) struct Assignment<'a> {
     pub task: Task<'a>,
     pub layer: LayerIndex,
@@ -61,13 +63,13 @@ pub(super) struct Assignment<'a> {
     pub leg: usize,
     /// This counts the shots or fights of the present leg, the turns waited, or the places patrolled in this turn.
     pub count: u32,
-    /// A barrage is in this round, counted from 0, and has fired in it or not.
+    /// The round that a barrage is in, counted from 0.
     pub round: u32,
     pub has_fired_in_round: bool,
     /// The unit must stand on one of these spots for the present leg. The list is sorted.
     pub goals: Option<Vec<Spot>>,
     pub route: Option<RouteInUse>,
-    /// A march has come along this trail, since this turn.
+    /// The spots that a march has passed since the turn `marching_since`.
     pub trail: Vec<Spot>,
     pub marching_since: Option<u32>,
     /// The actor was held up on its last try, by an enemy or by a stock that cannot pay.
@@ -108,31 +110,32 @@ impl<'a> Assignment<'a> {
 }
 
 pub(super) struct Actor<'a> {
-    /// This number stands for the id in the keys of rolls.
+    /// The number that stands for the actor's id in the keys of rolls.
     pub key: u64,
-    /// This is the actor's slot in the ledger.
+    /// The actor's slot in the ledger.
     pub slot: usize,
     pub orders: &'a [Order],
     pub plan_orders: &'a [Order],
-    /// The orders are the plan's until a trigger gives others, and again from any turn that the plan names. Only the
-    /// plan's have results.
+    /// Whether the actor's orders are the plan's. They are until a trigger gives others, and again from any turn that
+    /// the plan names. Only the plan's orders have their results recorded.
     pub follows_plan: bool,
     pub results: Vec<Option<OrderResult>>,
-    /// This is the index of the order that is being carried out, or that is next.
+    /// The index of the order that is being carried out, or that is next.
     pub order: usize,
     pub assignment: Option<Assignment<'a>>,
-    /// The unit has spent these moves on the next hex of its route.
+    /// The time that the unit has already spent towards entering the next hex of its route.
     pub saved_ticks: Ticks,
     /// The unit has found enemies on these spots, in caves that its player does not know.
     pub sightings: Vec<Spot>,
-    /// These are the spots that the unit has passed since the log last told of it, from where it stood then.
+    /// The spots that the unit has passed since its last entry in the log, starting with the spot on which it stood
+    /// then.
     pub unreported_route: Vec<Spot>,
     pub has_moved: bool,
     /// An actor fights, fires or works at most once in a turn.
     pub has_acted: bool,
-    /// The actor has spent this turn so, on the order with this index.
+    /// What the actor has spent this turn on, and the index of the order that it was carrying out.
     pub spent_on: (Activity, usize),
-    /// Only a run for a timeline keeps lanes.
+    /// The record of what the actor does in each turn. It is kept only in a run for a timeline.
     pub lane: Option<Lane>,
 }
 

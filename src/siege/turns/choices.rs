@@ -1,4 +1,5 @@
-//! The keys of the rolls that only timed plans make. Stored plans replay by these numbers, so none ever changes.
+//! The keys of the rolls that only timed plans make. Stored plans are replayed with these numbers, so they must never
+//! change.
 
 use crate::dice::Dice;
 use crate::id::Id;

@@ -1,4 +1,5 @@
-//! Whether a condition holds in a run as it now is. One that names something that the map lacks does not hold.
+//! Whether a condition holds in the present state of a run. A condition that names something which the map lacks does
+//! not hold.
 
 use super::queue::layer_of;
 use super::run::Run;

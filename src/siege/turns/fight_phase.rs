@@ -170,7 +170,7 @@ impl Run<'_> {
         }
     }
 
-    /// Says whether an attack on a hex has more to do. If not, it ends the leg.
+    /// Says whether an attack on a hex has more to do. If it has not, ends the leg.
     pub(super) fn attack_goes_on(&mut self, actor: ActorIndex, body: &Body) -> bool {
         let Some(assignment) = &self.actors[actor].assignment else { return false };
         let Some(spot @ (layer, at)) = assignment.spot() else { return false };

@@ -23,7 +23,8 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Finds the strike that the actor has to make and its column, if the actor can make it in this turn.
+    /// Finds the strike that the actor's order asks for and the column that it is aimed at, if the actor can strike in
+    /// this turn.
     fn strike_in_reach(&mut self, index: ActorIndex) -> Option<(Body, Task<'a>, Coord)> {
         let body = self.settle(index)?;
         let is_in_position = self.is_in_position(index, &body);

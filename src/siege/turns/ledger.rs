@@ -23,7 +23,7 @@ use crate::survey::{HexValue, Spot};
 pub(super) struct Body {
     pub object: Arc<Object>,
     pub spot: Spot,
-    /// This is an index into the ruleset's units. A city has none, and nor has a unit of an unknown kind.
+    /// An index into the ruleset's units. A city has none, and nor has a unit of an unknown kind.
     pub kind: Option<usize>,
 }
 
@@ -56,10 +56,11 @@ pub(super) struct Ledger<'a> {
     pub fallen: Vec<Coord>,
     pub has_fallen: FxHashSet<Coord>,
     pub router: Router,
-    /// The ways into or out of these columns have changed. A route is out of date if the list has grown since it was found.
+    /// The columns whose ways in or out have changed. A route is out of date if this list has grown since the route was
+    /// found.
     pub rerouted_columns: Vec<Coord>,
     pub event_count: usize,
-    /// The events have copied so many bytes of messages, names and properties.
+    /// The number of bytes of messages, names and properties that the events have copied.
     pub copied_bytes: usize,
     /// The events are kept only for a timeline. Each is given the present `timing`.
     pub events: Option<EventList>,
@@ -218,7 +219,7 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    /// Applies an event that is about `object`, and after which the object is `after`.
+    /// Applies an event that changes `object`. `after` is what the object becomes, or `None` if it is removed.
     fn change_object(&mut self, map: &mut Map, object: &Object, after: Option<&Arc<Object>>, event: &Event) {
         if object.class == Class::City {
             self.before_yields_change(map, object.at);

@@ -1,5 +1,5 @@
-//! The move phase. All units march at once: each enters its next hex at the tick at which it has paid for it, and of two
-//! that come at the same tick the one with the lower roll goes first.
+//! The move phase. All units march at once: each enters its next hex at the tick at which it has spent the time that
+//! the hex takes. Of two units that arrive at the same tick, the one with the lower roll goes first.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -38,7 +38,8 @@ impl Run<'_> {
         }
     }
 
-    /// Moves a unit as far as it has paid for. Gives the tick at which it has paid for one more hex, if that is in this turn.
+    /// Moves a unit as far as the time up to `now` allows. Gives the tick at which the unit can enter one more hex, if
+    /// that tick is in this turn.
     fn march(&mut self, index: ActorIndex, now: Ticks) -> Option<Ticks> {
         loop {
             let Some((body, to, ticks)) = self.next_move(index) else {
@@ -99,7 +100,8 @@ impl Run<'_> {
         }
     }
 
-    /// Handles a unit that has paid for a hex and finds an enemy there. Says whether it should look for its way again.
+    /// Handles a unit that is about to enter a hex and finds an enemy there. Says whether the unit should look for a
+    /// new route.
     fn meet_enemy(&mut self, index: ActorIndex, body: &Body, spot: Spot) -> bool {
         let actor = &mut self.actors[index];
         let Some(assignment) = &mut actor.assignment else { return false };
@@ -158,7 +160,7 @@ impl Run<'_> {
         self.enter(index, &move_kind.unwrap_or(MoveKind::Walk));
     }
 
-    /// Plays all that follows when a unit comes to the hex that it is on.
+    /// Plays all that follows from a unit's arrival on the hex where it now stands.
     pub(super) fn enter(&mut self, actor: ActorIndex, move_kind: &MoveKind) {
         let Some(body) = self.body(actor).cloned() else { return };
         let effects = actions::enter(
@@ -192,7 +194,7 @@ impl Run<'_> {
         }
     }
 
-    /// Logs the hexes that a unit has passed since the log last told of it.
+    /// Logs the hexes that a unit has passed since its last entry in the log.
     pub(super) fn report_route(&mut self, actor: ActorIndex) {
         let Some(&(_, at)) = self.actors[actor].unreported_route.last() else { return };
         if self.body(actor).is_some() {

@@ -53,7 +53,7 @@ impl Run<'_> {
         self.holds(condition)
     }
 
-    /// `watch` is called before the first turn, and after each turn.
+    /// Plays one run, and calls `watch` before the first turn and after each turn.
     fn play_and_watch(
         &mut self,
         run: u64,
@@ -125,7 +125,8 @@ impl Run<'_> {
         }
     }
 
-    /// Asks each probe that has not yet held. One that waits for the end of a turn is asked if that turn `is_due`.
+    /// Tests each probe that has not held yet. A probe that waits for the end of a turn is tested only if `is_due` is
+    /// true of that turn.
     fn ask(&mut self, probes: &[Probe], is_due: impl Fn(u32) -> bool) {
         for (index, probe) in probes.iter().enumerate() {
             let holds = self.summary.probes[index].is_none()
@@ -159,7 +160,7 @@ impl Run<'_> {
         self.summary.error = self.summary.error.take().or_else(|| self.passed_limit());
     }
 
-    /// Every loop of a phase that could be long ends once this is true.
+    /// Says whether the run must stop early. Every loop of a phase that could be long checks this.
     pub(super) fn must_stop(&self) -> bool {
         self.summary.error.is_some()
             || self.passed_limit().is_some()

@@ -14,7 +14,8 @@ use crate::siege::event::EventKind;
 use crate::siege::refusal::{MissingRule, Refusal};
 use crate::siege::verb::{ActionKind, StepInput, StrikeKind, VerbKind};
 
-/// Finds the layer that a clause means: the one that it names, or else its region's. There may be neither.
+/// Finds the layer that a clause means: the layer that it names, or else the layer of its region. Gives `None` if there
+/// is neither.
 pub(super) fn layer_of(map: &Map, at: &Target, layer: &Id) -> Result<Option<LayerIndex>, Refusal> {
     let of_region = match at {
         Target::Region(id) => map.region(id).map(|region| &region.layer),
@@ -26,7 +27,7 @@ pub(super) fn layer_of(map: &Map, at: &Target, layer: &Id) -> Result<Option<Laye
     Ok(Some(map.require_layer(id)?))
 }
 
-/// Reads an order that is also a step of a plan.
+/// Makes the assignment for an order that has an equivalent `step`.
 fn assignment_of_step<'a>(map: &Map, step: &Step, body: &Body) -> Result<Assignment<'a>, Refusal> {
     step.at.hexes(map)?;
     if !step.actor.is_none() && step.actor != *body.object.owner {
@@ -146,7 +147,8 @@ impl<'a> Run<'a> {
         self.actors[actor].assignment.as_mut()
     }
 
-    /// Goes through an actor's queue until it comes to something that takes time, and gives the actor's body if it does.
+    /// Goes through an actor's queue until it comes to a leg that takes time. Gives the actor's body if there is such a
+    /// leg.
     pub(super) fn settle(&mut self, actor: ActorIndex) -> Option<Body> {
         while !self.must_stop() {
             let body = self.body(actor)?.clone();

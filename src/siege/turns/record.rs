@@ -1,4 +1,4 @@
-//! What is kept of a timed run beside its events: how it ended, when things first happened, and what each actor did.
+//! What is kept of a timed run besides its events: how it ended, when things first happened, and what each actor did.
 
 use std::collections::BTreeMap;
 
@@ -40,9 +40,9 @@ pub(crate) struct Summary {
     pub ending: Ending,
     pub last_turn: u32,
     pub error: Option<RunError>,
-    /// Each of the scenario's triggers has fired so many times.
+    /// For each of the scenario's triggers, the number of times that it has fired.
     pub firings: Vec<u32>,
-    /// Each probe that the run was given has the first moment at which it held.
+    /// For each probe that the run was given, the first moment at which it held.
     pub probes: Vec<Option<Moment>>,
 }
 
@@ -61,7 +61,7 @@ pub(crate) enum Activity {
 }
 
 impl Activity {
-    /// These are all but [`Activity::Idle`], in the order of a legend.
+    /// Every activity but [`Activity::Idle`], in the order in which a legend lists them.
     pub const BUSY: [Self; 7] = [
         Self::Marching,
         Self::Fighting,
@@ -92,7 +92,7 @@ pub(crate) struct Span {
     pub first_turn: u32,
     pub last_turn: u32,
     pub activity: Activity,
-    /// This is the index of the order among those that the plan gives the actor. A trigger's orders have none.
+    /// The index of the order among those that the plan gives the actor. A trigger's orders have none.
     pub order: Option<usize>,
 }
 
@@ -104,14 +104,14 @@ pub(crate) struct Lane {
     pub name: String,
     pub owner: PlayerId,
     pub spans: Vec<Span>,
-    /// Each of the plan's orders has the turn on which it was begun, if it was.
+    /// For each of the plan's orders, the turn on which it was begun, if it was begun.
     pub begun: Vec<Option<u32>>,
     pub results: Vec<Option<OrderResult>>,
-    /// Each of the plan's orders that was refused has the first reason here, by its index.
+    /// The first reason for the refusal of each refused order, by the order's index in the plan.
     pub refusals: BTreeMap<usize, String>,
-    /// These are the spots that the actor stands on, one after another, each with the turn on which it comes there.
+    /// The spots that the actor stands on, one after another, each with the turn on which it comes there.
     pub trail: Vec<(Spot, u32)>,
-    /// This is the lowest layer that the actor comes to or digs down to.
+    /// The lowest layer that the actor comes to or digs down to.
     pub deepest_layer: Option<LayerIndex>,
     pub lost_on: Option<u32>,
 }
@@ -142,13 +142,13 @@ impl Lane {
     }
 }
 
-/// All that a timeline keeps of a timed run beside its events.
+/// All that a timeline keeps of a timed run besides its events.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct TurnRecord {
     pub summary: Summary,
     /// The lanes are sorted by owner, and then by name.
     pub lanes: Vec<Lane>,
-    /// These are the stocks at the start, and then at the end of each turn, of the players who have actors.
+    /// The stocks at the start, and then at the end of each turn, of the players who have actors.
     pub stocks: Vec<BTreeMap<PlayerId, Stock>>,
 }
 

@@ -38,11 +38,11 @@ pub(super) struct Job {
     pub turns_needed: u32,
     pub turns_done: u32,
     pub first_turn: u32,
-    /// These have worked on the job in this turn.
+    /// The actors that have worked on the job in this turn.
     pub workers: Vec<ActorIndex>,
 }
 
-/// A side has won or lost in this turn, for a reason.
+/// A win or a loss for one player's side in this turn, with its reason.
 pub(super) struct Claim {
     pub player: PlayerId,
     pub result: Stake,
@@ -57,15 +57,16 @@ pub(in crate::siege) struct Run<'a> {
     pub(super) now: Moment,
     pub(super) actors: Vec<Actor<'a>>,
     pub(super) actor_indices: FxHashMap<Id, ActorIndex>,
-    /// A player who is not here has the stock that they started with.
+    /// The players' stocks. A player who has no entry still has the stock that they started with.
     pub(super) stocks: FxHashMap<PlayerId, Stock>,
     pub(super) jobs: FxHashMap<JobKey, Job>,
-    /// Each of these players gains the stone of one job in the upkeep.
+    /// The players who gain stone in the upkeep, listed once for each job that has quarried it.
     pub(super) quarried_for: Vec<PlayerId>,
     pub(super) looted: FxHashSet<Spot>,
     pub(super) founded_cities: Vec<Id>,
     pub(super) arrival_count: usize,
-    /// The steps that conditions and effects have taken. Reading a condition changes nothing else, so this is a `Cell`.
+    /// The work that conditions and effects have taken so far. It is a `Cell`, since testing a condition changes
+    /// nothing else.
     pub(super) clause_steps: Cell<usize>,
     pub(super) variables: FxHashMap<Id, i32>,
     pub(super) claims: Vec<Claim>,
@@ -218,7 +219,7 @@ impl<'a> Run<'a> {
         });
     }
 
-    /// Lists the actors on the map that `takes_part` in a phase, in the order of a roll.
+    /// Lists the actors on the map for which `takes_part` is true, in an order that a roll decides.
     pub(super) fn in_rolled_order(
         &self,
         choice: Choice,
@@ -243,7 +244,7 @@ impl<'a> Run<'a> {
         self.stocks.entry(player.clone()).or_insert(stock)
     }
 
-    /// Makes the events that follow those of `actor`, or of nobody.
+    /// Attributes the following events to `actor`, or to nobody if it is `None`.
     pub(super) fn act_as(&mut self, actor: Option<ActorIndex>) {
         if self.ledger.events.is_some() {
             let object = actor.and_then(|actor| self.body(actor)).map(|body| Arc::clone(&body.object));
@@ -262,7 +263,8 @@ impl<'a> Run<'a> {
         self.ledger.apply(&mut self.copy.map, event);
     }
 
-    /// Reports something that changes nothing. It is made only if the run keeps its events, but it counts in any run.
+    /// Reports an event that changes nothing. `make` is called only if the run keeps its events, but the event is
+    /// counted in every run.
     pub(super) fn log(&mut self, at: Coord, make: impl FnOnce(&Self) -> EventKind) {
         if self.ledger.events.is_some() {
             let kind = make(self);

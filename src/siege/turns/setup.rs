@@ -28,15 +28,15 @@ pub(in crate::siege) enum Probe {
 pub(in crate::siege) struct Setup {
     pub map: Map,
     pub plan: Plan,
-    /// These are the units and the cities, by class and id.
+    /// The units and the cities, by class and id.
     pub(super) objects: FxHashMap<(Class, Id), Arc<Object>>,
     pub(super) cities: Vec<Id>,
     pub(super) unit_counts: FxHashMap<PlayerId, usize>,
     /// Units stand in heat on these spots.
     pub(super) hot_spots: BTreeSet<Spot>,
-    /// Each player gains these yields in a turn.
+    /// The yields that each player gains in a turn.
     pub(super) incomes: FxHashMap<PlayerId, Yields>,
-    /// These hexes have no owner, and touch a player's ground on a layer.
+    /// For each player and layer, the unowned hexes that touch that player's territory.
     pub(super) frontiers: BTreeMap<(PlayerId, LayerIndex), Vec<Coord>>,
 }
 

@@ -16,7 +16,7 @@ use crate::siege::refusal::{MissingRule, Refusal};
 use crate::siege::timed_event::{MAX_ARRIVALS, MAX_FIRINGS_IN_TURN, RunError, TimedEvent};
 use crate::survey::Spot;
 
-/// Units that arrive where there is no room look so many hexes farther.
+/// If arriving units find no room at their target, places are searched for up to this many hexes farther.
 const ARRIVAL_MARGIN: u32 = 3;
 
 impl<'a> Run<'a> {
@@ -209,8 +209,8 @@ impl<'a> Run<'a> {
         Vec::new()
     }
 
-    /// Puts `count` units like `first` on the map. One whose id the plan has orders for follows those instead, from
-    /// the turn with which they begin if they begin with one.
+    /// Puts `count` units like `first` on the map. If the plan has orders for a new unit's id, the unit follows those
+    /// instead of the trigger's. If the plan's orders begin with `FromTurn`, they take over on that turn.
     fn bring_units(
         &mut self,
         first: &Object,

@@ -51,7 +51,7 @@ impl Run<'_> {
                 .map(|unit| (unit.clone(), heat_on(unit.kind.as_str())))
                 .filter(|(_, heat)| *heat > 0)
                 .collect();
-            // The ledger notes the spot again for each unit that is hurt there and lives.
+            // Hurting a unit that survives makes the ledger list its spot as hot again, for the next turn.
             for (unit, heat) in burnt {
                 self.note(spot, "heat", |_| format!("The heat burns {}", unit.own_name(rules)));
                 self.hurt(&unit, unit.hp.saturating_sub(heat.try_into().unwrap_or(u8::MAX)));

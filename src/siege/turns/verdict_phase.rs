@@ -28,7 +28,8 @@ impl Run<'_> {
             .collect()
     }
 
-    /// A side that has lost does not win. If no other side has won, all the others do.
+    /// Works out how the run ends. A side that has lost cannot win. If some sides have lost and none has won, all the
+    /// other sides win.
     fn ending(&self) -> Ending {
         if self.claims.is_empty() {
             return Ending::Undecided;
@@ -53,7 +54,7 @@ impl Run<'_> {
             return self.log_timed(Coord::default(), |_| TimedEvent::Stopped(error));
         }
         self.summary.ending = self.ending();
-        // A run that nobody can win just has a last turn.
+        // A run that has no objectives simply reaches its last turn, with no verdict.
         if self.claims.is_empty() && self.setup.map.metadata().scenario.objectives.is_empty() {
             return;
         }

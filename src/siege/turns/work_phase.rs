@@ -1,7 +1,7 @@
 //! The work phase. Each worker adds to its job, and the jobs that are then complete end in their actions.
 //!
 //! A job is tried on every turn as if it were to end then, without effect. So whatever would refuse the action, such as
-//! an enemy beside a dig, cancels the job in the turn in which it is so.
+//! an enemy beside a dig, cancels the job in the turn in which it arises.
 
 use std::sync::Arc;
 
@@ -71,7 +71,7 @@ impl Run<'_> {
         let digs_down = *job == JobType::Action(ActionKind::DigDown);
         let effects = match self.attempt(&key, &body) {
             Ok(effects) => effects,
-            // A scout discovers a cave by coming near it.
+            // The scout has already discovered the cave by coming near it on its march, so the leg is done.
             Err(Refusal::AlreadyDiscovered) if has_marched => {
                 self.end_leg(actor);
                 return Attempt::LegEnded;
@@ -139,7 +139,8 @@ impl Run<'_> {
         None
     }
 
-    /// Ends a job that has taken so many `turns`. The map may have changed since its workers tried it in this phase.
+    /// Ends a job that has taken `turns` turns. The map may have changed since the job's workers tried it in this
+    /// phase.
     fn finish_job(&mut self, key: &JobKey, workers: &[ActorIndex], turns: u32) {
         let living: Vec<_> =
             workers.iter().filter_map(|actor| Some((*actor, self.body(*actor)?.clone()))).collect();

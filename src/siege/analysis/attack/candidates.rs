@@ -10,15 +10,15 @@ use crate::siege::analysis::cascade_graph::CascadeGraph;
 use crate::siege::analysis::shots_needed::chances_to_fall;
 use crate::siege::engine::hit_chances;
 
-/// So many columns are taken by their rank alone, and as many again that lie apart from all the others.
+/// This many columns are taken by rank alone. As many again are taken from those that lie apart from all the others.
 const BEST_COLUMNS: usize = 32;
 const LEAST_DISTANCE: u32 = 3;
 /// A cascade that begins more hexes than this from the area seldom reaches it.
 const MARGIN: u32 = 12;
-/// The survey has fewer runs where columns times runs would be more than this.
+/// The survey of risk plays fewer runs if the number of columns times the number of runs would exceed this.
 const COLUMN_RUNS: usize = 2_000_000;
 
-/// Lists the most promising columns, best first. A small area gives all of its own.
+/// Lists the most promising columns, best first. In a small area, every column is listed.
 pub(super) fn best_columns(trials: &Trials<'_>, progress: &Progress) -> Result<Vec<Coord>, Cancelled> {
     let Trials { scorer, techs, weapon, shots, dice } = *trials;
     let map = scorer.map;
@@ -36,7 +36,7 @@ pub(super) fn best_columns(trials: &Trials<'_>, progress: &Progress) -> Result<V
         let chance_of = |hits| chances_to_fall(hits, weapon.critical).nth(shots - 1).unwrap_or_default();
         let falls = chance_of(&hits);
         let mut promise = falls * cascade.mean();
-        // The last hit but one already destroys a floor, with all that is on it.
+        // The hit before the last one already destroys a floor, with everything on that floor.
         if scorer.goal != AttackGoal::Columns && hits.len() > 1 {
             promise += (chance_of(&hits[..hits.len() - 1]) - falls) * f64::from(weight_of(at));
         }

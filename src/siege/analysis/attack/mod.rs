@@ -53,10 +53,10 @@ pub(crate) struct AttackQuery {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Attack {
-    /// Each shot has its column, in the order of firing.
+    /// The column that each shot is aimed at, in the order of firing.
     pub shots: Vec<Coord>,
     pub plan: Plan,
-    /// This is the mean cost in the query's goal and scope, over the plan's runs.
+    /// The mean cost in the query's goal and scope, over the plan's runs.
     pub cost: Estimate,
     pub losses: MeanLosses,
 }
@@ -65,7 +65,8 @@ pub(crate) struct Attack {
 type MeanLosses = [Estimate; Loss::ALL.len()];
 
 impl Attack {
-    /// Searches with the techs of `base`, whose seed, runs, mods and settings the attack's plan has too.
+    /// Searches for the worst attack, using the techs of the plan `base`. The attack's plan also takes its seed, runs,
+    /// mods and settings from `base`.
     pub fn worst(map: &Map, base: &Plan, query: &AttackQuery, progress: &Progress) -> Result<Self> {
         if !(1..=MAX_ATTACK_SHOTS).contains(&query.shots) {
             return Err(Error::new(AttackError::ShotsOutOfRange(query.shots)));
@@ -103,7 +104,8 @@ impl Attack {
         Ok(Self { shots, plan: Plan { run, ..plan }, cost: costs.mean, losses })
     }
 
-    /// Gives what the attack costs each city. Few shots seldom bring much down, so this takes more runs than odds do.
+    /// Gives what the attack costs each city. An attack of a few shots seldom brings much down, so the costs are taken
+    /// from more runs than they are for ordinary odds.
     pub fn city_costs(&self, map: &Map, progress: &Progress) -> Result<CostOdds> {
         const RUNS: u64 = 2000;
         CostOdds::of_first_runs(map, &self.plan, RUNS, progress)

@@ -1,4 +1,5 @@
-//! What an attack is to destroy and where, and the count of that among the events of a run.
+//! The goal and the scope of an attack (what it is to destroy, and where), and scoring the events of a run against
+//! them.
 
 use rustc_hash::FxHashSet;
 
@@ -75,7 +76,7 @@ impl AttackScope {
 #[derive(Default)]
 pub(super) struct Tally {
     pub cost: i64,
-    /// This counts the events, as a measure of the time that the run has taken.
+    /// The number of events, which serves as a measure of the time that the run has taken.
     pub events: u64,
     /// The yields of these hexes have been counted.
     destroyed: FxHashSet<Spot>,
@@ -94,7 +95,8 @@ pub(super) struct Scorer<'a> {
     pub area: DefendedArea,
     pub goal: AttackGoal,
     is_whole_map: bool,
-    /// For a city, only its own yields count, and only the units and buildings that are not its enemies'.
+    /// The city, if the scope is one city. Only that city's yields then count, and only the units and buildings that do
+    /// not belong to its enemies.
     city: Option<(Holdings<'a>, usize, PlayerId)>,
 }
 
@@ -130,7 +132,7 @@ impl<'a> Scorer<'a> {
         if counts { yields_at(self.map, spot).iter().sum() } else { 0 }
     }
 
-    /// Gives about what the fall of one column costs, without its cascade.
+    /// Estimates what the fall of one column costs, without its cascade.
     pub fn cost_of_column(&self, at: Coord) -> i64 {
         let map = self.map;
         let floors = || map.floors().filter(|floor| map.hex(*floor, at).hollow);

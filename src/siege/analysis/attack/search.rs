@@ -13,15 +13,15 @@ use crate::progress::Progress;
 
 type Sequence = Vec<Coord>;
 
-/// The work that a race gets, in the units of [`Score::work`].
+/// The amount of work that one race may spend, in the units of [`Score::work`].
 const WORK_FOR_A_VOLLEY: u64 = 1_500_000;
 const WORK_FOR_A_DECISION: u64 = 8_000_000;
-/// A sequence gets at least so many more trials in each round, whatever they cost.
+/// A sequence gets at least this many more trials in each round, whatever they cost.
 const LEAST_TRIALS: u64 = 4;
 const MAX_IMPROVEMENTS: usize = 6;
-/// The first sequences have one of these numbers of volleys.
+/// The numbers of volleys with which the first sequences are built.
 const VOLLEY_COUNTS: [usize; 9] = [1, 2, 3, 4, 6, 8, 12, 16, 24];
-/// In improving a sequence, shots move only to its own columns and to so many others.
+/// While a sequence is being improved, its shots move only to columns that it already has, and to this many others.
 const MAX_NEW_COLUMNS: usize = 24;
 
 struct Search<'a> {
@@ -69,7 +69,7 @@ impl Search<'_> {
         )
     }
 
-    /// Builds a sequence of so many volleys, and gives it with its mean cost. The columns that did well for its last
+    /// Builds a sequence of `volleys` volleys, and gives it with its mean cost. The columns that did well for its last
     /// volley are moved to the front of `columns`.
     fn build(&mut self, volleys: usize, columns: &mut Vec<Coord>) -> Result<(Sequence, f64), Cancelled> {
         let mut best = (Sequence::new(), 0.0);
@@ -101,7 +101,7 @@ fn neighbours(sequence: &Sequence, columns: &[Coord]) -> Vec<Sequence> {
             for &at in columns {
                 let mut changed = sequence.clone();
                 changed.drain(end - moved..end);
-                // Shots at a column that has a volley join it.
+                // If the column already has a volley, the moved shots join that volley.
                 let place = changed.iter().position(|other| *other == at).unwrap_or(end - moved);
                 changed.splice(place..place, std::iter::repeat_n(at, moved));
                 near.push(changed);
@@ -112,12 +112,12 @@ fn neighbours(sequence: &Sequence, columns: &[Coord]) -> Vec<Sequence> {
     near.retain(|other| other != sequence);
     near.sort_unstable();
     near.dedup();
-    // The first of equals wins a race, so the sequence itself comes first.
+    // A tie in a race goes to the earlier sequence, so the unchanged sequence comes first.
     near.insert(0, sequence.clone());
     near
 }
 
-/// `columns` must not be empty.
+/// Searches for the sequence of shots at `columns` that costs the defender the most. `columns` must not be empty.
 pub(super) fn best_sequence(
     trials: &Trials<'_>,
     columns: &[Coord],
@@ -130,7 +130,8 @@ pub(super) fn best_sequence(
         let mut ranked = columns.to_vec();
         built.push(search.build(volleys, &mut ranked)?);
         promising.push(ranked);
-        // Once two more splits in a row have done clearly worse, further ones will too.
+        // Once the last two sequences are both clearly worse than the best, sequences of yet more volleys will be worse
+        // too.
         let best_cost = built.iter().map(|(_, cost)| *cost).fold(0.0, f64::max);
         if built.len() > 2 && built.iter().rev().take(2).all(|(_, cost)| *cost < 0.97 * best_cost) {
             break;

@@ -23,7 +23,7 @@ use crate::siege::{Event, Impact, Rolls, TechOverrides};
 pub(super) struct Score {
     pub trials: u64,
     weighted_cost: f64,
-    /// This counts rolls and events, as a measure of time that is the same on every machine.
+    /// The number of rolls and events, which serves as a measure of time that is the same on every machine.
     pub work: u64,
 }
 
@@ -38,11 +38,12 @@ pub(super) struct Trials<'a> {
     pub techs: &'a TechOverrides,
     pub weapon: &'a Weapon,
     pub shots: usize,
-    /// These dice are apart from those of every plan.
+    /// The dice of the trials, which are independent of the dice of every plan.
     pub dice: Dice,
 }
 
-/// Rolls for a thing that has `chance`, as if it had at least `least_chance`, and corrects `weight` for that.
+/// Rolls for an event whose real probability is `chance`, but with a probability of at least `least_chance`. Corrects
+/// `weight` for the difference.
 fn favoured_roll(dice: Dice, chance: f64, least_chance: f64, weight: &mut f64) -> bool {
     if chance == 0.0 || chance >= least_chance {
         return dice.roll() < chance;
