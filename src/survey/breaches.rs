@@ -37,7 +37,7 @@ pub(crate) fn breach(map: &Map, at: Coord) -> Option<Breach> {
     breach_of(map, |layer| map.hex(layer, at).void)
 }
 
-/// Says whether a column is a ravine that has been filled. A fill is swallowed when its ravine becomes a sinkhole.
+/// Says whether a column is a ravine that has been filled. The filling is lost when its ravine becomes a sinkhole.
 pub(crate) fn is_filled(map: &Map, at: Coord) -> bool {
     let mut extras = map.hex(map.surface(), at).content[Plane::Extras].members();
     extras.any(|id| map.rules().extras.find(id).is_some_and(|extra| extra.fills_ravine))

@@ -15,9 +15,9 @@ use crate::map::{Class, LayerIndex, Map, Object};
 use crate::progress::Progress;
 use crate::rules::Yields;
 
-/// A hex is within a start's reach if the walker gets there in so many turns.
+/// A hex is within a start's reach if the walker gets there in this many turns.
 pub(crate) const REACH_TURNS: f64 = 12.0;
-/// The search for an entrance gives up after so many turns.
+/// The search for an entrance gives up after this many turns.
 const MAX_TURNS_TO_ENTRANCE: f64 = 200.0;
 /// A measurement is an outlier when it differs from the median by more than this share of the median, and by at
 /// least [`MIN_OUTLIER_DIFFERENCE`].
@@ -32,7 +32,7 @@ pub(crate) struct Metric {
     pub help: &'static str,
 }
 
-/// The first so many of [`FAIRNESS_METRICS`] are yields.
+/// The number of metrics at the start of [`FAIRNESS_METRICS`] that are yields.
 const YIELD_METRICS: usize = 4;
 
 pub(crate) const FAIRNESS_METRICS: [Metric; 9] = [

@@ -60,7 +60,7 @@ impl HeatmapScale {
     fn colour(self, value: f64) -> Colour {
         let warmth = match self {
             Self::Difference => return DIFFERENCE_STYLES[value as usize].colour,
-            // The square root keeps small chances apart.
+            // The square root spreads small chances over more of the scale, so that they can be told apart.
             Self::Chance => value.sqrt(),
             Self::Columns(max) => (value - 1.0) / (max - 1.0).max(1.0),
             Self::Turns(max) => 1.0 - value / f64::from(max.max(1)),

@@ -11,9 +11,10 @@ pub(super) const OPEN_GROUND_DEFENCE: u32 = 100;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct HexValue {
     pub yields: Yields,
-    /// This is what a land unit pays along the best way that the hex has. It is `None` where the hex is blocked.
+    /// The moves that a land unit pays to enter, by the best route that the hex offers. It is `None` where the hex is
+    /// blocked.
     pub move_cost: Option<f64>,
-    /// This is a defender's strength, in percent of its strength on open ground.
+    /// A defender's strength, in percent of its strength on open ground.
     pub defence_percent: u32,
 }
 
@@ -38,7 +39,8 @@ impl HexValue {
         Self::of_hole(map, layer, at).or_else(|| Self::of_city(map, layer, at))
     }
 
-    /// A breached hex of the `surface` is a hole, in which nothing that was painted counts.
+    /// Gives the value of a hex of the `surface` if it is breached. Such a hex is a hole, in which nothing that was
+    /// painted counts.
     pub fn of_hole(map: &Map, surface: LayerIndex, at: Coord) -> Option<Self> {
         // Nearly every call returns here, since a breach starts on the top floor.
         if !map.floors().next().is_some_and(|floor| map.hex(floor, at).void) {
@@ -54,7 +56,8 @@ impl HexValue {
         Some(Self { yields: Yields::default(), move_cost, defence_percent: OPEN_GROUND_DEFENCE })
     }
 
-    /// A city's hex has the extras that the ruleset gives to cities, whether they are painted or not.
+    /// Gives the value of a hex that has a city. Such a hex has the extras that the ruleset gives to cities, whether
+    /// they are painted or not.
     pub fn of_city(map: &Map, layer: LayerIndex, at: Coord) -> Option<Self> {
         if !map.objects.at(at).iter().any(|object| object.class == Class::City && map.touches(object, layer))
         {

@@ -1,7 +1,8 @@
 //! The improvements that a worker can make on a terrain, and the turns that each takes.
 //!
-//! All numbers are the ruleset's. An extra takes the turns of the terrain's job that makes it, or else its own. One with
-//! neither takes as long as the extra that it builds on, as farmland does on irrigation.
+//! All numbers are the ruleset's. An extra takes the turns of the terrain's job that makes it, or else the turns that
+//! the extra itself gives. An extra with neither takes as long as the extra that it builds on, as farmland does on
+//! irrigation.
 
 use std::collections::BTreeMap;
 
@@ -48,7 +49,7 @@ impl<'a> Improvement<'a> {
         (turns > 0).then_some(Self { extra: Some(extra), turns, gain: extra.gain, into: None })
     }
 
-    /// For example, "Road", or "Mine to Forest" for a job that changes the terrain.
+    /// The improvement's name, such as "Road", or "Mine to Forest" for a job that changes the terrain.
     pub fn title(&self) -> String {
         let name = self.extra.map_or("Transform", |extra| &extra.name);
         let Some(into) = self.into else { return name.to_owned() };
@@ -61,7 +62,7 @@ impl<'a> Improvement<'a> {
     }
 }
 
-/// For example, "Road: 2 turns, +1 trade".
+/// An improvement prints as in "Road: 2 turns, +1 trade".
 impl std::fmt::Display for Improvement<'_> {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         write!(out, "{}: {}", self.title(), turns((self.turns, self.turns)))?;
@@ -75,8 +76,8 @@ impl std::fmt::Display for Improvement<'_> {
     }
 }
 
-/// The paints that make a hex the terrain `new`, and take off the extras that this cannot carry. The result is `None`
-/// where land would become water beside too little water, or water land beside too little land.
+/// The paints that make a hex the terrain `new`, and take off the extras that the new terrain cannot carry. The result
+/// is `None` where land would become water beside too little water, or water land beside too little land.
 pub(crate) fn terrain_change(
     map: &Map,
     (layer, at): (LayerIndex, Coord),

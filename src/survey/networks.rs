@@ -3,8 +3,8 @@
 use crate::grid::{Coord, Grid, HexSet};
 use crate::map::{LayerIndex, Map};
 
-/// Visits every hex that can be reached from `start`. `claim` says whether a hex belongs, and must say so only once
-/// for each hex.
+/// Visits every hex that can be reached from `start`. `claim` says whether a hex belongs to the group, and must return
+/// true at most once for each hex.
 pub(crate) fn flood(grid: Grid, start: Coord, mut claim: impl FnMut(Coord) -> bool) {
     if !claim(start) {
         return;
@@ -40,7 +40,7 @@ pub(crate) fn areas<Test: Fn(Coord) -> bool>(grid: Grid, test: Test) -> impl Ite
     })
 }
 
-/// Splits a set of hexes into connected groups. Unlike that of [`areas`], its cost does not grow with the map.
+/// Splits a set of hexes into connected groups. Unlike [`areas`], this takes no longer on a larger map.
 pub(crate) fn groups(grid: Grid, hexes: impl IntoIterator<Item = Coord>) -> impl Iterator<Item = Vec<Coord>> {
     let mut starts: Vec<_> = hexes.into_iter().collect();
     starts.sort_unstable();
@@ -69,7 +69,7 @@ pub(crate) fn networks(map: &Map, layer: LayerIndex) -> Vec<usize> {
 #[derive(Debug)]
 pub(crate) struct NetworkNumbers {
     grid: Grid,
-    /// Each hex has the number of its network here, or 0 if it is in none.
+    /// For each hex, the number of its network, or 0 if it is in none.
     numbers: Vec<u32>,
     pub count: u32,
 }

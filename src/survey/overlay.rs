@@ -26,7 +26,7 @@ pub(crate) enum Overlay {
     Changes,
 }
 
-/// What an overlay tells of each hex.
+/// The source of what an overlay shows on each hex.
 pub(crate) trait OverlaySource {
     fn colour(&self, at: Coord) -> Option<Colour>;
     fn mark(&self, at: Coord) -> Option<String>;
@@ -189,7 +189,8 @@ fn network_colour(number: u32) -> Colour {
     category_colour((number as usize - 1) % CATEGORY_COLOURS.len())
 }
 
-/// The colour of the thing at `position` in a list of things that have no order. Each round of colours is darker.
+/// The colour of the thing at `position` in a list of things that have no order. The colours repeat, and are darker
+/// each time.
 pub(super) fn category_colour(position: usize) -> Colour {
     let [_, red, green, blue] = CATEGORY_COLOURS[position % CATEGORY_COLOURS.len()].to_be_bytes();
     Colour([red, green, blue]).towards(BLOCKED, (position / CATEGORY_COLOURS.len() % 3 * 30) as i32)

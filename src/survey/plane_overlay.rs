@@ -9,7 +9,7 @@ use crate::grid::Coord;
 use crate::id::Id;
 use crate::map::{CustomPlane, DeclaredPlane, LayerIndex, Map, PlaneValue};
 
-/// The colour of a value that its plane does not take.
+/// The colour of a value that its plane does not allow.
 const NOT_TAKEN: Colour = Colour([0xe0, 0x20, 0x38]);
 /// The colour of a word of a plane whose mod is missing.
 const UNDECLARED_WORD: Colour = Colour([0x9a, 0x98, 0x94]);
@@ -34,7 +34,7 @@ impl PlaneScale {
         Self { plane: id.clone(), ends: [low.min(high), high.max(low)] }
     }
 
-    /// `declared` is the plane's definition, if the ruleset has one.
+    /// Gives the colour of `value`. `declared` is the plane's definition, if the ruleset has one.
     pub fn colour(&self, declared: Option<DeclaredPlane<'_>>, value: &PlaneValue) -> Colour {
         if let Some(declared) = declared {
             if declared.is_enum() {

@@ -1,8 +1,8 @@
-//! The one search, over a map's objects, regions, players, properties and hexes.
+//! Searching a map's objects, regions, players, properties and hexes.
 //!
-//! A thing is found if it has every word of the search, in any letter case. A property reads as `key=value`. A hex is found by
-//! the starts of words, so that "ore" finds no forest. A search takes time in proportion to the map, and memory in proportion to
-//! the number of results that is asked for.
+//! A thing is found if it has every word of the search, in any letter case. A property reads as `key=value`. A hex is
+//! found by the starts of words, so that "ore" finds no forest. A search takes time in proportion to the map, and
+//! memory in proportion to the number of results that is asked for.
 
 use std::sync::Arc;
 
@@ -35,7 +35,7 @@ pub(crate) struct Found {
     pub title: String,
     /// The owner, the properties that were found, and the like.
     pub details: String,
-    /// This is none for a thing that is on all layers, or on no layer.
+    /// The id of the result's layer. It is `none` for a thing that is on all layers, or on no layer.
     pub layer: Id,
     pub at: Option<Coord>,
 }
@@ -60,7 +60,7 @@ impl Found {
         }
     }
 
-    /// For example, "L1 (4, 7)".
+    /// Describes where the result is, as in "L1 (4, 7)".
     pub fn place(&self, map: &Map) -> String {
         let layer = map.layer_index(&self.layer).map(|layer| map.layer(layer).kind.name.clone());
         layer.into_iter().chain(self.at.map(|at| at.to_string())).collect::<Vec<_>>().join(" ")
@@ -101,7 +101,8 @@ struct Search<'a> {
     /// The words are in lower case.
     words: Vec<String>,
     max: usize,
-    /// The results that have every word in their title, and the others. Each list stops at `max`.
+    /// The results that have every word in their title. The next list has the other results, and each list stops at
+    /// `max`.
     named: Vec<Found>,
     others: Vec<Found>,
     total: usize,
@@ -238,7 +239,8 @@ impl Search<'_> {
     fn try_hexes(&mut self, index: LayerIndex, progress: &Progress) -> Result<()> {
         let map = self.map;
         let layer = map.layer(index);
-        // The outer option says whether the kind has been looked at, and the inner one has its title if it is found.
+        // For each kind of hex: `None` until the kind has been examined, and then `Some` of its title if it matches the
+        // search.
         let mut titles: Vec<Option<Option<String>>> = vec![None; map.kinds().len()];
         let mut cells = vec![Cell::default(); map.grid().width() as usize];
         for row in 0..map.grid().height() {
@@ -305,8 +307,8 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// The names of all that a kind of hex holds, if it has the words. A word may name the layer, but one at least must be
-    /// about the hex itself.
+    /// Gives the names of all that a kind of hex holds, if the kind matches every word of the search. A word may match
+    /// the layer's name, but at least one must match the hex itself.
     fn title_if_found(&self, kind: &HexKind, layer: &Layer) -> Option<String> {
         let mut names = Vec::new();
         let mut text = String::new();

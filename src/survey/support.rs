@@ -1,7 +1,8 @@
 //! How well a roof is held up. A column's chances of a hit and of a cascade are divided by its support.
 //!
 //! A hollow floor's support is the product of the `support` of its state, its terrain, its extras and its buildings.
-//! Stored plans replay by it, so that order may not change. A column has the least support among its hollow floors.
+//! Stored plans are replayed with this product, so the order of its factors may not change. A column has the least
+//! support among its hollow floors.
 
 use crate::grid::Coord;
 use crate::map::{Class, LayerIndex, Map, Plane};

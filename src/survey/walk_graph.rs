@@ -24,9 +24,9 @@ fn entry_cost(value: HexValue) -> Option<u32> {
 
 pub(crate) struct WalkGraph<'a> {
     pub map: &'a Map,
-    /// Each of the map's kinds of hex has its cost of entry here, or `None` if it is impassable.
+    /// For each of the map's kinds of hex, the cost of entering it, or `None` if it is impassable.
     cost_by_cell: Vec<Option<u32>>,
-    /// Most maps have no void, and so no breach to look for.
+    /// Whether the map has any void hex. Most maps have none, and so no breach to look for.
     has_void: bool,
 }
 

@@ -194,7 +194,7 @@ fn layer_figures(map: &Map, mesh: &Mesh, layer: LayerIndex) -> [f64; LAYER_FIGUR
 struct Visit {
     site: Site,
     next_direction: usize,
-    /// This is the earliest time of discovery among the sites that this site or its descendants touch.
+    /// The earliest time of discovery among the sites that this site or its descendants touch.
     earliest_touched: u32,
 }
 

@@ -11,7 +11,8 @@ use crate::survey::walk_graph::WalkGraph;
 use crate::survey::{areas, ruleset_names};
 use crate::text::counted;
 
-/// Gives the owner of an excavated hex, who may be nobody. Any other hex gives `None`.
+/// Gives the owner of an excavated hex, which is `none` if the hex is unowned. A hex that is not excavated gives
+/// `None`.
 fn excavator(hex: &HexKind) -> Option<&PlayerId> {
     (hex.undermined && !hex.content[Plane::Origin].is_none()).then_some(&hex.owner)
 }

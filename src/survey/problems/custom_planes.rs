@@ -7,10 +7,10 @@ use crate::grid::{Coord, HexSet};
 use crate::map::{Code, CustomPlane, DeclaredPlane, PlaneValue};
 use crate::survey::areas;
 
-/// Past this many areas of one plane on one layer, the rest make one problem.
+/// One plane on one layer gives at most this many separate problems. Any further areas make one problem together.
 const MAX_AREAS: usize = 100;
 
-/// An unknown plane is offered no fix, since what is wanted is the missing mod.
+/// Reports the planes that no mod declares. No fix is offered, since the remedy is to restore the missing mod.
 pub(super) fn unknown_plane(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
     for (index, layer) in map.indexed_layers() {
@@ -24,7 +24,7 @@ pub(super) fn unknown_plane(inspection: &mut Inspection<'_>) {
     }
 }
 
-/// A quick test of whether a code of `plane` stands for a value that the plane does not take.
+/// A quick test of whether a code of `plane` stands for a value that the plane does not allow.
 fn refusal_test(plane: &CustomPlane, declared: DeclaredPlane<'_>) -> impl Fn(Code) -> bool {
     let listed = declared.all_values().unwrap_or_default();
     let taken: FxHashSet<_> = listed.iter().filter_map(|value| plane.code_of(Some(value))).collect();

@@ -1,4 +1,4 @@
-//! The validators that hold the values of fields to what their mods declare.
+//! The validators that check the values of fields against what their mods declare.
 
 use std::sync::Arc;
 
@@ -9,7 +9,7 @@ use crate::id::Id;
 use crate::map::{Object, Record, Targets, Value, generated_id, moved_item};
 use crate::rules::{Field, FieldKind};
 
-/// Many required fields on many objects would fill the memory with problems, so the search ends after so many.
+/// Many required fields on many objects would fill the memory with problems, so the search ends after this many.
 const MAX_MISSING_VALUES: usize = 100_000;
 
 impl Inspection<'_> {
@@ -117,7 +117,8 @@ pub(super) fn dangling_link(inspection: &mut Inspection<'_>) {
     }
 }
 
-/// A merge, or a copy made in a text editor or in Tiled, can leave a reference with two targets.
+/// Reports objects that share an id. A merge, or a copy made in a text editor or in Tiled, can cause this, and a
+/// reference then has two targets.
 pub(super) fn shared_id(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
     if !map.can_have_links() {

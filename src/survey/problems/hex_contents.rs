@@ -24,7 +24,7 @@ fn report_misplaced(inspection: &mut Inspection<'_>, plane: Plane, misplaced: Mi
     }
 }
 
-/// An unknown id is offered no fix, since what is wanted is the missing mod.
+/// Reports the ids that the ruleset lacks. No fix is offered, since the remedy is to restore the missing mod.
 pub(super) fn unknown_id(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
     let rules = map.rules();
@@ -171,7 +171,8 @@ pub(super) fn misplaced_fill(inspection: &mut Inspection<'_>) {
     }
 }
 
-/// Fields pass water on to one another, so only a whole block of them can be dry.
+/// Reports irrigation that has no water. Irrigated hexes pass water on to one another, so only a whole connected block
+/// of them can be dry.
 pub(super) fn dry_irrigation(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
     let rules = map.rules();

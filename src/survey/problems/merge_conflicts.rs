@@ -8,7 +8,8 @@ use crate::id::Id;
 use crate::map::{Class, LayerIndex, Map, Object, Plane, PlaneValue};
 use crate::survey::groups;
 
-/// A mark of this kind holds their side of a hex in its properties, one for each plane.
+/// The kind of the mark for a conflict over a hex. The mark's properties hold the values of the other side ("theirs"),
+/// one for each plane.
 const HEX_CONFLICT: &str = "hex";
 
 #[derive(Clone, Copy, PartialEq)]
@@ -52,7 +53,7 @@ fn resolution(label: &str, marks: &[Arc<Object>], winner: Winner) -> Fix {
     })
 }
 
-/// Marks that touch and say the same thing make one problem.
+/// Reports the conflicts that a merge has left. Marks that touch and say the same thing make one problem.
 pub(super) fn merge_conflict(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
     let mut hexes_by_wording = BTreeMap::<_, BTreeSet<_>>::new();

@@ -43,7 +43,7 @@ impl Severity {
         }
     }
 
-    /// Problems of a lower rank are listed first.
+    /// Gives the rank by which problems are sorted. Problems of a lower rank are listed first.
     fn rank(self) -> u8 {
         match self {
             Self::Error => 0,
@@ -234,15 +234,15 @@ pub(crate) const VALIDATORS: &[Validator] = &[
     warning("misplaced_biome", hex_contents::misplaced_biome, "A biome on a layer where it does not grow"),
 ];
 
-/// The findings of scripts are listed under these two, which have no work of their own.
+/// The findings of scripts are listed under this validator and `SCRIPT_WARNING`. Neither checks anything itself.
 const SCRIPT_ERROR: &Validator = &error("script_error", |_| {}, "An error that a mod’s script has found");
 const SCRIPT_WARNING: &Validator =
     &warning("script_warning", |_| {}, "A warning that a mod’s script has given");
 
-/// This is the id of the validator whose rule a sealed pocket breaks on purpose.
+/// The id of the validator whose rule a sealed pocket breaks on purpose.
 pub(crate) const UNREACHABLE: &str = "unreachable";
 
-/// These are the ids of the validators of scenarios. They need the rules of sieges, so `siege` finds their problems.
+/// The ids of the validators of scenarios. They need the rules of sieges, so `siege` finds their problems.
 pub(crate) const SCENARIO_REFERENCE: &str = "scenario_reference";
 pub(crate) const OBJECTIVE_AT_START: &str = "objective_at_start";
 pub(crate) const GOAL_WITHOUT_ROUTE: &str = "goal_without_route";
@@ -266,14 +266,14 @@ pub(crate) struct Problem {
     pub validator: &'static Validator,
     pub message: String,
     pub layer: LayerIndex,
-    /// There are no hexes where the problem concerns the whole map.
+    /// The hexes of the problem. The list is empty if the problem concerns the whole map.
     pub hexes: Vec<Coord>,
-    /// The subject tells apart one validator's problems that have no place.
+    /// An id that tells apart the problems of one validator that have no hexes.
     subject: Id,
     pub fix: Option<Fix>,
-    /// A problem with a dismissal cannot be marked as intended: the dismissal is applied instead.
+    /// The fix that is applied, if there is one, in place of marking the problem as intended.
     pub dismissal: Option<Fix>,
-    /// This is the object that marks the problem as intended, if it is.
+    /// The object that marks the problem as intended, if it is.
     pub intended: Option<Arc<Object>>,
 }
 
@@ -311,7 +311,8 @@ impl Problem {
             Severity::Error => SCRIPT_ERROR,
             Severity::Warning => SCRIPT_WARNING,
         };
-        // Only its words tell a finding without a place from the script's others.
+        // A finding with no hexes can be told from the script's other findings only by its message, so the message is
+        // hashed into its subject.
         let words = Dice::new(0).named(&message).below(1 << 24);
         let subject =
             if hexes.is_empty() { Id::new(&format!("{script}_{words:06x}")) } else { script.clone() };
@@ -347,7 +348,7 @@ impl Problem {
         self.fix = Some(Fix::new(label, apply));
     }
 
-    /// The fix paints all of the problem's hexes on `layer`.
+    /// Offers a fix that paints all of the problem's hexes on `layer`.
     fn fix_by_painting(&mut self, label: impl Into<String>, layer: LayerIndex, paint: Paint) {
         self.fix_by(label, move |map, problem| map.paint(layer, problem.hexes.iter().copied(), &paint));
     }
@@ -369,7 +370,7 @@ impl Problem {
 /// The map that the validators read, and the problems that they have reported so far.
 struct Inspection<'a> {
     map: &'a Map,
-    /// This is the validator that is running.
+    /// The validator that is running.
     validator: &'static Validator,
     /// The hexes are counted by layer and cell, so that a layer is never searched for a kind of hex that it lacks.
     cell_counts: Vec<Vec<usize>>,

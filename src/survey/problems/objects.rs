@@ -11,7 +11,7 @@ use crate::map::{Class, HexKind, LayerIndex, Map, Object, Paint, Plane, Player};
 use crate::rules::{BuildingRule, SURFACE, Users};
 use crate::survey::{connection_end_blockage, ruleset_names};
 
-/// A fix moves an object by at most so many hexes.
+/// A fix moves an object by at most this many hexes.
 const MAX_MOVE_DISTANCE: u32 = 8;
 
 /// Gives the label and the paint of a fix that opens a hex, by hollowing its rock or bridging its river.
@@ -218,7 +218,8 @@ pub(super) fn stranded(inspection: &mut Inspection<'_>) {
     }
 }
 
-/// The fix puts the start at one of the player's cities, or else at a unit of theirs, or else on their land.
+/// Reports each player who has no start. The fix puts the start at one of the player's cities, or else at a unit of
+/// theirs, or else on their land.
 pub(super) fn no_start(inspection: &mut Inspection<'_>) {
     let map = inspection.map;
     let surface = map.surface();
