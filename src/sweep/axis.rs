@@ -10,10 +10,10 @@ use crate::siege::MAX_SHOTS;
 use crate::text::{UnknownName, thousands};
 
 pub(super) const MAX_CASES: usize = 10_000;
-/// A range of a number that may have a fraction, and that gives no step is divided into so many.
+/// A range that gives no step, and whose numbers need not be whole, is divided into this many steps.
 const USUAL_STEPS: f64 = 5.0;
 
-/// The keys that are no number of the ruleset, each with what it varies and with an example of its values.
+/// The keys that do not name a number of the ruleset, each with what it varies and an example of its values.
 pub(crate) const OTHER_KEYS: [[&str; 3]; 6] = [
     ["weapon", "The weapon of every shot", "all"],
     ["tech", "The one tech that protects everyone’s roofs. Join several with +", "all"],
@@ -25,7 +25,7 @@ pub(crate) const OTHER_KEYS: [[&str; 3]; 6] = [
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Change {
-    /// This is an index into the sweep's plans, and that plan's name.
+    /// An index into the sweep's plans, and that plan's name.
     Plan(usize, String),
     Map(PathBuf),
     World(u64),
@@ -62,7 +62,8 @@ pub(crate) struct Axis {
     pub(super) values: Vec<Change>,
 }
 
-/// Reads `A`, `A..B` or `A..B:STEP`. A range has both its ends. One with no step counts in ones if its numbers `are_whole`.
+/// Reads `A`, `A..B` or `A..B:STEP`. A range includes both its ends. A range with no step counts in ones if `are_whole`
+/// is true.
 fn parse_numbers(text: &str, are_whole: bool) -> Result<Vec<f64>, AxisError> {
     let number = |part: &str| {
         let number = part.trim().parse::<f64>().ok().filter(|number| number.is_finite());
@@ -92,7 +93,7 @@ fn whole(number: f64, max: u64) -> Result<u64, AxisError> {
 
 /// Reads one item of a list of values, which may stand for several.
 fn parse_item(key: &str, item: &str, rules: &Rules) -> Result<Vec<Change>, AxisError> {
-    // Every whole number up to this one is exact as a fraction.
+    // Every whole number up to this one is exact as an `f64`.
     const MAX_SEED: u64 = 999_999_999_999_999;
     let whole_numbers = |max, change: fn(u64) -> Change| {
         parse_numbers(item, true)?.into_iter().map(|number| whole(number, max).map(change)).collect()
@@ -161,7 +162,7 @@ impl Change {
         }
     }
 
-    /// Words the value for a reader, where [`std::fmt::Display`] gives it as it is typed.
+    /// Describes the value for a reader. [`std::fmt::Display`] instead gives the value as a user types it.
     pub fn title(&self) -> String {
         match self {
             Self::Weapon(id) => id.title(),

@@ -17,7 +17,7 @@ use crate::text::{counted, thousands};
 
 pub(crate) const MAX_AXES: usize = 6;
 const MAX_RUNS_IN_ALL: u64 = 1_000_000_000;
-/// The maps and the worlds of a sweep are kept, and have at most so many columns together.
+/// The maps and the generated worlds of a sweep stay in memory, and may have at most this many columns together.
 const MAX_COLUMNS: usize = 20_000_000;
 
 #[derive(Debug, thiserror::Error)]
@@ -60,18 +60,18 @@ pub(crate) struct Siege {
 }
 
 pub(crate) struct SweepInputs {
-    /// Each plan has its name. Several make a first axis, whose key is `plan`.
+    /// The sieges, each with the name of its plan. If there are several, they form a first axis, whose key is `plan`.
     pub sieges: Vec<(String, Siege)>,
     pub axes: Vec<Axis>,
-    /// Without this, each case has the runs of its plan.
+    /// The number of runs for each case. If it is `None`, each case takes the number from its plan.
     pub runs: Option<u64>,
-    /// The files of the key `map` are opened with this, from this folder.
+    /// The opener for the files that the key `map` names, and the folder that their paths start from.
     pub opener: (Opener, PathBuf),
     /// The key `world` generates with this recipe, on this grid. A sweep with that key must have them.
     pub worlds: Option<(Recipe, Grid)>,
 }
 
-/// A map other than a plan's own. A generated one has the column that shots are aimed at.
+/// A map other than a plan's own. A generated map comes with the column that the plan's shots are to be aimed at.
 type OtherMap = (Map, Option<Coord>);
 
 pub(crate) struct Sweep {
@@ -81,7 +81,7 @@ pub(crate) struct Sweep {
 }
 
 impl Sweep {
-    /// Checks the sweep's size, and nothing that needs a file or a run.
+    /// Makes a sweep and checks its size. Nothing is checked that would need a file or a run.
     pub fn new(mut inputs: SweepInputs) -> Result<Self> {
         if inputs.sieges.len() > 1 {
             let values =
@@ -202,7 +202,7 @@ impl Sweep {
         self.make_case(case, progress).map_err(|error| self.in_case(case, error))
     }
 
-    /// Says in an error which case it is about.
+    /// Adds to `error` the case that it is about.
     pub(super) fn in_case(&self, case: usize, error: Error) -> Error {
         if error.is_cancelled() || self.axes().is_empty() {
             return error;
@@ -287,7 +287,8 @@ impl Sweep {
 }
 
 impl Siege {
-    /// Fits the plan to another world, which has none of its hexes or players.
+    /// Fits the plan to another world, which may lack the plan's regions and players. A step at a single hex or at a
+    /// missing region is aimed at `aim`.
     fn aim_at(&mut self, aim: Coord) {
         self.plan.techs.retain(|player, _| player.is_none() || self.map.player(player).is_some());
         for step in &mut self.plan.steps {
@@ -297,7 +298,8 @@ impl Siege {
         }
     }
 
-    /// In a timed plan, each gun that has orders becomes a unit of the first kind that fires `weapon`.
+    /// Changes the weapon of every step that takes one. In a timed plan, each gun that has orders becomes a unit of the
+    /// first kind that fires `weapon`.
     fn set_weapon(&mut self, weapon: &Id) -> Result<(), SweepError> {
         let mut has_changed = false;
         for step in self.plan.steps.iter_mut().filter(|step| step.verb.takes(StepInput::Weapon)) {

@@ -10,13 +10,13 @@ use crate::map::Player;
 use crate::progress::Progress;
 use crate::siege::{Estimate, Loss, Odds, OddsComparison};
 
-/// One figure of a case. All but a loss are chances, which only a timed plan has.
+/// One figure that is measured for a case. Every measure other than a loss is a chance, which only a timed plan has.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Measure {
     Loss(Loss),
     /// This side wins.
     Wins(Id),
-    /// Of a plan's only two milestones, the one with this name comes first.
+    /// The milestone with this name comes before the other one, in a plan that has exactly two milestones.
     ComesFirst(String),
     /// The milestone with this name comes at all.
     Comes(String),
@@ -72,7 +72,7 @@ impl Measure {
         }
     }
 
-    /// Words a value of the measure, with no error.
+    /// Formats a value of the measure, without its standard error.
     pub fn word(&self, value: f64) -> String {
         if self.is_chance() { format!("{:.1}%", 100.0 * value) } else { format!("{value:.2}") }
     }
@@ -83,7 +83,8 @@ impl Measure {
 }
 
 impl Sweep {
-    /// Lists the measures of all the plans. They do not depend on the cases, so every shard has the same.
+    /// Lists the measures of all the plans. They do not depend on the cases, so every shard (a part of a sweep that is
+    /// run separately) has the same measures.
     pub fn measures(&self) -> Vec<Measure> {
         let mut measures = Vec::new();
         for measure in self.sieges().flat_map(Measure::all_of) {
@@ -102,7 +103,7 @@ pub(crate) struct Figures {
 }
 
 impl Figures {
-    /// Gives `None` for a measure that only another plan of the sweep has.
+    /// Gives the estimate of one measure, or `None` for a measure that only another plan of the sweep has.
     pub fn of(&self, measure: &Measure) -> Option<Estimate> {
         self.estimates.iter().find(|(other, _)| other == measure).map(|(_, estimate)| *estimate)
     }
@@ -113,7 +114,8 @@ impl Figures {
 pub(crate) struct Rows(pub BTreeMap<usize, Figures>);
 
 impl Rows {
-    /// Adds those of `runs` that a case's plan has. They must follow the runs that the case has had so far.
+    /// Plays the `runs` of one case, as far as the case's plan has them, and adds them to its figures. They must
+    /// directly follow the runs that the case has had so far.
     pub fn play(&mut self, sweep: &Sweep, case: usize, runs: Range<u64>, progress: &Progress) -> Result<()> {
         let siege = sweep.case(case, progress)?;
         let runs = runs.start..runs.end.min(siege.plan.runs);
@@ -147,7 +149,7 @@ impl Rows {
         self.means(measure).into_iter().fold(0.0, f64::max)
     }
 
-    /// Words the spread of a measure over the cases.
+    /// Describes the spread of a measure over the cases.
     pub fn summary(&self, measure: &Measure) -> String {
         let means = self.means(measure);
         let Some(least) = means.iter().copied().reduce(f64::min) else { return String::new() };

@@ -11,13 +11,13 @@ const MAX_CURVES: usize = 8;
 /// One curve, or one row of the table.
 pub(crate) struct Series {
     pub title: String,
-    /// Each of the layout's columns has its case here.
+    /// The number of the case in each of the layout's columns.
     pub cases: Vec<usize>,
 }
 
 #[derive(Default)]
 pub(crate) struct Layout {
-    /// This is the key of the axis that runs across.
+    /// The key of the axis that runs across.
     pub key: String,
     pub columns: Vec<String>,
     /// The place of each column along the chart. A table has none.
@@ -28,7 +28,7 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    /// The eight colours of curves, which those who see few colours can tell apart too.
+    /// The eight colours of curves, chosen so that colour-blind readers can tell them apart too.
     pub const COLOURS: [Colour; MAX_CURVES] = [
         Colour([0xe6, 0x9f, 0x00]),
         Colour([0x3d, 0xa0, 0xdc]),
