@@ -32,8 +32,8 @@ impl Map {
         self.floors().any(|floor| self.hex(floor, at).undermined)
     }
 
-    /// The floors of a breach, in a column that is void where `is_void` says so. It starts at the ruleset's top
-    /// floor, so a floor that the map lacks is rock in its way.
+    /// The floors of the breach in a column whose layers are void where `is_void` says so. A breach starts at the
+    /// ruleset's top floor, and a floor that the map lacks counts as rock that ends the breach.
     pub fn open_floors(&self, is_void: impl Fn(LayerIndex) -> bool) -> impl Iterator<Item = LayerIndex> {
         let floors = self.rules.floors().zip(self.floors());
         floors

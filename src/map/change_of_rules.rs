@@ -1,7 +1,7 @@
 //! Putting a map under another ruleset, as happens when its mods change.
 //!
 //! Each hex keeps its values, even where the new ruleset has other defaults. The exception is a layer that moves
-//! between the underground and the open, which loses its old defaults.
+//! between the underground and the open, and which therefore loses its old defaults.
 
 use std::sync::Arc;
 
@@ -46,7 +46,8 @@ impl Map {
     /// Gives a layer's hexes the canonical form that they would have if they were read from a file under the new
     /// rules.
     fn normalise_layer(&mut self, layer: LayerIndex, old: &Layer, old_rules: &Rules) {
-        // The rock of a cave means nothing in the open, nor the open air in a cave.
+        // A layer that moves between the underground and the open loses its defaults, since a default of one realm
+        // means nothing in the other.
         let loses_defaults = old.is_underground() != self.layers[layer].is_underground();
         let carried = |before: &Content| {
             let mut content = before.clone();

@@ -30,8 +30,8 @@ pub(crate) struct Change {
 }
 
 impl Change {
-    /// Shortens long values by leaving out most of the words that both begin and end with, so that what differs fits
-    /// on a line.
+    /// Shortens long values by leaving out most of the words that the old and the new value share at their start and
+    /// their end, so that the difference fits on a line.
     pub fn abridged(&self) -> Self {
         const KEPT: usize = 2;
         let (Some(before), Some(after)) = (&self.before, &self.after) else { return self.clone() };

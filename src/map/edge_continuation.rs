@@ -10,8 +10,8 @@ use crate::grid::Coord;
 use crate::id::Id;
 
 impl Map {
-    /// `nearest` has, for each column and for each row, the nearest one that came from the old map. That is the line
-    /// itself unless it is new.
+    /// Fills the new hexes. `nearest` has, for each column and for each row, the nearest one that came from the old
+    /// map. A column or a row that is not new is its own nearest.
     pub(super) fn continue_edges(&mut self, nearest: &[Vec<u32>; 2]) {
         if nearest.iter().all(|lines| (0..).zip(lines).all(|(line, old)| line == *old)) {
             return;
@@ -30,7 +30,8 @@ impl Map {
             self.layers[layer].read_row(row, &mut cells);
             for (column, &old_column) in (0..).zip(columns) {
                 let edge = Coord::new(old_column, old_row);
-                // These are the hexes on both sides of `edge`, along the old edge. No line runs on from a corner.
+                // `beside` holds the hexes on both sides of `edge`, along the old edge. No river or road continues from
+                // a corner.
                 let beside = match (column == old_column, row == old_row) {
                     (true, true) => continue,
                     (true, false) => neighbouring_lines(columns, column)
@@ -48,7 +49,8 @@ impl Map {
         }
     }
 
-    /// The cell that continues `edge`. A line that one of the cells `beside` it has too runs along the edge, and stays there.
+    /// The cell for a new hex that continues the old cell `edge`. A river or a road that is also in one of the cells
+    /// `beside` it runs along the edge, and so is not continued.
     fn continuation(&mut self, layer: LayerIndex, edge: Cell, beside: [Option<Cell>; 2]) -> Cell {
         let old = &self.kind(edge).content;
         let mut content = Content::default();

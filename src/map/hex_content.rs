@@ -25,7 +25,7 @@ pub(crate) struct Content {
 }
 
 impl Content {
-    /// The value as a file holds it, which is none for a guess.
+    /// The value of a plane as a file stores it. A guessed value is stored as `none`.
     pub fn stored(&self, plane: Plane) -> &Id {
         static NONE: Id = Id::NONE;
         if self.guessed & (1 << plane.index()) == 0 { &self[plane] } else { &NONE }
@@ -149,7 +149,7 @@ impl ContentTable {
         Self { kinds: kinds.collect(), cells: self.cells.clone() }
     }
 
-    /// The cell for `content`. The table is copied only if it is shared and the content is new.
+    /// Finds or adds the cell for `content`. The table is copied only if it is shared and the content is new.
     pub fn intern(table: &mut Arc<Self>, content: Content, rules: &Rules) -> Cell {
         if let Some(cell) = table.cells.get(&content) {
             return *cell;

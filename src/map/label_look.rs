@@ -50,15 +50,15 @@ impl LabelStyle {
     }
 }
 
-/// Every object has one of these, but only a label's may differ from the default.
+/// The look of a label. Every object has a look, but only a label's may differ from the default.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct LabelLook {
     pub style: LabelStyle,
-    /// In percent of the style's usual size.
+    /// The size, in percent of the style's usual size.
     pub size: i16,
-    /// `None` stands for the style's own colour.
+    /// The colour of the letters, or `None` for the style's own colour.
     pub colour: Option<Colour>,
-    /// In degrees, clockwise.
+    /// The rotation, in degrees clockwise.
     pub angle: i16,
     /// The degrees through which the text bends from end to end. A positive curve is an arch, and a negative one a bowl.
     pub curve: i16,

@@ -181,7 +181,7 @@ impl Layer {
         let Some(chunk) = self.cells.get(place) else { return bits };
         for (row, word) in (0..).zip(&mut bits) {
             let line = chunk.line(row);
-            // In rock and sea most lines hold one cell only, which is far quicker to see than to look each hex up.
+            // In rock and sea, most lines repeat one cell. Checking for that is far quicker than looking up each hex.
             *word = if line.iter().fold(0, |differences, cell| differences | cell.0 ^ line[0].0) == 0 {
                 whole_row(line[0])
             } else {

@@ -1,8 +1,10 @@
-//! The values of fields that point at something on the map: hexes, paths, and references to objects, regions and players.
+//! The values of fields that point at something on the map: hexes, paths, and references to objects, regions and
+//! players.
 //!
 //! A reference is an id, so it holds wherever its target moves, and dangles once the target is gone. Units and cities
-//! always have an id, and any other object gets one when something first refers to it. Hexes and paths are moved by
-//! whatever moves their ground or their holder. A value of the wrong type is never changed.
+//! always have an id, and any other object gets one when something first refers to it. The hexes and paths in a field
+//! move when the ground under them moves, or the thing that holds the field. A value of the wrong type is never
+//! changed.
 
 use std::sync::Arc;
 
@@ -117,8 +119,8 @@ impl Object {
         items.filter(|(field, _)| field.kind == FieldKind::Object).filter_map(|(_, item)| item.as_id())
     }
 
-    /// The object after `motion`, or `None` if that is off the map. Its paths go with it, and stop at the map's edge.
-    /// Its single hexes are places on the map, such as a target, and stay.
+    /// The object after `motion`, or `None` if that is off the map. Its paths go with it, and stop at the map's edge. A
+    /// field that holds a single hex, such as a target, names a place on the map, and stays as it is.
     pub fn moved(&self, rules: &Rules, grid: Grid, motion: &dyn Fn(Hex) -> Hex) -> Option<Self> {
         let at = grid.coord(motion(grid.hex(self.at)))?;
         let place = |hex: Coord| grid.coord(grid.nearest(motion(grid.nearest_copy(self.at, hex))));
@@ -242,8 +244,9 @@ impl Map {
         id
     }
 
-    /// Prepares `copies` for being added: each whose id is taken and matters to a reference gets a new one, and the
-    /// references among the copies follow. So a pasted guard guards the pasted king.
+    /// Prepares `copies` for being added to the map. A copy gets a new id if its id is taken and matters to a
+    /// reference, and the references among the copies follow the new ids. For example, a pasted guard then guards the
+    /// pasted king.
     pub(super) fn relink_copies(&self, copies: &mut [Object]) {
         if !self.rules.fields.iter().any(|field| field.kind == FieldKind::Object) {
             return;

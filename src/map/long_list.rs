@@ -1,7 +1,7 @@
 //! A list that may be long, such as the objects of a map's chunk or of a selection.
 //!
-//! Freeing thousands of objects takes most of a frame, and any holder of a map may turn out to be its last. A long list
-//! is therefore freed on another thread.
+//! Freeing thousands of objects takes most of a frame, and any holder of a map may turn out to be the last one, which
+//! frees it. A long list is therefore freed on another thread.
 
 use std::ops::{Deref, DerefMut};
 

@@ -101,7 +101,7 @@ pub(crate) struct Metadata {
     /// paths.
     pub mods: Vec<PathBuf>,
     pub properties: Properties,
-    /// By the key of a property, what its value does not show of the type that it had in Tiled.
+    /// The types that properties had in Tiled, by the property's key, where the value alone does not show the type.
     pub property_types: Properties,
 }
 
@@ -236,7 +236,7 @@ impl Map {
         Arc::make_mut(&mut self.metadata)
     }
 
-    /// Whether any property of anything on the map is more than a text.
+    /// Whether any property of anything on the map has a value that is not a plain text.
     pub fn has_typed_values(&self) -> bool {
         let is_typed = |properties: &Properties| properties.values().any(|value| !value.is_text());
         let Metadata { properties, players, regions, .. } = &*self.metadata;
@@ -396,7 +396,8 @@ impl Map {
 
     /// How many hexes of `layer` hold each of [`Map::kinds`].
     pub fn count_kinds(&self, layer: LayerIndex) -> Vec<usize> {
-        // Neighbours are mostly alike. Each adds to another of four counters, so that it need not wait for the last.
+        // Neighbouring hexes are mostly of one kind. Each kind has four counters that are used in turn, so that the
+        // processor need not wait for the previous addition.
         let mut counts = vec![[0_u32; 4]; self.kinds().len()];
         let mut cells = vec![Cell::default(); self.grid.width() as usize];
         for row in 0..self.grid.height() {

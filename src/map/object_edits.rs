@@ -58,7 +58,8 @@ impl Map {
         }
         let mut taken: FxHashSet<_> = self.objects.iter().map(|object| object.id.clone()).collect();
         taken.insert(Id::NONE);
-        // The units of one stack all try the same ids, so each goes on from where the last one stopped.
+        // The units of one stack all try the same sequence of ids, so each unit continues where the previous one
+        // stopped.
         let mut attempts = FxHashMap::default();
         for object in objects.iter_mut().filter(|object| object.class.has_id()) {
             while !taken.insert(object.id.clone()) {

@@ -74,7 +74,8 @@ impl ObjectSet {
         if kept.len() == self.len() { self.clone() } else { Self(Arc::new(LongList(kept))) }
     }
 
-    /// As [`ObjectSet::still_on`] for a set of the objects of `before`, and at once if `after` has the same objects.
+    /// Does the same as [`ObjectSet::still_on`] for a set of objects of `before`, but returns at once if `after` has
+    /// the same objects.
     pub fn after_edit(&self, before: &Map, after: &Map) -> Self {
         if after.objects.0.is_copy_of(&before.objects.0) { self.clone() } else { self.still_on(after) }
     }

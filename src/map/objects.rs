@@ -87,8 +87,8 @@ pub(crate) enum Class {
     Label,
     /// Marks a problem at its hex as intended. The object's kind is the id of the validator.
     Intended,
-    /// Marks where a merge kept our side. The object's name says what their side had, and its properties hold the
-    /// planes of their hex.
+    /// Marks where a merge kept our side. The object's name says what the other side ("theirs") had, and its properties
+    /// hold that side's planes of the hex.
     Conflict,
 }
 
@@ -235,8 +235,8 @@ impl Object {
         }
     }
 
-    /// Whether the user may give the object an owner. A player has one start, so a start is given one only if it
-    /// `is_alone`, and not together with other objects.
+    /// Whether the user may give the object an owner. A player has only one start, so a start can be given an owner
+    /// only if `is_alone` is true, that is, if no other object is changed with it.
     pub fn takes_owner(&self, is_alone: bool) -> bool {
         matches!(self.class, Class::City | Class::Building | Class::Unit)
             || self.class == Class::Start && is_alone
@@ -296,7 +296,7 @@ impl Object {
     }
 }
 
-/// `objects` less one that equals each of `removed`. Both lists must be sorted.
+/// Copies `objects`, leaving out one equal object for each of `removed`. Both lists must be sorted.
 pub(super) fn without(objects: &[Arc<Object>], removed: &[Arc<Object>]) -> Vec<Arc<Object>> {
     let mut removed = removed.iter().peekable();
     let mut kept = Vec::new();
@@ -342,7 +342,7 @@ impl Objects {
         self.0.iter().flat_map(|list| list.iter())
     }
 
-    /// For each column of a chunk, in reading order, whether `other` has other objects there.
+    /// For each column of a chunk, in reading order, whether its objects differ from those in `other`.
     pub(super) fn changed_columns(&self, other: &Self, place: ChunkCoord) -> Vec<bool> {
         let mut changed = vec![false; CHUNK_AREA];
         let mut theirs = other.in_chunk(place).chunk_by(|one, next| one.at == next.at).peekable();

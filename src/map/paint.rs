@@ -153,8 +153,8 @@ impl Map {
             for (row, word) in cells.as_chunks_mut::<{ CHUNK_SIDE as usize }>().0.iter_mut().zip(bits) {
                 let mut word = *word;
                 while word != 0 {
-                    // Each turn of the loop paints all the hexes of the row that have the same cell as the first one
-                    // left.
+                    // Each pass of the loop takes the first hex that is still to be painted, and paints all the hexes
+                    // of the row that have its cell.
                     let old = row[word.trailing_zeros() as usize];
                     if results[old.index()] == UNKNOWN {
                         results[old.index()] = self.painted(layer, old, paint);

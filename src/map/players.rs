@@ -37,7 +37,8 @@ impl Map {
         })
     }
 
-    /// Whether two owners are enemies: they differ, and are not of one team. Nobody is every player's enemy.
+    /// Whether two owners are enemies: they differ, and are not of one team. The owner `none` is an enemy of every
+    /// player.
     pub fn are_hostile(&self, one: &PlayerId, other: &PlayerId) -> bool {
         let team = |id| self.player(id).map(|player| &player.team).filter(|team| !team.is_none());
         one != other && team(one).is_none_or(|own| Some(own) != team(other))

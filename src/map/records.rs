@@ -1,7 +1,7 @@
-//! Everything on a map that has properties, and which of the ruleset's fields each has.
+//! Everything on a map that has properties, and which of the ruleset's fields each such thing has.
 //!
-//! A property whose key is the id of a field is that field's value only where the field is declared. Anywhere else,
-//! and while the field's mod is missing, it is a free property, which nothing checks or moves.
+//! A property whose key is the id of a field is that field's value only where the field is declared. Anywhere else, and
+//! while the field's mod is missing, it is a free property, which nothing checks or moves.
 
 use std::sync::Arc;
 
@@ -10,7 +10,7 @@ use crate::grid::Coord;
 use crate::id::{Id, PlayerId};
 use crate::rules::{Field, Rules};
 
-/// What sort of thing has some properties, which decides its fields.
+/// The sort of thing that holds some properties. The sort decides which fields the thing has.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Holder<'a> {
     Map,
@@ -45,7 +45,7 @@ impl Holder<'_> {
         rules.fields.find(key).filter(|field| self.has(field))
     }
 
-    /// The key under which a property is stored. One that names a field in any letter case is that field's id.
+    /// The key under which a property is stored. A key that names a field, in any letter case, becomes that field's id.
     pub fn stored_key(self, rules: &Rules, key: &str) -> String {
         self.field(rules, &key.to_lowercase()).map_or_else(|| key.to_owned(), |field| field.id.to_string())
     }
@@ -91,7 +91,7 @@ pub(crate) struct PropertyChange {
     pub value: Option<Value>,
     /// Whether the change is for the holders that have a field with this key. Otherwise it is for those that have none.
     pub is_field: bool,
-    /// Whether the change is one of a run, such as the letters of a word, which make one undo step.
+    /// Whether the change is one of a series that makes a single undo step, as typing the letters of a word does.
     pub is_gradual: bool,
 }
 
@@ -237,7 +237,8 @@ impl Map {
         })
     }
 
-    /// Spells each key that names a field in another letter case as the field's id, unless that is there too.
+    /// Renames each key that differs from a field's id only in letter case to that id, unless the record already has a
+    /// property with that id.
     pub fn normalise_field_keys(&mut self) {
         if self.rules.fields.is_empty() {
             return;

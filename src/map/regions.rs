@@ -28,7 +28,7 @@ impl Region {
         self.colour.unwrap_or_else(of_id)
     }
 
-    /// Whether the region lies on `layer`, alone or among all layers.
+    /// Whether the region lies on `layer`, either because that is its layer or because it spans all layers.
     pub fn lies_on(&self, layer: &Id) -> bool {
         self.layer.is_none() || self.layer == *layer
     }
@@ -57,7 +57,7 @@ impl Map {
         if !added.is_empty() {
             let listed = &mut self.metadata_mut().regions[position].hexes;
             listed.extend(added);
-            // The stable sort is the one that is linear on a list that is nearly in order.
+            // The stable sort is used because it takes linear time on a list that is nearly in order.
             listed.sort();
         }
     }

@@ -11,13 +11,13 @@ use super::scenario::Target;
 use super::{Cell, Map, Object, Objects};
 use crate::grid::{Chunks, Coord, Grid, GridError, Hex, Wrap};
 
-/// A new frame for a map's contents.
+/// A change of a map's size or a shift of its contents.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Reshape {
     /// The hexes to add at the left, top, right and bottom. A negative number crops.
     pub margins: [i32; 4],
-    /// The columns to move to the right, and the rows to move down. What leaves a side that wraps comes in at the
-    /// other.
+    /// The columns to move to the right, and the rows to move down. On a map that wraps, the hexes that leave one side
+    /// come in at the opposite side.
     pub shift: [i32; 2],
     pub wrap: Wrap,
     /// Whether the new hexes continue the map's old edge. Otherwise they are blank.

@@ -34,7 +34,7 @@ pub(crate) struct Stamp {
     source: Map,
     layers: Vec<LayerIndex>,
     hexes: HexSet,
-    /// The same hexes as `hexes`. No run crosses the column of `start`.
+    /// The same hexes as `hexes`, as runs along rows. No run crosses the column of `start`.
     runs: Vec<Run>,
     /// Where the shape begins on a map that wraps. The hexes before that column or row belong past the seam.
     start: Coord,
@@ -61,7 +61,7 @@ pub(crate) struct PasteOptions<'a> {
     pub layer: LayerIndex,
     /// Gives the hex of the map for each offset from the stamp's origin, or `None` to leave that hex out.
     pub place: &'a dyn Fn(Hex) -> Option<Coord>,
-    /// Where a filter makes `place` leave out hexes in the middle of the map, this is `place` without the filter.
+    /// `place` without its filter, if a filter makes `place` leave out hexes in the middle of the map.
     pub unfiltered: Option<&'a dyn Fn(Hex) -> Option<Coord>>,
     /// Gives the new owner for each old one.
     pub owner: &'a dyn Fn(&PlayerId) -> PlayerId,
@@ -94,7 +94,7 @@ fn start_after_gap(used: &[bool], wraps: bool) -> u32 {
     gaps.max_by_key(|(width, _)| *width).map_or(0, |(_, start)| start as u32)
 }
 
-/// The position of a hex in a shape that begins at `start`. What lies before `start` belongs past the seam.
+/// The position of a hex in a shape that begins at `start`. A hex before `start` belongs past the seam.
 fn unwrapped(grid: Grid, start: Coord, at: Coord) -> Hex {
     let past = |place: u32, start: u32, side: u32| if place < start { place + side } else { place };
     grid.hex(Coord::new(past(at.column, start.column, grid.width()), past(at.row, start.row, grid.height())))
@@ -173,7 +173,8 @@ impl Stamp {
         self.layers.len()
     }
 
-    /// The custom planes that are painted on the stamp's layers of its source, which may repeat.
+    /// The ids of the custom planes that are painted on the stamp's layers in the source map. An id may occur more than
+    /// once.
     pub fn custom_plane_ids(&self) -> impl Iterator<Item = &Id> {
         self.layers.iter().flat_map(|layer| self.source.layers[*layer].custom_planes.iter()).map(|(id, _)| id)
     }
@@ -309,13 +310,14 @@ impl Stamp {
         }
         let mut new = vec![layer.blank; self.source.grid.width() as usize];
         let mut underneath = new.clone();
-        // Each row of chunks that the stamp reaches has the columns of its objects here, sorted.
+        // For each row of chunks that the stamp reaches, the sorted columns that have objects.
         let mut occupied = FxHashMap::<u32, Vec<Coord>>::default();
         let mut buried = Vec::new();
         let mut land = |run: Run, start: Coord| {
             let new = &mut new[..run.length as usize];
             layer.look_up_run(run.start, &known, new);
-            // New cells are translated in a loop of their own, so that the others need no branch.
+            // Cells that have not been met before are translated in a loop of their own, so that the main loop needs no
+            // branch.
             if new.iter().fold(false, |any, cell| any | (*cell == UNKNOWN)) {
                 for (at, new) in run.coords().zip(&mut *new).filter(|(_, new)| **new == UNKNOWN) {
                     let old = layer.cell(at);
@@ -387,7 +389,8 @@ impl Stamp {
         let mut objects = Vec::new();
         for &(from, to) in targets {
             for object in self.objects().filter(|object| self.source.touches(object, from)) {
-                // A connection touches two layers, but is pasted once: with its upper layer, if the stamp has that.
+                // A connection touches two layers, but is pasted only once: with its upper layer, if the stamp includes
+                // that layer.
                 let comes_down = object.layer != *self.source.layers[from].id();
                 let taken_above = comes_down && targets.iter().any(|(other, _)| other.below() == from);
                 let layer = if comes_down { to.above() } else { Some(to) };
@@ -464,7 +467,8 @@ impl Stamp {
                 let mut copy = Object { at, layer, owner: (options.owner)(&object.owner), ..object.clone() };
                 let hex = |hex| options.unfiltered.unwrap_or(options.place)(self.linked_offset(object, hex)?);
                 let new_owner = copy.owner.clone();
-                // Where all of a stamp goes to one player, an object's enemy must not become its owner.
+                // If the whole stamp is given to one player, a field that names another player, such as an enemy, must
+                // not come to name the object's new owner.
                 let reference = |kind, id: &Id| {
                     let player = (kind == FieldKind::Player).then(|| (options.owner)(&id.into()))?;
                     (player != new_owner || *id == *object.owner).then(|| player.to_id())

@@ -1,4 +1,4 @@
-//! What a mod says of a custom plane: which values it takes.
+//! A mod's declaration of a custom plane, which says what values the plane allows.
 
 use std::ops::RangeInclusive;
 

@@ -55,7 +55,7 @@ impl CustomPlanes {
         self.iter().filter_map(move |(id, plane)| Some((id, plane.value(at)?)))
     }
 
-    /// The ids of the planes that are painted here or in `other`.
+    /// The ids of the planes that are painted in `self` or in `other`.
     pub fn ids_with<'a>(&'a self, other: &'a Self) -> BTreeSet<&'a Id> {
         self.iter().chain(other.iter()).map(|(id, _)| id).collect()
     }
@@ -66,7 +66,7 @@ impl CustomPlanes {
         has_planes && !self.values_at(at).eq(other.values_at(at))
     }
 
-    /// Whether neither this nor `other` has been written since one was cloned from the other.
+    /// Whether neither `self` nor `other` has been written since one was cloned from the other.
     pub fn is_copy_of(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.0, &other.0)
     }
@@ -96,7 +96,8 @@ impl CustomPlanes {
         bytes
     }
 
-    /// The planes on another grid. `column` and `row` give the new number of each old line, unless it is cut off.
+    /// Copies the planes onto another grid. `column` and `row` give the new number of each old column and row, or
+    /// `None` if it is cut off.
     pub(super) fn moved(
         &self,
         grid: Grid,

@@ -1,8 +1,8 @@
 //! One custom plane of one layer.
 //!
 //! Its chunks are shared between copies of the map, and a chunk in which nothing is painted does not exist. Writing
-//! opens a chunk, and [`CustomPlane::pack`] closes it again. A plane that was not packed is as correct, but larger.
-//! The list of words only grows, so a code means the same in every later copy of the plane.
+//! opens a chunk, and [`CustomPlane::pack`] closes it again. A plane that was not packed is still correct, but takes
+//! more memory. The list of words only grows, so a code means the same in every later copy of the plane.
 
 use std::collections::BTreeMap;
 use std::ops::RangeInclusive;
@@ -24,7 +24,7 @@ use crate::id::Id;
 pub(crate) enum PlaneStyle {
     /// A row has one symbol for each hex.
     Legend(Vec<(char, Option<PlaneValue>)>),
-    /// A row has the values themselves, each set to the right of a column of this many characters.
+    /// A row has the values themselves, each right-aligned in a column of this many characters.
     Columns(u8),
 }
 

@@ -78,7 +78,7 @@ pub(crate) enum PlaneValue {
     Word(Id),
 }
 
-/// Why no plane could hold what a text or a number says.
+/// Why a text or a number cannot be the value of any plane.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum UnreadableValue {
     #[error("a plane's numbers must be from -9,999,999 to 9,999,999")]
@@ -101,7 +101,7 @@ impl PlaneValue {
         if text == Self::UNPAINTED {
             return Ok(None);
         }
-        // Rust also reads `inf` and `nan` as numbers, which have no digit.
+        // Rust also parses `inf` and `nan` as numbers. Neither has a digit, so both are read as words.
         if text.bytes().any(|letter| letter.is_ascii_digit())
             && let Ok(number) = text.parse()
         {

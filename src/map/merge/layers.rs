@@ -13,8 +13,8 @@ use crate::id::Id;
 use crate::map::difference::{Details, objects_by_identity};
 use crate::map::{Content, CustomPlanes, Difference, LayerIndex, Map, Object, Plane, PlaneValue, Properties};
 
-/// Merges one hex, plane by plane. The second result has their value for each plane on which ours was kept in a
-/// conflict.
+/// Merges one hex, plane by plane. The second result holds their side's value for each plane on which there was a
+/// conflict, and our side's value was kept.
 fn merge_content(sides @ [_, ours, theirs]: Sides<'_, Content>) -> (Content, Properties) {
     let mut content = ours.clone();
     let mut lost = Properties::new();
@@ -29,7 +29,8 @@ fn merge_content(sides @ [_, ours, theirs]: Sides<'_, Content>) -> (Content, Pro
             lost.insert(plane.id().into(), theirs.stored(plane).into());
         }
     }
-    // State, terrain and ore make sense only together, so where one conflicts, all stay ours.
+    // State, terrain and resource make sense only together, so if one of them conflicts, all three keep our side's
+    // values.
     let ground = [Plane::State, Plane::Terrain, Plane::Resource];
     if ground.iter().any(|plane| lost.contains_key(plane.id())) {
         for plane in ground.into_iter().filter(|plane| ours.stored(*plane) != theirs.stored(*plane)) {
@@ -40,8 +41,8 @@ fn merge_content(sides @ [_, ours, theirs]: Sides<'_, Content>) -> (Content, Pro
     (content, lost)
 }
 
-/// Merges the custom planes of one layer into `merged`, which has ours. Returns their values for each hex on which
-/// ours was kept in a conflict.
+/// Merges the custom planes of one layer into `merged`, which starts with our side's planes. Returns their side's
+/// values for each hex on which there was a conflict, and our side's value was kept.
 fn merge_custom_planes(
     merged: &mut Map,
     layer: LayerIndex,
@@ -120,7 +121,7 @@ fn changes_on_layer(base: &Map, side: &Map, id: &Id) -> Vec<String> {
         changes.push(format!("region {} ({})", region.id, region.details()));
     }
     let difference = Difference::new(base, side);
-    // Only what is added or changed stands in the way of a layer's removal.
+    // Only an added or changed object conflicts with the removal of its layer. A removed object does not.
     let objects =
         difference.field_and_object_changes().iter().filter(|change| change.after.is_some()).cloned();
     for change in objects.chain(difference.planes()) {
@@ -175,7 +176,7 @@ pub(super) fn merge_stack(
     kept
 }
 
-/// Their map as it would be if it had not removed the layers `kept`, which took their objects and regions with them.
+/// Their side's map as it would be if that side had not removed the layers `kept`, and the objects and regions on them.
 pub(super) fn with_layers_restored(base: &Map, theirs: &Map, kept: &[Id]) -> Map {
     let mut restored = theirs.clone();
     let identities = if kept.is_empty() { BTreeMap::new() } else { objects_by_identity(theirs) };

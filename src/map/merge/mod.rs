@@ -89,7 +89,7 @@ fn merge_lined_up(sides: Sides<'_, Map>, conflicts: &mut Conflicts, marks: &mut 
     }
     let theirs = &with_layers_restored(base, theirs, &kept);
     let mut metadata = conflicts.metadata([base, ours, theirs].map(Map::metadata));
-    // The conflict over a layer that ours removed holds the regions that theirs has on it.
+    // The regions that their side has on a layer which our side removed are recorded in the conflict over that layer.
     let has_layer = |region: &Region| region.layer.is_none() || merged.layer_index(&region.layer).is_some();
     metadata.regions.retain_mut(|region| {
         if !has_layer(region)
@@ -130,7 +130,8 @@ pub(crate) fn merge(sides @ [base, ours, theirs]: Sides<'_, Map>) -> (Map, Vec<O
     } else if is_same(base, ours) {
         theirs.clone()
     } else {
-        // A file does not say at which side it grew, so the hexes cannot be lined up.
+        // A file does not record at which edge its map grew, so the hexes of maps of different sizes cannot be lined
+        // up.
         if !is_same(base, theirs) && !is_same(ours, theirs) {
             conflicts.0.push(format!(
                 "changes that cannot be lined up with ours, because the size or the layout changed: {}",

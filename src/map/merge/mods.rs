@@ -34,7 +34,8 @@ pub(super) fn merged_rules(sides @ [_, ours, theirs]: Sides<'_, Map>) -> Arc<Rul
     rules
 }
 
-/// Whether `side` has changed a hex to something that it leaves to a default, and the merge keeps that change.
+/// Whether `side` has changed a hex so that one of its planes is left to a guessed default, and the merge keeps that
+/// change.
 fn adds_a_default(hexes: Sides<'_, HexKind>, side: usize) -> bool {
     let content = &hexes[side].content;
     let is_kept_guess = |plane| {
@@ -49,7 +50,8 @@ fn depends_on_defaults(hexes @ [base, ours, theirs]: Sides<'_, HexKind>) -> bool
     let values = |plane| hexes.map(|hex| hex.content.stored(plane));
     let is_undecided =
         |plane| merge_value(values(plane)).is_none() && values(plane).iter().any(|value| value.is_none());
-    // A terrain that is left to its default comes and goes with the hollow.
+    // A terrain that is left to its default appears when the hex becomes hollow, and disappears when it stops being
+    // hollow.
     let terrain = |hex: &HexKind| hex.content.stored(Plane::Terrain).clone();
     let hides_a_change = |side: &HexKind, other: &HexKind| {
         side.content.stored(Plane::State) != base.content.stored(Plane::State)
@@ -70,7 +72,8 @@ pub(super) fn hex_that_needs_mods(sides: Sides<'_, Map>) -> Option<LayerHex> {
         return None;
     }
     let named = merged_mods(sides);
-    // The merged map no longer names such a side's mod, so that side's guesses would become values.
+    // If the merged map drops a mod that one side names but could not load, that side's guessed defaults would become
+    // real values.
     let loses_a_mod = |side: usize| {
         sides[side].rules().lacks_mods && sides[side].metadata().mods.iter().any(|path| !named.contains(path))
     };

@@ -41,7 +41,7 @@ pub(super) fn merge_objects(merged: &mut Map, sides: Sides<'_, Map>, marks: &mut
                 && layer_below(maker, &object.layer) != layer_below(merged, &object.layer)
         };
         if objects.iter().any(has_no_layer) {
-            // The conflict over the layer holds what theirs has on it.
+            // The objects that their side has on the removed layer are recorded in the conflict over that layer.
             objects = ours.iter().filter(|object| !has_no_layer(object)).cloned().collect();
         } else if let Some(connection) = objects.iter().find(|object| is_retargeted(object)) {
             if ours.contains(connection) {

@@ -8,7 +8,7 @@ use crate::map::{
     Class, LabelLook, LayerHex, Metadata, Object, Objective, Player, Properties, Region, Scenario, Trigger,
 };
 
-/// The most changes that one conflict lists. The rest are still in the other side's file.
+/// One conflict lists at most this many changes. The rest are still in the other side's file.
 pub(super) const MAX_LISTED: usize = 10_000;
 
 /// The same thing in the three maps of a merge: the base, ours and theirs.
@@ -212,8 +212,8 @@ impl Conflicts {
     }
 }
 
-/// The object that marks a conflict. If `theirs` is too long for a line of the list of problems, the mark's name is
-/// cut short, and its property `theirs` holds all of it.
+/// The object that marks a conflict. If the text `theirs` is too long for a line in the list of problems, the mark's
+/// name is cut short, and the mark's property `theirs` holds the whole text.
 pub(super) fn conflict_mark((layer, at): LayerHex, kind: &str, theirs: &str) -> Object {
     const MAX_LENGTH: usize = 160;
     let mut mark = Object::new(Class::Conflict, kind.into(), layer, at);

@@ -117,8 +117,8 @@ impl Scenario {
         self.briefing.is_empty() && self.objectives.is_empty() && self.triggers.is_empty()
     }
 
-    /// Calls `relocate` on every target, which may move it and says whether it still exists. An objective or a trigger
-    /// that has lost a target is dropped, and the result describes each that was.
+    /// Calls `relocate` on every target. `relocate` may move the target, and says whether it still exists. Each
+    /// objective or trigger that has lost a target is dropped, and the result describes those that were dropped.
     pub fn retarget(&mut self, relocate: &dyn Fn(&mut Target) -> bool) -> Vec<String> {
         let mut dropped = Vec::new();
         for objective in self.objectives.extract_if(.., |objective| !objective.retarget(relocate)) {

@@ -50,7 +50,8 @@ fn entries<T: Definition>(catalogue: &Catalogue<T>) -> Vec<(Id, String)> {
     catalogue.iter().map(T::entry).map(|entry| (entry.id.clone(), entry.name.to_owned())).collect()
 }
 
-/// Once the triggers have named so many arriving units, only the first unit of each further effect can be referred to.
+/// Once the triggers have named this many arriving units, only the first unit of each further effect can be referred
+/// to.
 const MAX_NAMED_ARRIVALS: usize = 100_000;
 
 /// A map with an index of its units and cities. Making one reads every object.
@@ -85,7 +86,7 @@ impl Names {
         names
     }
 
-    /// Makes names that know no unit, city or variable. That takes no time, and is all that a plan of steps needs.
+    /// Makes names without an index of units, cities and variables. This is instant, and a plan of steps needs no more.
     pub fn without_index(map: &Map) -> Self {
         Self { map: map.clone(), units: BTreeMap::new(), cities: BTreeMap::new(), variables: BTreeSet::new() }
     }

@@ -14,9 +14,9 @@ pub(super) use effect::MAX_ARRIVALS;
 pub(crate) use effect::TriggerEffect;
 pub(crate) use order::{MAX_BARRAGE_RADIUS, MAX_SHOTS, Order};
 
-/// A timed plan runs for at most so many turns, and no question about turns looks farther.
+/// A timed plan runs for at most this many turns, and no question about turns looks farther.
 pub(crate) const MAX_TURNS: u32 = 1000;
-/// A list of orders, conditions, effects, places, objectives or triggers has at most so many items.
+/// A list of orders, conditions, effects, places, objectives or triggers has at most this many items.
 pub(crate) const MAX_ITEMS: usize = 1000;
 
 pub(super) fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -135,7 +135,7 @@ pub(crate) trait Visit {
         all_remain
     }
 
-    /// Makes all that names the `renamed` thing `old` name `new`.
+    /// Replaces the id `old` by `new` wherever it names a thing of the kind `renamed`.
     fn rename(&mut self, renamed: Referent, old: &Id, new: &Id) {
         if renamed == Referent::Region {
             self.retarget(&|target| {
