@@ -156,7 +156,7 @@ impl<T: Clone> Chunks<T> {
         self.pages.iter().flatten().flat_map(|page| page.iter().flatten().map(Arc::as_ref))
     }
 
-    /// Whether neither this nor `other` has been written since one was cloned from the other.
+    /// Whether neither `self` nor `other` has been written since one was cloned from the other.
     pub fn is_copy_of(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.pages, &other.pages)
     }

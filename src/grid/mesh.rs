@@ -12,7 +12,7 @@ const ON_RIM: u8 = 2;
 
 pub(crate) struct Mesh {
     pub grid: Grid,
-    /// For each site: 0 on an even line, 1 on an odd line, or [`ON_RIM`]. It is the index into `steps`.
+    /// For each site, its index into `steps`: 0 on an even line and 1 on an odd line. A site on the rim has [`ON_RIM`].
     line_kinds: Vec<u8>,
     /// What to add to a site to get each of its neighbours, on even lines and on odd ones.
     steps: [[isize; 6]; 2],

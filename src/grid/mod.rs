@@ -68,7 +68,7 @@ impl Coord {
         ]
     }
 
-    /// This hex as part of a dice key. It does not depend on the map's size.
+    /// The number that stands for this hex in the key of a roll. It does not depend on the map's size.
     pub fn key(self) -> u64 {
         u64::from(self.row) << 32 | u64::from(self.column)
     }

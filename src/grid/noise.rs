@@ -16,7 +16,7 @@ pub(crate) type NoisePoint = [f64; 2];
 pub(crate) struct Lattice {
     dice: Dice,
     frequency: [f64; 2],
-    /// This offset keeps hexes off the points, where gradient noise is always 0.
+    /// An offset that keeps hexes off the lattice points, where gradient noise is always 0.
     offset: [f64; 2],
     /// The number of points after which the values repeat, or 0 along an axis that does not wrap.
     period: [isize; 2],
@@ -116,10 +116,11 @@ pub(crate) enum Noise {
     Simplex(Lattice),
     Cells(Lattice),
     Cracks(Lattice),
-    /// Each term has a weight.
+    /// A weighted sum of noises. Each term is a weight and a noise.
     Sum(Vec<(f64, Noise)>),
     Ridged(Box<Noise>),
-    /// The second and third noises push the first across and down. The number is the strength, in hexes.
+    /// The first noise, displaced across by the second and down by the third. The number is the strength of the
+    /// displacement, in hexes.
     Warped(Box<[Noise; 3]>, f64),
     /// The function combines the first noise with the second times the weight.
     Combined(Box<[Noise; 2]>, f64, fn(f64, f64) -> f64),

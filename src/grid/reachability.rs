@@ -62,7 +62,8 @@ fn reached_weights(links: &[Link], weights: &[u32]) -> (Vec<(u32, u32)>, usize) 
     reversed.sort_unstable();
     let mut roots: Vec<_> = links.iter().map(|(from, _)| *from).collect();
     roots.dedup();
-    // A heavy node most likely lies in a large part. Ties are shuffled, since a chain is slow from its start onwards.
+    // A heavy node most likely lies in a large part, so it is taken first. Ties are shuffled, since taking the nodes of
+    // a chain in order from its start would be slow.
     roots.sort_unstable_by_key(|node| (Reverse(weights[*node as usize]), Dice::new((*node).into()).bits()));
 
     let mut reached =
@@ -70,7 +71,8 @@ fn reached_weights(links: &[Link], weights: &[u32]) -> (Vec<(u32, u32)>, usize) 
     let mut is_done = vec![false; weights.len()];
     let mut totals = Vec::with_capacity(roots.len());
     let mut searched = 0;
-    // Each node waits with the size of the reach of the successor that it was found from, which is 0 for a root.
+    // Each waiting node comes with the number of nodes reached by the successor from which it was found. That number is
+    // 0 for a root.
     let mut waiting: Vec<_> = roots.into_iter().rev().map(|root| (root, 0)).collect();
     while let Some((node, size)) = waiting.pop() {
         if std::mem::replace(&mut is_done[node as usize], true) {
