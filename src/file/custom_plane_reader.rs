@@ -1,6 +1,7 @@
 //! Reading the planes that mods add to a layer.
 //!
-//! Any number and any word is kept, whatever the ruleset says of the plane. `survey` lists those that do not fit.
+//! Any number and any word is kept, whatever the ruleset says of the plane. `survey` reports the values that do not
+//! fit.
 
 use std::sync::Arc;
 

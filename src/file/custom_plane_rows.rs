@@ -19,7 +19,7 @@ const USUAL_COLUMN: u8 = 5;
 
 type Legend = Vec<(char, Option<PlaneValue>)>;
 
-/// The symbols that a value gets where nothing better is free.
+/// The symbols for values whose natural symbol is missing or taken.
 pub(super) fn spare_symbols() -> impl Iterator<Item = char> {
     let ascii = ('1'..='9').chain('A'..='Z').chain('a'..='z');
     ascii.chain(('À'..=char::MAX).filter(|letter| letter.is_alphabetic()))

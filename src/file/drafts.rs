@@ -28,7 +28,7 @@ fn registry() -> MutexGuard<'static, DraftRegistry> {
     REGISTRY.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Removes every draft. No save begins or ends while the result is held.
+/// Removes every draft. No save can begin or end while the caller holds the returned guard.
 pub(crate) fn abandon_saves() -> impl Sized {
     let registry = registry();
     for draft in &registry.drafts {
@@ -67,7 +67,8 @@ pub(super) fn target_of(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other(TargetError::LinkCycle))
 }
 
-/// Removes the drafts that killed processes have left. A live save writes far more often than once an hour.
+/// Removes the drafts that killed processes have left. A draft that is an hour old is stale, since a live save writes
+/// far more often than that.
 fn remove_stale_drafts(folder: &Path) {
     const STALE_AGE: Duration = Duration::from_secs(3600);
     for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
@@ -107,7 +108,8 @@ impl Draft {
         }
         let (file, path) = {
             let mut registry = registry();
-            // It is opened as an ordinary file, so that it gets ordinary permissions and not a temporary file's.
+            // The draft is created as an ordinary file, so that it gets ordinary permissions and not a temporary
+            // file's.
             let (file, path) = hidden_beside(&target, |path| fs::File::create_new(path))?.keep()?;
             registry.drafts.insert(path.clone());
             (file, path)
@@ -152,7 +154,7 @@ fn retry_while_busy(mut attempt: impl FnMut() -> io::Result<()>) -> io::Result<(
     attempt()
 }
 
-/// A second name for the old contents of `target`, or `None` if there is no such file.
+/// Makes a hidden link to the old contents of `target`, or a copy of them. Gives `None` if there is no such file.
 fn back_up(target: &Path) -> io::Result<Option<NamedTempFile<()>>> {
     if !target.exists() {
         return Ok(None);

@@ -40,7 +40,8 @@ pub(super) const MODS: Limit = each(&["mods"], 1000, "a map", "mods");
 pub(super) const LEGEND: Limit = each(&["legend"], 1 << 16, "a legend", "entries");
 pub(crate) const CUSTOM_PLANES: Limit = each(&["planes"], 64, "a layer", "planes of mods");
 pub(crate) const PLANE_WORDS: Limit = each(&[], 1 << 16, "a plane", "different words");
-/// These two are checked after parsing, since a user's own property may have the name of either list.
+/// The limits on objectives and triggers are checked after parsing, since a user's own property may have the name of
+/// either list.
 pub(super) const OBJECTIVES: Limit = each(&[], MAX_ITEMS, "a map", "objectives");
 pub(super) const TRIGGERS: Limit = each(&[], MAX_ITEMS, "a map", "triggers");
 /// The limit on different hexes, each of which has its own entry in the map's table.

@@ -1,6 +1,6 @@
 //! Reading a map from the text of a map file, or finding the position and cause of its first error.
 //!
-//! The text is held to the limits of `limits` before it is parsed. Ids that the ruleset lacks are kept, and are no
+//! The text is checked against the module `limits` before it is parsed. Ids that the ruleset lacks are kept, and are no
 //! error.
 
 use std::collections::BTreeSet;
@@ -54,8 +54,8 @@ pub(crate) fn parse_map(text: &str, syntax: Syntax, rules: &Arc<Rules>) -> Resul
     parse_map_with_mods(text, syntax, |_| Arc::clone(rules))
 }
 
-/// Parses a map under the ruleset that `ruleset` returns. That is given the mods that the map names, and may rewrite
-/// their paths.
+/// Parses a map under the ruleset that the function `ruleset` returns. That function is given the mods that the map
+/// names, and may rewrite their paths.
 pub(crate) fn parse_map_with_mods(
     text: &str,
     syntax: Syntax,
@@ -249,7 +249,8 @@ fn read_layer(map: &mut Map, record: &LayerRecord<'_>, item: usize, source: &Sou
             }
         }
     }
-    // Doline leaves out a plane that is all its default, so one that is there was meant for other defaults.
+    // Doline leaves a plane out of a file if every hex has the default. If such a plane is in the file all the same, it
+    // was written for a ruleset with other defaults, and must be written again.
     let is_all_default = |plane: &Plane| {
         let mut contents = known.values().map(|cell| &map.kind(*cell).content);
         contents

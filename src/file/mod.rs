@@ -35,7 +35,7 @@ pub(crate) use stamps::{STAMP_EXTENSION, built_in_stamps, parse_stamp, stamp_nam
 /// The newest map format. Raise it, and freeze an example in `tests/frozen`, whenever a field is added.
 const FORMAT: u32 = 6;
 
-/// The oldest format that can hold `map`. A map is written in that, so that older readers take it too.
+/// The oldest format that can hold `map`. A map is written in that format, so that older releases can read it too.
 fn format_for(map: &crate::map::Map) -> u32 {
     let has_region_colours = map.metadata().regions.iter().any(|region| region.colour.is_some());
     let has_custom_planes = map.layers().iter().any(|layer| !layer.custom_planes.is_empty());

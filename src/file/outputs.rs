@@ -37,8 +37,8 @@ enum Caller {
 enum Naming {
     /// The user chose the name.
     ByUser,
-    /// Doline made the name from one that the user chose. `is_earlier_output` says that a file which has the name
-    /// already was written in the same way.
+    /// Doline derived the name from one that the user chose. `is_earlier_output` says that an existing file of that
+    /// name is an earlier output of the same kind.
     Derived { is_earlier_output: bool },
 }
 
@@ -138,8 +138,8 @@ impl Outputs {
         Ok(result)
     }
 
-    /// A group for one of a numbered series of files, which is committed on its own. It keeps clear of this group's
-    /// files. It replaces no input, since the user did not choose its name.
+    /// Makes a group for one file of a numbered series, which is committed on its own. The new group may not write this
+    /// group's files. Nor may it replace an input, since the user did not choose the file's name.
     pub fn numbered_group(&self) -> Self {
         let mut claims = self.claims.clone();
         for claim in claims.values_mut() {
@@ -169,8 +169,8 @@ impl Outputs {
         )
     }
 
-    /// Adds a file that goes beside one that the user has named, such as the tiles of a Tiled map. A file that has
-    /// its name already is replaced without a question only if it `is_earlier_output`.
+    /// Adds a file that goes beside one that the user has named, such as the tiles of a Tiled map. An existing file of
+    /// that name is replaced without asking only if `is_earlier_output` is true.
     pub fn add_companion(
         &mut self,
         path: &Path,
@@ -184,7 +184,8 @@ impl Outputs {
         )
     }
 
-    /// Lets the companion at `path` be replaced although it is an input, because no map that was read loses by that.
+    /// Lets the companion file at `path` be replaced although it is an input. The caller knows that replacing it harms
+    /// no map that was read.
     pub fn allow_companion_update(&mut self, path: &Path) {
         self.updated_companions.insert(full_path(path));
     }
@@ -206,7 +207,7 @@ impl Outputs {
         Ok(())
     }
 
-    /// Gives the full path of the file that a new claim would replace, if it may.
+    /// Checks that a new output may be written, and gives the full path of the file that it would replace.
     fn admit(&self, claim: &Claim) -> Result<PathBuf> {
         if text::pack::containing(&claim.path).is_some() {
             return Err(SaveError::InsidePack.for_file(&claim.path));

@@ -118,7 +118,7 @@ impl Band {
                     cause,
                 })?;
             }
-            // Rock and sea come in long runs, each of which is looked up once.
+            // Rock and sea come in long runs of equal hexes, so a combination is looked up only once for each run.
             runs.find(&planes);
             run_indices.clear();
             for start in runs.starts() {
