@@ -1,17 +1,18 @@
-//! Explains three slips with the brackets after a name in RON, for which the parser says only what it expected.
+//! Explains three common mistakes with the brackets after a name in RON, for which the parser says only what it
+//! expected.
 
 use super::scanner::{TokenKind, Tokens};
 use crate::error::Position;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum BracketError {
-    /// As in `Wait(3)`.
+    /// A value is given without the name of its field, as in `Wait(3)`.
     #[error("each value in `{0}(…)` needs the name of its field before it")]
     UnnamedValue(String),
-    /// As in `Wait`.
+    /// A name that has fields is given without brackets, as in `Wait`.
     #[error("`{0}` needs brackets with its fields after it")]
     MissingBrackets(String),
-    /// As in `Guard()`.
+    /// A name that has no fields is given with brackets, as in `Guard()`.
     #[error("`{0}` has no fields, so write it without brackets")]
     NeedlessBrackets(String),
 }
@@ -24,10 +25,10 @@ fn offset_of(text: &str, position: Position) -> Option<usize> {
 }
 
 impl BracketError {
-    /// Finds the slip that made the parser give `error` at `position`, if it is one of these.
+    /// Finds which of these mistakes made the parser give `error` at `position`, if any did.
     pub(super) fn find(text: &str, position: Position, error: &ron::Error) -> Option<Self> {
         let offset = offset_of(text, position)?;
-        // Each bracket that is open at the error has the capitalised name that stands before it, if there is one.
+        // For each bracket that is open at the error, the capitalised name that stands before it, if there is one.
         let mut open_brackets = Vec::new();
         let mut last_name = None;
         for (kind, range) in Tokens::new(text).take_while(|(_, range)| range.start < offset) {

@@ -37,7 +37,8 @@ struct Stored {
 /// A comment on its way into the new text.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 struct Insertion<'a> {
-    /// The start of a line for a comment above it, and the end of a line for a comment beside it.
+    /// Where the comment goes in the new text: at the start of a line if it stands above that line, or at the end if it
+    /// stands beside it.
     offset: usize,
     is_above: bool,
     comment: &'a str,
@@ -95,7 +96,8 @@ impl<'a> Transfer<'a, '_> {
                 self.carry(&part.value, &new_part.value, false);
                 self.put_beside(&(part.value.end..part.with_comments.end), new_part);
             } else if part.key.is_some() && !is_root && self.comments_within(&part.value).is_empty() {
-                // A field that has its default is not written, but what it belongs to is still there.
+                // A field that has its default value is not written, so its comments go above the record that it
+                // belonged to.
                 self.put_above(&part.with_comments, new_value.start);
             } else {
                 self.lost.extend(self.comments_within(&part.with_comments));
@@ -215,7 +217,8 @@ impl Comments {
         }
         stored.bodies.extend(added.bodies);
         for (comment, [in_base, in_ours, in_theirs]) in counts {
-            // A side that has more of one text than the base has written it anew somewhere.
+            // A comment counts as deleted if one side has no copy of it, unless the other side has more copies than the
+            // base, and so has written it anew.
             if in_ours.min(in_theirs) == 0 && in_ours.max(in_theirs) <= in_base {
                 stored.deleted.insert(comment.to_owned());
             }
@@ -228,7 +231,8 @@ impl Comments {
         describe_loss(&self.all(), &format!("{format} has no comments"))
     }
 
-    /// Puts the comments back into `new`, which must be RON that ends in a line break and has none inside a string.
+    /// Puts the comments back into the text `new`. That text must be RON that ends in a line break, and has no line
+    /// break inside a string.
     pub fn restore(&self, new: String) -> Restored {
         let Some(stored) = &self.0 else { return Restored { text: new, loss: None } };
         let mut insertions = Vec::<Insertion<'_>>::new();
@@ -242,7 +246,8 @@ impl Comments {
                 lost: Vec::new(),
             };
             transfer.carry(&(0..old.len()), &first_and_last_token(&new), true);
-            // Both sides of a merge have the comments that they started with.
+            // After a merge, both sides hold the comments of the base, so a comment that is already placed is not
+            // placed again.
             let placed: BTreeSet<_> = insertions.iter().collect();
             transfer.insertions.retain(|insertion| !placed.contains(insertion));
             insertions.append(&mut transfer.insertions);

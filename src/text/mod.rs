@@ -105,8 +105,8 @@ impl<'a> Source<'a> {
         Self { limits, ..self }
     }
 
-    /// Reads the document. Its `format` is looked at first, so that a file from a newer release is refused
-    /// as that, and not for some field that we don't know.
+    /// Reads the document. Its `format` is looked at first, so that a file from a newer release is refused for being
+    /// too new, and not for some field that this release does not know.
     pub fn parse<'s, T: Deserialize<'s>>(&'s self, what: &str, newest_format: u32) -> Result<T> {
         self.check_format(what, newest_format)?;
         self.parse_any(what)

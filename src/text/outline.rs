@@ -120,7 +120,8 @@ fn plain_text(text: &str, value: &Range<usize>) -> String {
     plain.to_lowercase()
 }
 
-/// What an item is known by: a step's or a pass's name, and its fields in the order of their names.
+/// What identifies a list item across two versions of a text: the name of a step or a pass, and its fields in the order
+/// of their names.
 #[derive(PartialEq, Eq, Hash)]
 struct Signature {
     name: String,
@@ -146,7 +147,8 @@ impl Signature {
         self.fields.iter().find(|(key, _)| key == "id ").map(|(_, id)| id.as_str())
     }
 
-    /// How many fields an edited item still has, or `None` if `new` cannot be this item.
+    /// How many of this item's fields are unchanged in `new`, or `None` if `new` cannot be an edited version of this
+    /// item.
     fn likeness(&self, new: &Self) -> Option<usize> {
         let shared = self.fields.iter().filter(|field| new.fields.contains(field)).count();
         let is_alike = !self.name.is_empty() || 2 * shared > self.fields.len();
@@ -176,14 +178,15 @@ fn match_by_key<Key: Eq + std::hash::Hash>(
     }
 }
 
-/// For each old part, the index of the new part that it has become. A field is known by its name. An item is known by
-/// its `id`, or else by being unchanged, or else by being most alike. `matters` picks the items worth that last search.
+/// For each old part, the index of the new part that it has become. A field is matched by its name. An item is matched
+/// by its `id`, or else to an identical item, or else to the most similar one. `matters` picks the items that are worth
+/// that last search.
 pub(super) fn match_parts(
     (old_text, old): (&str, &[Part]),
     (new_text, new): (&str, &[Part]),
     matters: impl Fn(&Part) -> bool,
 ) -> Vec<Option<usize>> {
-    /// The search for the most alike compares pairs of items, and is given up past this many.
+    /// The search for the most similar item compares pairs of items, and gives up after this many pairs.
     const MAX_PAIRS: usize = 1_000_000;
     let mut matches = vec![None; old.len()];
     let mut is_taken = vec![false; new.len()];
@@ -195,7 +198,7 @@ pub(super) fn match_parts(
         match_by_key(&mut matches, &mut is_taken, keys);
         return matches;
     }
-    // The rows of a plane, and the like, are known by their places.
+    // The rows of a plane, and similar items, are matched by their positions in the list.
     if old.len() == new.len() && old.iter().all(|item| old_text[item.value.clone()].starts_with('"')) {
         return (0..new.len()).map(Some).collect();
     }

@@ -8,7 +8,7 @@ use super::pack::{self, PackError};
 use super::{Key, Source, Syntax, read_short, ron_line};
 use crate::error::{Error, Result};
 
-/// This is the newest format of pack. Format 2 added `beat` and `layer`.
+/// The newest format of pack. Format 2 added `beat` and `layer`.
 const FORMAT: u32 = 2;
 
 /// Where in its plan's run a pack opens.
@@ -45,7 +45,7 @@ pub(crate) enum PackPart {
 }
 
 impl PackPart {
-    /// The order is that in which a pack is taken for one of its parts.
+    /// The parts in order of precedence. A pack opens as the first of these that it holds.
     const ALL: [Self; 4] = [Self::Plan, Self::Map, Self::Mod, Self::Recipe];
 
     fn field(self) -> &'static str {

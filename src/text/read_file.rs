@@ -102,7 +102,7 @@ pub(crate) fn read_beginning(path: &Path) -> String {
     read_first(path, 1 << 20)
 }
 
-/// Does what [`read_beginning`] does, for a caller that needs only so many bytes.
+/// Does what [`read_beginning`] does, for a caller that needs only the first `max_bytes` bytes.
 pub(crate) fn read_first(path: &Path, max_bytes: u64) -> String {
     let mut bytes = Vec::new();
     if path.is_file() {
@@ -110,7 +110,8 @@ pub(crate) fn read_first(path: &Path, max_bytes: u64) -> String {
     }
     let mut unpacked = Vec::new();
     if let Some((_, Ok(reader))) = unpacker(&bytes) {
-        // The packed data is cut short, so this ends in an error after it has given what it can.
+        // Only the start of the compressed data was read, so unpacking ends in an error. The bytes unpacked before the
+        // error are kept.
         let _ = reader.take(max_bytes).read_to_end(&mut unpacked);
     }
     encoding_rs::UTF_8.decode(if unpacked.is_empty() { &bytes } else { &unpacked }).0.into_owned()

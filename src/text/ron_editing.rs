@@ -62,7 +62,7 @@ impl RonText {
         }
     }
 
-    /// Makes room for lines between the brackets at `path`, if they are empty and on one line.
+    /// Puts the brackets at `path` on separate lines, if they are empty and on one line.
     pub fn open_up(&mut self, path: &[Key<'_>]) {
         if let Some(range) = self.range(path)
             && matches!(&self.0[range.clone()], "[]" | "()")

@@ -229,7 +229,7 @@ pub(super) enum Excess {
 /// The offset at which the text first nests too deep or passes one of `limits`, with the reason.
 pub(super) fn find_excess(text: &str, limits: &[Limit]) -> Option<(usize, Excess)> {
     let mut counts = vec![0; limits.len()];
-    // Each bracket that is open has the index of the limit on its list, if there is one.
+    // For each open bracket, the index of the limit that applies to its list, if there is one.
     let mut open = Vec::<Option<usize>>::new();
     let mut before = [(TokenKind::Comma, 0..0), (TokenKind::Comma, 0..0)];
     for (kind, range) in Tokens::new(text) {

@@ -1,4 +1,5 @@
-//! Reading a map of keys and values in which a repeated key is an error, and does not silently win.
+//! Reading a map of keys and values in which a repeated key is an error, instead of silently replacing the earlier
+//! value.
 
 use std::collections::BTreeMap;
 use std::fmt;

@@ -1,7 +1,7 @@
 //! Reading and writing the zip file that a pack is.
 //!
-//! The same files always give the same bytes. Sizes are counted on the bytes that are really read, since a zip file
-//! can say anything of them.
+//! The same files always give the same bytes. Sizes are counted on the bytes that are really read, since the sizes that
+//! a zip file states may be false.
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read, Write};

@@ -101,7 +101,7 @@ pub(crate) fn open(path: &Path) -> Result<Arc<Files>> {
         return cached.files.clone();
     }
     let files = read(path, &metadata);
-    // A failure to read the file may pass although the file stays the same.
+    // A failure to read the file is not cached, since the next attempt may succeed although the file stays the same.
     if files.as_ref().is_err_and(|error| error.cause_as::<PackError>().is_none()) {
         return files;
     }
