@@ -67,7 +67,8 @@ impl Block {
     /// The hexes from a first column and row to a last.
     pub fn between(grid: Grid, [first, last]: [[i32; 2]; 2]) -> Self {
         let centre = |offset| grid.layout().centre(grid.hex_of_offset(offset));
-        // One of any two lines in a row is shifted, so the next hex inwards may reach further out.
+        // Every other row or column is shifted by half a hex, so the second hex from a corner may reach further out
+        // than the corner.
         let second = [0, 1].map(|axis| (first[axis] + 1).min(last[axis]));
         let second_last = [0, 1].map(|axis| (last[axis] - 1).max(first[axis]));
         let low = centre(first).min(centre([first[0], second[1]])).min(centre([second[0], first[1]]));
@@ -134,7 +135,8 @@ impl Block {
         self.sides().any(|side| side.excess(Point::select(side.outwards.cmplt(Point::ZERO), high, low)) > 0.0)
     }
 
-    /// The sides that pass through the rectangle between `low` and `high`. A mesh of it depends on no others.
+    /// The sides that pass through the rectangle between `low` and `high`. A mesh of that rectangle depends on no other
+    /// sides.
     pub fn sides_through(&self, [low, high]: [Point; 2]) -> impl Iterator<Item = Side> {
         let farthest = move |side: &Side| Point::select(side.outwards.cmplt(Point::ZERO), low, high);
         self.sides().filter(move |side| side.excess(farthest(side)) > 0.0)

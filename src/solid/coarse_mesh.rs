@@ -30,7 +30,7 @@ fn sample(relief: &Relief<'_>, scene: &Scene<'_>, offset: [i32; 2], step: i32) -
     let grid = model.map.grid();
     let [first, last] = model.block.offsets;
     let hex = grid.hex_of_offset([0, 1].map(|axis| offset[axis].clamp(first[axis], last[axis])));
-    // Between lines that are far apart, the shift of every other line does not show.
+    // Where the sampled lines are far apart, the half-hex shift of every other line would not show, and is left out.
     let point = if step == 1 {
         grid.layout().centre(grid.hex_of_offset(offset))
     } else {
@@ -84,7 +84,7 @@ pub(super) fn build(model: &Model, patch: Patch, scene: &Scene<'_>) -> Mesh {
             let first = row * width + column;
             let corners = [first, first + 1, first + width + 1, first + width];
             let points = corners.map(|corner| samples[corner]);
-            // A cell before the patch is the neighbour's, unless the block begins in it.
+            // A cell before the patch belongs to the neighbouring patch, unless the block begins within that cell.
             let is_neighbours = (row == 0 || column == 0) && points.iter().all(|point| point.is_inside);
             let is_empty = points.iter().all(|point| !point.is_inside)
                 || points.iter().all(|point| point.is_hidden_rock);
@@ -105,7 +105,7 @@ pub(super) fn build(model: &Model, patch: Patch, scene: &Scene<'_>) -> Mesh {
     mesh
 }
 
-/// Conduits are wider than from close by, so that they can still be seen.
+/// Adds the conduits of a patch. They are wider than in a detailed patch, so that they can still be seen.
 fn add_conduits(mesh: &mut Mesh, relief: &Relief<'_>, patch: Patch) {
     let grid = relief.model.map.grid();
     let [first, last] = patch.offsets();

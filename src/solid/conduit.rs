@@ -15,7 +15,8 @@ use crate::map::{HexKind, Plane};
 use crate::rules::{Opening, Rules, Shape};
 
 const SIDES: usize = 6;
-/// This is more than the distance of a cut from its line, so a conduit on that line stands out of the cut rock.
+/// The radius of a conduit. It is more than the distance of a cut from its line, so that a conduit on that line stands
+/// out of the cut rock.
 const RADIUS: f32 = 0.66;
 /// The haze around a conduit fades out at this many times its radius.
 const HALO: f32 = 2.6;
@@ -102,7 +103,7 @@ impl Conduit {
         add_puff(mesh, relief, Vertex::new(place(relief, site, 0.3), glow).faded(0.6, 0.2), 1.7, tiles);
     }
 
-    /// Both water and magma are bright by themselves, so the sun only rounds them a little.
+    /// Makes the conduit's sides. Water and magma are both bright by themselves, so the sun shades them only a little.
     fn sides(self, relief: &Relief<'_>, site: &Site, radius: f32, heights: [f32; 2]) -> Vec<[Vertex; 4]> {
         let shaded = |side: [Vec3; 4]| {
             let light = Shade::sunlight_on([side[0], side[1], side[2]]).towards(Shade::WHITE, 0.65);

@@ -109,7 +109,8 @@ impl Builder<'_> {
         props::add(&mut self.mesh, &context, self.tiles);
     }
 
-    /// The colour and the light at one corner of a top, which are the means of those of the like hexes there.
+    /// The colour and the light at one corner of a top. Each is the mean over the similar hexes that meet at that
+    /// corner.
     fn paint_at_corner(&self, around: &Around, corner: usize) -> Paint {
         let here = around.sites[CENTRE];
         let meeting = hexes_at_corner(corner);

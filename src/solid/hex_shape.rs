@@ -81,7 +81,7 @@ impl Corner {
         if sites.iter().any(is_crater) && !has(Form::Liquid) {
             ground = mean(&is_crater, |site| site.height) + CRATER_DEPTH * (0.7 + 0.3 * chance(2));
         } else if sites.iter().any(|site| site.is_peak) {
-            // The corners of a range are its saddles and ravines.
+            // In a mountain range, the corners of the hexes are lowered to form saddles and ravines.
             ground = relief.level.ground + (ground - relief.level.ground) * (0.82 + 0.13 * chance(2));
         }
         let bed = mean(&|site| site.form.tier() >= Form::Liquid.tier(), |site| site.bed);
@@ -158,8 +158,8 @@ impl HexShape {
         shape
     }
 
-    /// Every triangle of `hex`, clockwise when it is seen from outside, with the hex that a click on it means. The wall of a
-    /// cave means the hex that it faces, since a narrow passage shows little else.
+    /// Every triangle of `hex`, clockwise when it is seen from outside, with the hex that a click on it picks. A click
+    /// on the wall of a cave picks the hex that the wall faces, since a narrow passage shows little else.
     pub fn triangles(&self, hex: Hex) -> Vec<([Vec3; 3], Hex)> {
         let mut triangles = Vec::new();
         if let Some((centre, corners)) = self.top {

@@ -11,13 +11,13 @@ pub(super) const TILE_REACH: f32 = TILE_SIDE as f32 / 2.0 / TILE_RADIUS;
 /// The direction of the sun, which stands high in the south-west so that it lights the faces that are seen first.
 const SUN: Vec3 = Vec3::new(-0.56, 0.44, 0.702);
 
-/// The layout must match `Vertex` in `solid.wgsl`.
+/// One vertex of a mesh. Its layout in memory must match `Vertex` in `solid.wgsl`.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "window", derive(bytemuck::Pod, bytemuck::Zeroable))]
 pub(crate) struct Vertex {
     pub position: [f32; 3],
-    /// A premultiplied colour, which the tile's is multiplied by.
+    /// A premultiplied colour. The tile's colour is multiplied by it.
     pub colour: [u8; 4],
     /// The place in the tile, which reaches from `-i16::MAX` to `i16::MAX` each way.
     pub tile_point: [i16; 2],
@@ -114,7 +114,7 @@ impl Pass {
     pub const MIN_UPRIGHT_OPACITY: f32 = 0.35;
 }
 
-/// Each triangle is clockwise when it is seen from its front, and is not drawn from behind.
+/// A set of triangles. Each is clockwise when it is seen from its front, and is not drawn from behind.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Mesh {
     pub vertices: Vec<Vertex>,

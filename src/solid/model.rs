@@ -105,8 +105,8 @@ impl Model {
         }
     }
 
-    /// Opens `map` up as `cutaway` says, but for its cut. `current` is always shown, and a layer above the surface only
-    /// if it is current, since it would hide the land.
+    /// Opens `map` up as `cutaway` says, but does not apply the cut. `current` is always shown. A layer above the
+    /// surface is shown only if it is `current`, since it would hide the land.
     pub fn new(map: &Map, cutaway: Cutaway, current: LayerIndex, hidden: &BTreeSet<Id>) -> Self {
         let gap = if cutaway.gap.is_finite() { cutaway.gap.clamp(0.0, Cutaway::MAX_GAP) } else { 0.0 };
         let mut model = Self { current, gap, hides_rock: cutaway.hides_rock, ..Self::whole(map) };

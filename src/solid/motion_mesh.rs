@@ -48,7 +48,7 @@ fn place(model: &Model, position: Position) -> Option<Vec3> {
     (!is_peeled).then(|| point.extend(ground(upper) + (lower - ground(upper)) * share + position.lift))
 }
 
-/// `before` is the map from before the siege, which gives the slabs their looks.
+/// Builds the mesh for one frame. `before` is the map from which the slabs take their looks.
 pub(crate) fn motion_mesh(
     model: &Model,
     frame: &MotionFrame,

@@ -54,7 +54,7 @@ impl Patch {
         Self { level: self.level + 1, position: self.position.map(|position| position >> 1), ..self }
     }
 
-    /// The four patches of the level below. A patch of level 0 must not be asked.
+    /// The four patches of the level below. This must not be called on a patch of level 0.
     pub fn children(self) -> [Self; 4] {
         [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[right, down]| Self {
             level: self.level - 1,
@@ -97,7 +97,8 @@ impl Patch {
         }
     }
 
-    /// Stops as soon as it has found more than `limit`. `size` is that of the picture, in hex radii.
+    /// Lists the patches in view, none of them finer than the level `finest`. Stops as soon as it has found more than
+    /// `limit`. `size` is the size of the picture, in hex radii.
     fn at_most_as_fine(
         model: &Model,
         projection: &Projection,
@@ -109,7 +110,8 @@ impl Patch {
         const HEADROOM: f32 = 2.0;
         let grid = model.map.grid();
         let along_view = projection.right.truncate().perp();
-        // A low view looks along the whole map. Each time that the distance doubles past this, it gets a level coarser.
+        // A low view looks along the whole map. Beyond this distance, patches get one level coarser each time that the
+        // distance doubles.
         let near_distance = size.max_element() + 2.0 * DETAILED_SIDE as f32;
         let first_level =
             (grid.width().max(grid.height()).div_ceil(DETAILED_SIDE as u32).ilog2() as u8).max(finest);

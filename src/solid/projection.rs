@@ -27,7 +27,7 @@ impl Angles {
     pub const THREE_QUARTER: Self = Self { yaw: 340.0, pitch: 32.0 };
     pub const SIDE: Self = Self { yaw: 0.0, pitch: Self::MIN_PITCH };
 
-    /// Brings both angles into their ranges. Angles that are no numbers give the default.
+    /// Brings both angles into their ranges. Angles that are not finite give the default.
     pub fn clamped(self) -> Self {
         if !(self.yaw + self.pitch).is_finite() {
             return Self::default();

@@ -80,7 +80,7 @@ fn add_stone_prism(mesh: &mut Mesh, centre: Point, radius: f32, heights: [f32; 2
     mesh.add_face(Pass::Faces, &top);
 }
 
-/// Pillars stand in rows, on those corners of a dressed hall that touch no wall.
+/// Adds a hex's pillar. Pillars stand in rows, on those corners of a dressed hall that touch no wall.
 fn add_pillar(mesh: &mut Mesh, hex: &PropContext<'_>) {
     let here = hex.sites[CENTRE];
     let is_in_hall = [CENTRE, 0, 1]
@@ -97,7 +97,7 @@ fn add_pillar(mesh: &mut Mesh, hex: &PropContext<'_>) {
     add_stone_prism(mesh, place, 1.6 * PILLAR_RADIUS, [level.top - 0.12, level.top], stone);
 }
 
-/// A shaft is a timbered tube, which hangs from the layer above down to the roof of the cave.
+/// Adds a shaft: a timbered tube that hangs from the layer above down to the roof of the cave.
 fn add_shaft(mesh: &mut Mesh, hex: &PropContext<'_>, tiles: &mut TileCache) {
     const SIDES: usize = 4;
     let Relief { model, level, .. } = *hex.relief;
@@ -115,8 +115,8 @@ fn add_shaft(mesh: &mut Mesh, hex: &PropContext<'_>, tiles: &mut TileCache) {
     }
 }
 
-/// Daylight falls as one beam for the whole breach, so only the outer sides of its hexes are drawn. Each is drawn from
-/// within, which leaves what falls through the beam clear.
+/// Adds the daylight in a breach. It falls as one beam for the whole breach, so only the outer sides of its hexes are
+/// drawn. Each is drawn from within, which leaves what falls through the beam clear.
 fn add_daylight(mesh: &mut Mesh, hex: &PropContext<'_>) {
     let Relief { model, layer, level } = *hex.relief;
     let (map, here) = (&model.map, hex.sites[CENTRE]);

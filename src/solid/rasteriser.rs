@@ -65,7 +65,7 @@ struct Band {
     nearness: Vec<f32>,
 }
 
-/// Draws `meshes`, whose tiles are `tiles` by slot. They are drawn soonest if the nearest come first.
+/// Draws `meshes`, whose tiles are `tiles` by slot. Drawing is quickest if the nearest meshes come first.
 pub(crate) fn draw(meshes: &[LiftedMesh<'_>], tiles: &[DrawnTile], framing: &Framing) -> Vec<u8> {
     let [width, height] = framing.size;
     let samples = if width * height <= MAX_SMOOTHED_PIXELS { SAMPLES } else { 1 };
@@ -121,8 +121,8 @@ fn visible_triangles<'a>(meshes: &[LiftedMesh<'a>], framing: &Framing, samples: 
     triangles
 }
 
-/// Where the row at `y` crosses the line through two corners. Either order of them gives the very same number, so that two
-/// triangles with a common edge share no sample and miss none.
+/// Where the row at `y` crosses the line through two corners. Either order of the corners gives the very same number,
+/// so that two triangles with a common edge share no sample and miss none.
 #[inline]
 fn crossing(one: Vec3, other: Vec3, y: f32) -> Option<f32> {
     let (upper, lower) = if one.y < other.y { (one, other) } else { (other, one) };
@@ -193,7 +193,7 @@ impl Band {
     fn fill(&mut self, triangle: &Triangle<'_>, tiles: &[DrawnTile]) {
         let corners @ [first, second, third] = triangle.corners;
         let nearness = Ramp::over(corners, [first.z, second.z, third.z]);
-        // A texel is up to 255, and so is the colour of a vertex.
+        // The channels of a texel and those of a vertex's colour both go up to 255.
         let channels = [0, 1, 2, 3].map(|channel| {
             Ramp::over(
                 corners,

@@ -33,7 +33,7 @@ pub(super) enum Form {
 }
 
 impl Form {
-    /// A wall stands between two hexes of different tiers, and belongs to the higher one.
+    /// The form's rank in height. A wall stands between two hexes of different tiers, and belongs to the higher one.
     pub fn tier(self) -> u8 {
         match self {
             Self::Absent | Self::Hole => 0,
@@ -188,13 +188,14 @@ impl<'a> Relief<'a> {
         Site { form: Form::Ground, height, bed, is_peak: is_peak || volcano.is_some(), volcano, ..site }
     }
 
-    /// A crater lies nearly as high as any peak of its terrain can be, and on low ground it still has a small cone.
+    /// The height of a crater. It is nearly that of the highest peak that its terrain can have, and on low ground the
+    /// crater still has a small cone.
     fn crater_height(&self, kind: &HexKind) -> f32 {
         let highest = self.terrain(kind).map_or(0.0, Terrain::height) * MAX_PEAK_FACTOR;
         highest.max(PEAK_HEIGHT).min(self.level.top - self.level.ground) - CRATER_DEPTH
     }
 
-    /// What becomes of a peak of this `height` if a crater is near. It keeps below the slope of that volcano.
+    /// Adjusts a peak of this `height` if a crater is near, so that the peak stays below the slope of that volcano.
     fn beside_any_crater(&self, hex: Hex, mut height: f32) -> (f32, Option<VolcanoPart>) {
         let map = &self.model.map;
         for near in hex.range(2) {
@@ -210,8 +211,9 @@ impl<'a> Relief<'a> {
         (height, None)
     }
 
-    /// How many times as high as its terrain a peak is. It grows with the share of peaks within two hexes. Neighbours share
-    /// most of their luck, so that a range has massifs and passes, and is no field of like spikes.
+    /// How many times as high as its terrain a peak is. It grows with the share of peaks within two hexes. Neighbours
+    /// share most of their random variation, so that a range has massifs and passes, and is not a field of equal
+    /// spikes.
     fn peak_factor(&self, hex: Hex, chance: f32) -> f32 {
         const HEXES_WITHIN_TWO: f32 = 19.0;
         let map = &self.model.map;
