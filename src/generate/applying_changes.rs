@@ -11,7 +11,8 @@ use crate::map::{Class, FULL_HP, Object};
 use crate::rules::BuildingRule;
 
 impl LayerChanges {
-    /// Does the same as [`LayerChanges::apply`], but spares the stamps that have come to the layer since these changes were made.
+    /// Does the same as [`LayerChanges::apply`], but leaves alone the hexes of stamps that were placed on the layer
+    /// after these changes were made.
     pub fn apply_handed_over(mut self, context: &mut PassContext<'_>) -> Outcome {
         let count_before = self.hexes.len();
         self.hexes.retain(|(site, _)| !context.draft.stamped.contains(site));
@@ -23,7 +24,7 @@ impl LayerChanges {
         if has_lost_hexes { Outcome::Incomplete(Obstacle::StampInTheWay) } else { outcome }
     }
 
-    /// Puts everything down, and says how many of the hexes and objects had room.
+    /// Applies all the changes to the layer, and reports how many of the hexes and objects had room.
     pub fn apply(self, context: &mut PassContext<'_>) -> Outcome {
         let draft = &mut *context.draft;
         let cells: Vec<_> = self.contents.into_iter().map(|content| draft.cell_of(content)).collect();
@@ -33,7 +34,7 @@ impl LayerChanges {
         for (id, values) in self.custom_values {
             custom_count += context.draft.set_custom_values(&id, values);
         }
-        // A hex that has changed on several planes counts once.
+        // A hex that has changed on several planes is counted only once.
         let hex_count = if repainted.sites.is_empty() { custom_count } else { repainted.sites.len() };
         context.protect(&self.protected);
         if self.is_stamp {
@@ -59,7 +60,7 @@ impl PassContext<'_> {
         self.draft.objects_on_layer().map(|object| (self.mesh.grid.index(object.at), object.class)).collect()
     }
 
-    /// Why an object of `class` cannot stand on a hex of this layer that is `cell`.
+    /// Why an object of `class` cannot stand on a hex of this layer that holds `cell`, or `None` if it can.
     pub fn ground_refusal(&self, class: Class, cell: crate::map::Cell) -> Option<Obstacle> {
         let hex = self.draft.kind_table.kind(cell);
         let bars_cities = hex.terrain.is_some_and(|terrain| self.rules.terrains[terrain].no_cities);
@@ -82,7 +83,8 @@ impl PassContext<'_> {
         }
     }
 
-    /// Adds those of `objects` that can stand where they are. Returns their number, and why the first other one cannot.
+    /// Adds those of `objects` that can stand where they are. Returns how many were added, and why the first refused
+    /// object could not stand.
     pub fn add_objects(&mut self, objects: Vec<Object>) -> (usize, Option<Obstacle>) {
         let mut occupied = self.occupied_hexes();
         let count_before = self.draft.objects.len();

@@ -1,7 +1,8 @@
 //! The part of a layer to which `Caverns` passes with masks have confined its caves.
 //!
 //! The layer's openness then applies to that part alone, and only there are caves widened or narrowed. Hollows outside
-//! it, such as rivers and the passages that join the parts, come on top, up to the hollow of the whole layer.
+//! it, such as rivers and the passages that join the parts, are extra, and are limited only by the hollow of the whole
+//! layer.
 
 use super::layer_draft::{CaveArea, HexFlags, LayerDraft};
 use super::pass_context::PassContext;
@@ -49,7 +50,7 @@ impl CaveArea {
         Self::update_targets(context.draft);
     }
 
-    /// Gives the caves the whole layer again.
+    /// Removes the draft's cave area, so that the caves may use the whole layer again.
     pub fn remove(draft: &mut LayerDraft) -> Option<Self> {
         let area = draft.cave_area.take()?;
         draft.hollow_target = area.layer_target;

@@ -30,7 +30,7 @@ pub(crate) fn winding_path(grid: Grid, points: &[Hex], winding: f32, dice: Dice)
     path
 }
 
-/// Adds bends from the last one to `to`, by pushing the middle of each stretch aside.
+/// Extends `bends` from its last point to `to`. The middle of each stretch is pushed aside, so that the line winds.
 fn meander(bends: &mut Vec<Point>, to: Point, winding: f32, dice: Dice) {
     /// The widest swing, in hex radii. The limit keeps a long path near the line that was drawn.
     const MAX_SWING: f32 = 16.0;

@@ -73,7 +73,8 @@ impl ChannelBuilder {
         })
     }
 
-    /// The first attempt that is about as long as was wanted, or else the longest attempt if that is long enough.
+    /// Tries several routes for a main channel. Returns the first that has about the wanted length, or else the longest
+    /// if it is long enough.
     pub fn find_main_channel(
         &self,
         context: &PassContext<'_>,
@@ -101,7 +102,7 @@ impl ChannelBuilder {
         (best.len() >= Pass::MIN_CHANNEL_LENGTH as usize).then_some(best)
     }
 
-    /// Gives each stretch of `tube` a braid with this `chance`.
+    /// Gives each stretch of `tube` a braid (a side channel that leaves the tube and rejoins it) with this `chance`.
     pub fn add_braids(&mut self, context: &mut PassContext<'_>, tube: &[Site], chance: f64, dice: Dice) {
         for (number, stretch) in (0..).zip(tube[2..].chunks_exact(BRAID_LENGTH + 3)) {
             let dice = dice.named("braid").with(number);
@@ -173,7 +174,8 @@ impl ChannelBuilder {
 
 /// The number of sites before a path first touches itself, as it can across a seam, or touches one of its copies.
 pub(super) fn untangled_length(context: &PassContext<'_>, path: &[Site]) -> usize {
-    // A site of the path has the index of the site that may follow it. A site of a copy has `None`.
+    // A site of the path maps to the index of the one site that may follow it. A site of a symmetric copy maps to
+    // `None`.
     let mut successors = FxHashMap::default();
     for (index, &site) in path.iter().enumerate() {
         for copy in context.world.partners(site) {

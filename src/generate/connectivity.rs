@@ -2,7 +2,7 @@
 //!
 //! A pass that digs ends with [`PassContext::reconnect_and_fit`], and a pass that blocks hexes paints them through
 //! [`PassContext::obstruct`]. Sealed pockets stay apart on purpose. Caves that fixed hexes separate may stay apart too,
-//! and the `Links` pass deals with those.
+//! and the `Links` pass deals with such caves.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -27,7 +27,7 @@ pub(super) struct JoiningPaths {
     pub loops: Vec<Vec<Site>>,
 }
 
-/// A hex's weakness as a whole number, and then its site, so that no two hexes are equal.
+/// The sort key of a hex: its weakness as a whole number, and then its site, so that no two hexes tie.
 type WeaknessRank = (i32, u32);
 
 impl PassContext<'_> {
@@ -75,7 +75,7 @@ impl PassContext<'_> {
         let mut cheapest = FxHashMap::default();
         for site in self.mesh.sites() {
             let Some((one, cost)) = distances.nearest(site) else { continue };
-            // The other three directions are seen from the neighbour's side.
+            // Only three directions are checked. The other three are checked from the neighbour's side.
             for &next in &self.mesh.around(site)[..3] {
                 if let Some((other, other_cost)) = distances.nearest(next)
                     && other != one
@@ -129,8 +129,8 @@ impl PassContext<'_> {
         self.connect_caves_by(&self.winding_costs(6.0), loop_budget, 0);
     }
 
-    /// The same as [`PassContext::connect_caves`], with the cost of digging each hex, and with `trunk_budget` more hexes
-    /// for loops that are long. Returns the passages.
+    /// Does the same as [`PassContext::connect_caves`], but `costs` gives the cost of digging each hex, and
+    /// `trunk_budget` allows that many more hexes for long loops. Returns the passages that were dug.
     pub fn connect_caves_by(
         &mut self,
         costs: &[u8],
@@ -267,7 +267,8 @@ impl PassContext<'_> {
         self.is_pool(site) && self.mesh.ring(site, |next| self.draft.has(next, HexFlags::HOLLOW)).arcs() == 1
     }
 
-    /// A pool with a shore all round has no edge against the rock, so it shrinks from a new pillar in its middle.
+    /// Whether the hex is a part of a pool that may be filled, even in the pool's middle. A pool with a shore all round
+    /// has no edge against the rock, so it must shrink from a new pillar.
     fn is_needless_or_inner_pool(&self, site: Site) -> bool {
         self.is_needless_pool(site)
             || (self.is_pool(site) && self.mesh.ring(site, |next| self.is_pool(next)).count() == 6)

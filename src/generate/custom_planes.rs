@@ -1,7 +1,7 @@
 //! The planes that mods add, while a layer is generated. A draft keeps them in its own copy of the map.
 //!
 //! No guarantee depends on such a plane, so only a locked hex refuses a value. Generating clears the planes that the
-//! recipe paints. Any other is the user's own work, which stays, and which formulas can read.
+//! recipe paints. Any other custom plane is the user's own work: it is kept, and formulas can read it.
 
 use std::collections::BTreeSet;
 
@@ -34,7 +34,7 @@ impl LayerDraft {
         plane.codes().map(|code| f32::from(codes.contains(&code))).collect()
     }
 
-    /// Gives each site its value, unless the site is locked. Returns the number of those that were not.
+    /// Gives each site its value, unless the site is locked. Returns the number of sites that were not locked.
     pub fn set_custom_values(
         &mut self,
         id: &Id,
@@ -59,7 +59,8 @@ impl LayerDraft {
         count
     }
 
-    /// Paints the custom plane of a general pass on `sites`, if it has one. `numbers` are those of its formula `value`.
+    /// Paints the custom plane of a general pass on `sites`, if it has one. `numbers` are the results of the pass's
+    /// formula `value`.
     pub fn paint_custom_plane(
         &mut self,
         world: &WorldContext<'_>,
@@ -71,7 +72,7 @@ impl LayerDraft {
         let Some(declared) = DeclaredPlane::find(&rules, paints.plane) else { return };
         let choice = PlaneValue::parse(paints.choice.as_str()).unwrap_or_default();
         let value_at = |site: Site| match numbers {
-            // Every copy of the symmetry gets the number of the first.
+            // Every symmetric copy of a hex gets the number of the first copy.
             Some(numbers) => declared.nearest(numbers[world.all_copies(site).fold(site, Site::min)].into()),
             None => choice.clone(),
         };

@@ -34,9 +34,9 @@ pub(super) enum PartKind {
 #[derive(Clone, Debug)]
 pub(super) struct Part {
     pub kind: PartKind,
-    /// The position of the part that leads into this one. The square has its own.
+    /// The index of the part that leads into this one. The square is its own parent.
     pub parent: usize,
-    /// The hexes from the way in onwards. A room's first is its door.
+    /// The part's floor hexes, from its entrance onwards. The first hex of a room is its door.
     pub floor: Vec<Site>,
     /// A room's pillars, or a gate's posts.
     pub pillars: Vec<Site>,
@@ -48,13 +48,14 @@ impl Part {
     }
 }
 
-/// Every part comes after its parent, and the square comes first.
+/// The layout of a town or a hold: a square, with streets and rooms. Every part comes after its parent in the list, and
+/// the square comes first.
 #[derive(Clone, Debug)]
 pub(super) struct FloorPlan {
     pub parts: Vec<Part>,
 }
 
-/// What a plan is to be like.
+/// The requirements from which a floor plan is grown.
 pub(super) struct PlanOutline {
     pub centre: Site,
     pub size: usize,
@@ -83,7 +84,7 @@ struct Builder<'a> {
     can_build: &'a dyn Fn(Site) -> bool,
     size: usize,
     parts: Vec<Part>,
-    /// The position of the part that has each hex.
+    /// For each hex that is taken, the index of the part that it belongs to.
     taken: FxHashMap<Site, usize>,
 }
 
@@ -92,7 +93,7 @@ fn step(direction: usize) -> Hex {
 }
 
 impl FloorPlan {
-    /// Gives `None` if there is no room for a square.
+    /// Grows a floor plan outwards from its square. Returns `None` if there is no room for a square.
     pub fn grow(
         mesh: &Mesh,
         outline: &PlanOutline,
@@ -154,7 +155,7 @@ impl FloorPlan {
     ) -> Option<Self> {
         let mut parts = Vec::new();
         let mut total = 0;
-        // Each entry is the position of a part in this plan, and that of its parent in the new one.
+        // Each entry is the index of a part in this plan, and the index of that part's parent in the reduced plan.
         let mut waiting = vec![(0, 0)];
         while let Some((position, parent)) = waiting.pop() {
             let part = &self.parts[position];
@@ -297,7 +298,7 @@ impl Builder<'_> {
         }
     }
 
-    /// Returns whether there was room for a mine.
+    /// Tries to add a mine to `street`. Returns whether there was room for one.
     fn add_mine(&mut self, street: &Street, dice: Dice) -> bool {
         let mut hex = street.line[street.line.len() - 1];
         let sway = [1, 5][dice.below(2)];
@@ -378,13 +379,13 @@ impl Builder<'_> {
 
 #[derive(Clone, Copy)]
 enum Shape {
-    /// It has this radius.
+    /// A hexagon with this radius.
     Hexagon(i32),
-    /// It has these two sides.
+    /// A rhombus with this length and width.
     Rhombus(i32, i32),
-    /// It has this side.
+    /// A triangle with this side length.
     Triangle(i32),
-    /// A hexagon of seven hexes, drawn out by so many.
+    /// A hexagon of seven hexes, lengthened by this many hexes.
     Hall(i32),
 }
 

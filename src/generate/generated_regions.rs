@@ -1,5 +1,5 @@
 //! The regions that passes make. Each has a property that names the layer whose pass made it, so that generating that
-//! layer again replaces it. A user's own regions are never replaced.
+//! layer again replaces the region. A user's own regions are never replaced.
 
 use std::sync::Arc;
 
@@ -29,8 +29,9 @@ pub(super) fn answers_to(region: &Id, name: &Id) -> bool {
     region == name || *name == stem_of(region)
 }
 
-/// Removes the regions that were made on a layer that `is_generated` accepts, if they lie wholly `within` the scope. One
-/// that is named after a label or a city goes or stays with that, and `locked` gives the hexes of a layer at which those stay.
+/// Removes the regions that were made on a layer that `is_generated` accepts, if they lie wholly `within` the scope. A
+/// region that is named after a label or a city is removed or kept together with that object. `locked` gives the hexes
+/// of a layer on which such objects are kept.
 pub(super) fn remove_replaced(
     map: &mut Map,
     is_generated: impl Fn(&Id) -> bool,
@@ -72,7 +73,7 @@ pub(super) fn remove_replaced(
     }
 }
 
-/// Adds the regions that the passes of `layer` made. One whose id is taken gets the next free number.
+/// Adds the regions that the passes of `layer` made. A region whose id is taken gets the next free number.
 pub(super) fn add(map: &mut Map, layer: &Id, regions: Vec<Region>) {
     if regions.is_empty() {
         return;

@@ -15,13 +15,13 @@ use crate::id::{Id, PlayerId};
 use crate::map::{Cell, Content, Paint, Plane};
 use crate::rules::{Habitat, Rules};
 
-/// An ink keeps its results for one draft, and may be used on no other.
+/// What a general pass paints on a hex. An ink caches its results for one draft, so it must not be used on another.
 pub(super) struct Ink {
     paints: Vec<Paint>,
     /// Whether the ink makes the ground itself, by a state or by a terrain that is not ore.
     pub shapes_ground: bool,
-    /// Whether the ink is a resource that brings its own terrain, and so may replace only rock and bare floor. It
-    /// replaces another resource only if it erases that.
+    /// Whether the ink is a resource that brings its own terrain, and so may replace only rock and bare floor. The ink
+    /// replaces another resource only if it also erases that resource.
     needs_bare_ground: bool,
     results: FxHashMap<(Cell, PlayerId), Option<Cell>>,
 }
@@ -56,8 +56,8 @@ impl Ink {
         self.paints.is_empty()
     }
 
-    /// What `cell` becomes with the ink and with `owner`, unless the ink does not belong on it. Nobody as `owner` leaves
-    /// the hex's owner as it is.
+    /// What `cell` becomes with the ink and with `owner`, unless the ink does not belong on it. If `owner` is nobody,
+    /// the hex keeps its present owner.
     pub fn on(&mut self, draft: &mut LayerDraft, cell: Cell, owner: &PlayerId) -> Option<Cell> {
         let key = (cell, owner.clone());
         if let Some(result) = self.results.get(&key) {

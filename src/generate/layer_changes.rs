@@ -1,6 +1,7 @@
 //! The hexes and objects that stamps or a script put on one layer, with all their symmetric copies.
 //!
-//! They hold whole contents and no cells, so that a pass can make them for another layer than its own.
+//! The changes hold whole contents rather than one draft's cells, so that a pass can make them for another layer than
+//! its own.
 
 use std::collections::BTreeMap;
 

@@ -2,7 +2,7 @@
 //!
 //! A draft keeps its cells in one flat vector, and has its own table of hex kinds, so that several layers can be
 //! generated in parallel. Its flags and its counts follow its cells as long as cells are changed only by
-//! [`LayerDraft::set`]. A draft knows nothing of symmetry or of fixed hexes: `PassContext` takes care of those.
+//! [`LayerDraft::set`]. A draft knows nothing of symmetry or of fixed hexes: `PassContext` takes care of both.
 
 use std::collections::BTreeMap;
 
@@ -114,7 +114,7 @@ impl HexFlags {
     }
 }
 
-/// A paint with a cache of its result for each cell. A brush may be used on only one draft.
+/// A paint, with a cache of its result for each cell. A brush must not be used on more than one draft.
 pub(super) struct Brush {
     paint: Paint,
     results: Vec<Option<Cell>>,
@@ -160,7 +160,7 @@ pub(super) struct LayerDraft {
     pub free_count: usize,
     /// The number of hexes that should be hollow in the end.
     pub hollow_target: usize,
-    /// The numbers of hexes that stay, and are hollow or are water.
+    /// How many of the fixed hexes are hollow, and how many are water.
     pub fixed_hollow: usize,
     pub fixed_water: usize,
     /// The greatest number of hexes that may be water underground.
@@ -198,7 +198,7 @@ pub(super) struct LayerDraft {
     pub guarded: FxHashSet<Site>,
     /// What this layer's passes have left for other layers.
     pub handovers: BTreeMap<(PassPosition, LayerIndex), LayerChanges>,
-    /// Whether the caves may have come apart, or changed their size, since they were last repaired.
+    /// Whether the caves may have come apart, or changed their size, since the last repair.
     pub needs_joining: bool,
     /// Whether some cave may lack the entrances that it should have.
     pub needs_linking: bool,
@@ -312,7 +312,7 @@ impl LayerDraft {
         self.hollow_target.saturating_sub(self.fixed_hollow)
     }
 
-    /// The number of hollow hexes at which the part that is generated has this `share` of its own.
+    /// The layer's count of hollow hexes once the part that is being generated has `share` of its target.
     pub fn hollow_limit(&self, share: f64) -> usize {
         self.fixed_hollow + share_of(self.new_hollow_target(), share)
     }

@@ -16,8 +16,8 @@ use super::sampling::{MIN_HEXES_PER_TASK, SiteValues};
 use crate::error::Result;
 use crate::grid::Site;
 
-/// What a field gains where the weight is e times its mean. With the deviation of a field, this makes a hex about twice as
-/// likely to be among the highest third if its weight is twice as high.
+/// How much a field is raised where the weight is e (2.718…) times its mean. Given the standard deviation of a field,
+/// doubling a hex's weight then makes the hex about twice as likely to be among the highest third.
 const GAIN_PER_FOLD: f32 = 0.2;
 const MAX_GAIN: f32 = 2.0;
 
@@ -46,7 +46,7 @@ pub(super) fn within_mask(
     if let Some(earlier_area) = earlier_area {
         CaveArea::leave_mask(context, earlier_area);
     }
-    // What is dug before `Caverns` is joined by that pass.
+    // Hollows that are dug before `Caverns` runs need no repair, because `Caverns` joins them.
     if digs(pass) && context.has_changed() && !context.draft.shape_field.is_empty() {
         context.draft.mark_reshaped();
     }
@@ -85,13 +85,13 @@ pub(super) struct RelativeWeights<'a> {
 }
 
 impl RelativeWeights<'_> {
-    /// This is 1 everywhere if the pass has no weight.
+    /// The weight at `site` divided by the mean weight. It is 1 everywhere if the pass has no weight.
     #[inline]
     pub fn over_mean(&self, site: Site) -> f64 {
         self.values.map_or(1.0, |values| f64::from(values[site]) / f64::from(self.mean))
     }
 
-    /// This is 1 everywhere if the pass has no weight.
+    /// The weight at `site` divided by the highest weight. It is 1 everywhere if the pass has no weight.
     #[inline]
     pub fn over_highest(&self, site: Site) -> f64 {
         self.values.map_or(1.0, |values| f64::from(values[site]) / f64::from(self.highest))
@@ -117,7 +117,8 @@ impl<'a> PassContext<'a> {
         self.mesh.sites().filter(is_counted).count().min(self.draft.free_count)
     }
 
-    /// The hollow of which passes take their shares. Only with the setting `blend` does it leave out the caves that stay.
+    /// The number of hollow hexes of which each pass takes its share. Caves that are not regenerated are left out of
+    /// that number only if the setting `blend` is on.
     pub fn hollow_to_share_out(&self) -> usize {
         if self.settings.blend { self.draft.new_hollow_target() } else { self.draft.hollow_target }
     }
@@ -145,7 +146,8 @@ impl<'a> PassContext<'a> {
         }
     }
 
-    /// Raises a field whose highest hexes are about to be chosen, where the weight is high, and lowers it elsewhere.
+    /// Raises `field` where the pass's weight is high, and lowers it elsewhere. A pass calls this before it chooses the
+    /// field's highest hexes.
     pub fn favour(&self, field: &mut [f32]) {
         self.add_weight(field, 1.0);
     }

@@ -113,8 +113,8 @@ impl WorldSpec {
 
     /// Checks the recipe against the rules of `base`.
     fn world_context(&self, base: &Map) -> Result<WorldContext<'_>> {
-        // A sketch was not drawn to fit the recipe's symmetry, and nor were the hexes around a selection, unless they
-        // were generated with the same one.
+        // The symmetry is ignored for a sketch, which was not drawn to fit it. It is ignored for a selection too,
+        // unless `blend` is on and the hexes around the selection were generated with the same symmetry.
         let blends_in =
             || self.recipe.settings.blend && recorded_symmetry(base) == Some(self.recipe.settings.symmetry());
         let ignores_symmetry = self.scope.grows_sketch || self.scope.within.is_some() && !blends_in();

@@ -24,8 +24,8 @@ pub(super) enum Outcome {
         wanted: usize,
         obstacle: Option<Obstacle>,
     },
-    /// A special pass tried for a number of things. Such a number is only an aim, so `obstacle` makes a note only if
-    /// none was placed.
+    /// A special pass tried for a number of things. That number is only an aim, so `obstacle` is reported only if
+    /// nothing was placed.
     Tallied {
         placed: usize,
         wanted: usize,
@@ -68,7 +68,7 @@ impl Outcome {
 /// Why a pass placed nothing. Each message continues the sentence "The pass placed nothing: ".
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Obstacle {
-    // These concern several kinds of pass.
+    // These obstacles concern several kinds of pass.
     #[error("every hex of the layer is locked or kept")]
     LayerFixed,
     #[error("the layer has no caves yet; put it after Caverns")]
@@ -86,7 +86,7 @@ pub(super) enum Obstacle {
     #[error("a stamp that was placed earlier is in the way")]
     StampInTheWay,
 
-    // These concern the general passes.
+    // These obstacles concern the general passes.
     #[error("it names no stamp, object, label, region or paint to place")]
     NothingChosen,
     #[error("its `share` and its `weight` are too low for so few hexes")]
@@ -143,7 +143,7 @@ pub(super) enum Obstacle {
     #[error("its script changed nothing within its `mask`")]
     ScriptChangedNothing,
 
-    // These concern the passes of the surface.
+    // These obstacles concern the passes of the surface.
     #[error("the setting `land` leaves no hex of the free part of the map under water")]
     NoWater,
     #[error("there is no land")]
@@ -175,7 +175,7 @@ pub(super) enum Obstacle {
     #[error("its `mask` has too little free lowland, so the other players start outside it")]
     StartsOutsideMask,
 
-    // These concern `Climate`.
+    // These obstacles concern `Climate`.
     #[error("its `table` is empty")]
     ClimateTableEmpty,
     #[error("its `table` names only what the hexes have already, or dry biomes for wet chambers")]
@@ -185,7 +185,7 @@ pub(super) enum Obstacle {
     #[error("biomes spread from chambers, and the layer has none with a bare floor")]
     NoChamberForBiomes,
 
-    // These concern the passes that dig.
+    // These obstacles concern the passes that dig.
     #[error("its shapes do not fit into the untouched rock")]
     PatternDoesNotFit,
     #[error(
@@ -208,7 +208,7 @@ pub(super) enum Obstacle {
     #[error("no hollow space is left for it on the layer")]
     HollowUsedUp,
 
-    // These concern rivers, lava tubes and straits.
+    // These obstacles concern rivers, lava tubes and straits.
     #[error("it found no free course of {min_length} hexes, clear of water, lava and other shapes")]
     NoFreeChannel { min_length: u32 },
     #[error("the layer's size and its `water_cap` leave no room for a course of {min_length} hexes")]
@@ -220,7 +220,7 @@ pub(super) enum Obstacle {
     #[error("no way between the lakes is free, or the layer's `water_cap` is used up")]
     NoPathBetweenLakes,
 
-    // These concern the passes that follow water, fire and holds through the stack.
+    // These obstacles concern the passes that follow water, fire and holds through the stack.
     #[error("the layer is meant to have fewer than {min_hollow} hollow hexes, too few for this pass")]
     TooSmallForChannels { min_hollow: usize },
     #[error("it found no column with free ground around it on every layer, clear of water")]
@@ -238,7 +238,7 @@ pub(super) enum Obstacle {
     #[error("water, lava or locked hexes lie under the hold above")]
     NoRoomForHalls,
 
-    // These concern lairs and names.
+    // These obstacles concern lairs and names.
     #[error("the layer is too small, or no wall has rock behind it that is thick enough for a den")]
     NoRockForLair,
     #[error("its `beginnings` are empty")]
@@ -246,7 +246,7 @@ pub(super) enum Obstacle {
     #[error("the layer has no range, water, hall or town that is large enough to name")]
     NothingToName,
 
-    // These concern lakes and patches.
+    // These obstacles concern lakes and patches.
     #[error(
         "its hexes have that terrain already, would have cut off a part of the cave, or would exceed the \
          `water_cap`"
@@ -265,7 +265,7 @@ pub(super) enum Obstacle {
     #[error("the layer's `water_cap` is used up")]
     WaterCapReached,
 
-    // These concern the other passes that furnish caves.
+    // These obstacles concern the other passes that furnish caves.
     #[error("the caves are too small to hold one landmark")]
     TooSmallForLandmark,
     #[error(
@@ -293,7 +293,7 @@ pub(super) enum Obstacle {
     #[error("the extras that could grow here found no hex to suit them; raise its `amount`")]
     NothingGrew,
 
-    // These concern `Links`.
+    // These obstacles concern `Links`.
     #[error("there is no layer above")]
     NoLayerAbove,
     #[error("the layer above has no ground that can be walked to")]
@@ -330,7 +330,8 @@ pub(crate) struct Note {
 }
 
 impl Note {
-    /// The note that a pass's outcome deserves. `other_layer` is the layer that it worked on, unless that is its own.
+    /// The note for a pass's outcome, if the outcome needs one. `other_layer` is the layer that the pass worked on,
+    /// unless that is the pass's own layer.
     pub(super) fn of_pass(topic: Topic, other_layer: Option<&Id>, outcome: &Outcome) -> Option<Self> {
         let cause = outcome.obstacle()?.to_string();
         let mut result = match outcome {
@@ -409,7 +410,7 @@ impl PartialOrd for Note {
     }
 }
 
-/// For example, `Place "vault" (pass 3 on L2)`. `number` counts from 0.
+/// The name of a pass in a note, such as `Place "vault" (pass 3 on L2)`. `number` counts from 0.
 pub(super) fn pass_title(kind: &str, name: Option<&Id>, number: usize, layer: &Id) -> String {
     let name = name.map(|name| format!(" {name:?}")).unwrap_or_default();
     format!("{kind}{name} (pass {} on {layer})", number + 1)
@@ -438,7 +439,7 @@ pub(super) enum GrowthStage {
     InBiome,
     /// A free hex of that biome has the terrain that the extra stands on.
     OnGround,
-    /// Such a hex also has the surroundings that the extra needs.
+    /// A free hex with that biome and terrain also has the surroundings that the extra needs.
     InPlace,
     Grown,
 }

@@ -73,7 +73,8 @@ impl Side {
     }
 }
 
-/// The neighbours of `path[index]` on one side of the path. Those of all its sites make an unbroken lane beside it.
+/// The neighbours of `path[index]` on one side of the path. Taken for every site of the path, these neighbours make an
+/// unbroken lane beside it.
 pub(super) fn beside(
     mesh: &Mesh,
     path: &[Site],
@@ -118,7 +119,8 @@ pub(super) fn along_ridge(
     dice: Dice,
     is_allowed: impl Fn(Site) -> bool,
 ) -> [Vec<Site>; 2] {
-    /// After so many steps in one direction, a line would rather leave its ridge than look ruled.
+    /// After this many steps in one direction, a line prefers to turn off its ridge, so that it does not look drawn
+    /// with a ruler.
     const MAX_STRAIGHT_STEPS: u32 = 2;
     let merit = |site: Site| values[site] * (1.0 + 0.5 * dice.with(site as u64).roll() as f32);
     let best_of = |merits: &mut dyn Iterator<Item = (f32, usize)>| {

@@ -1,6 +1,6 @@
 //! Which player gets what a pass makes: one that the recipe names, or the one with the nearest start.
 //!
-//! Under a symmetry, the copy of a thing goes to the player whose start is the same copy of its owner's start.
+//! Under a symmetry, copy N of a thing goes to the player whose start is copy N of the original owner's start.
 
 use super::layer_draft::LayerDraft;
 use super::recipe::pass_needs::{NEAREST_PLAYER, NEXT_PLAYER};

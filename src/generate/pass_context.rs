@@ -22,11 +22,12 @@ use crate::rules::{FieldKind, Rules};
 /// The middle of a setting's slider. A pass that no setting scales uses this value.
 pub(super) const NEUTRAL_SETTING: f64 = 0.5;
 
-/// The other layers, as a pass that follows a cause through the stack sees them. Both lists go from the top down.
+/// The other layers, as they are seen by a pass that follows water, fire or holds from layer to layer. Both lists go
+/// from the top down.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Stack<'a> {
     pub upper: &'a [LayerDraft],
-    /// This ends before the first layer that the recipe does not list.
+    /// The layers below. The list ends before the first layer that the recipe does not list.
     pub lower: &'a [LayerDraft],
 }
 
@@ -41,7 +42,7 @@ pub(super) struct PassContext<'a> {
     pub is_sea: &'a [bool],
     /// The finished layer above. It is known only to a layer's `Links` pass and to the passes after it.
     pub above: Option<&'a LayerDraft>,
-    /// The other layers. They are known only to a pass that follows a cause.
+    /// The other layers. They are known only to a pass that follows water, fire or holds from layer to layer.
     pub stack: Stack<'a>,
     /// The dice of this pass alone.
     pub dice: Dice,
@@ -160,7 +161,8 @@ impl<'a> PassContext<'a> {
         self.draft.objects.push_mut(Object::new(class, kind.clone(), layer.clone(), self.mesh.coord(site)))
     }
 
-    /// The properties of something at `site` as its `copy` under the symmetry has them, if they have any link.
+    /// The properties of something at `site`, with their links adjusted for its symmetric copy number `copy`. Returns
+    /// `None` if the properties have no link.
     pub fn relinked_for_copy(
         &self,
         holder: Holder<'_>,
@@ -196,8 +198,8 @@ impl<'a> PassContext<'a> {
         });
     }
 
-    /// The values of the field `id`, which the pass names in its parameter `field`. The id none gives `None`. Every
-    /// field has the mean and the deviation of noise here.
+    /// The values of the field `id`, which the pass names in its parameter `field`. Returns `None` if `id` is none. The
+    /// values are scaled to the mean and the deviation of noise, whatever kind of field it is.
     pub fn field(&self, id: &Id) -> Option<SiteValues> {
         let graph = &self.world.checked.fields;
         let is_noise = graph.is_noise[graph.position(id)?];
@@ -219,7 +221,7 @@ impl<'a> PassContext<'a> {
     }
 
     pub fn sites_where(&self, test: impl Fn(Site) -> bool) -> Vec<Site> {
-        // The test passes at random, so each block of sites is filtered without a branch.
+        // The result of the test is unpredictable, so each block of sites is filtered without a branch.
         const BLOCK: usize = 256;
         let mut sites = Vec::new();
         let mut passed = [0; BLOCK];

@@ -33,7 +33,7 @@ pub(super) struct PassInputs {
 }
 
 impl PassInputs {
-    /// `layers` must have every layer that `needs` names.
+    /// Gathers the inputs of one pass. `layers` must have every layer that `needs` names.
     pub fn gather(
         world: &WorldContext<'_>,
         (pass, needs): (&Pass, &PassNeeds),

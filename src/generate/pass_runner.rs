@@ -70,7 +70,7 @@ struct Surroundings<'a> {
 struct Batch<'a> {
     draft: &'a mut LayerDraft,
     steps: Range<usize>,
-    /// What the first of them has taken from other layers.
+    /// What the batch's first step has taken from other layers.
     gathered: Gathered,
 }
 
@@ -237,7 +237,7 @@ impl<'a> PassRunner<'a> {
         Ok(())
     }
 
-    /// Takes what a step needs of other layers.
+    /// Gathers what a step needs from other layers.
     fn gather(&self, step: &Step<'_>, layer: LayerIndex, drafts: &mut [LayerDraft]) -> Result<Gathered> {
         let mut gathered = Gathered::default();
         match &step.work {

@@ -13,7 +13,7 @@ use super::recipe::Pass;
 use crate::grid::Site;
 use crate::map::Cell;
 
-/// A hex of a lava tube that has more neighbours in the tube makes it more than two wide.
+/// The most neighbours that a hex of a lava tube may have in the tube. With more, the tube is over two hexes wide.
 const MAX_TUBE_NEIGHBOURS: u32 = 4;
 
 /// The result of [`PassContext::repaint`].
@@ -22,9 +22,10 @@ pub(super) struct Repainted {
     /// The sites that now have what was asked for, each once.
     pub sites: Vec<Site>,
     pub left_out_count: usize,
-    /// Why a change was left out: the first that was refused, or the first that was taken back if those are more.
+    /// Why changes were left out. This is the reason for the first refused change, or for the first undone change if
+    /// more were undone than refused.
     pub obstacle: Option<Obstacle>,
-    /// The limit that cut the changes short, if one did. A user cannot see that in the map, and so must be told.
+    /// The limit that cut the changes short, if one did. A user cannot see the limit in the map, and so must be told.
     pub reached_limit: Option<Obstacle>,
 }
 
@@ -187,7 +188,8 @@ impl Trial<'_, '_> {
         }
     }
 
-    /// The water that is farthest along each lake or river goes first, so that what stays of it is in one piece.
+    /// Undoes new water until the layer has at most `max_water`. The water that is farthest along each lake or river
+    /// goes first, so that what stays of it is in one piece.
     fn keep_water_under(&mut self, max_water: usize) {
         if self.context.draft.water_count <= max_water {
             return;
@@ -200,7 +202,8 @@ impl Trial<'_, '_> {
         }
     }
 
-    /// The last changes go first, since a path lists its middle line before its sides.
+    /// Undoes the changes that make a lava tube too wide. The last changes go first, since a path lists its middle line
+    /// before its sides.
     fn narrow_tubes(&mut self) {
         for index in (0..self.sites.len()).rev() {
             let site = self.sites[index];

@@ -20,7 +20,7 @@ pub(crate) struct LayerResult {
     pub layer: Id,
     /// The amount, such as "2 of 6 rivers" or "412 hexes".
     pub amount: String,
-    /// Why it is not what was asked for.
+    /// Why the amount differs from what was asked for.
     pub cause: Option<String>,
     pub printed: Vec<String>,
     pub thumbnail: Option<Arc<Thumbnail>>,

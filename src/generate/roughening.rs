@@ -20,7 +20,7 @@ pub(super) struct RoughAreas {
 /// How the drawn areas lie around one site.
 #[derive(Clone, Copy)]
 struct Place {
-    /// The steps to the nearest site of another area, which is `across`.
+    /// The number of steps to `across`, which is the nearest site of another area.
     depth: u32,
     across: u32,
     /// The greatest depth that can be reached from here by always going deeper.

@@ -52,8 +52,9 @@ impl Scope {
         locked
     }
 
-    /// The scope as it is carried out. With the setting `blend`, a selection has its copies and a ragged edge. It leaves out
-    /// the whole of each generated hold of which a part would stay, since each floor of a hold rests on the one above.
+    /// The scope that generation really uses. With the setting `blend`, a selection gains its symmetric copies and a
+    /// ragged edge. A generated hold is left out entirely if any part of it would be kept, since each floor of a hold
+    /// rests on the one above.
     pub(super) fn as_carried_out(&self, map: &Map, world: &WorldContext<'_>) -> Self {
         let mut within = self.within.clone();
         if world.recipe.settings.blend {
@@ -307,7 +308,8 @@ fn set_targets(draft: &mut LayerDraft, recipe: &LayerRecipe, world: &WorldContex
         target = fixed_hollow + share_of(sites().filter(|site| !is_fixed(site)).count(), share);
     }
     if world.recipe.settings.blend {
-        // The rivers and lakes that reach into a part stay too. They leave it its own water, as far as the whole layer's cap allows.
+        // The rivers and lakes that reach into the regenerated part are kept too. They do not count against that part's
+        // own share of water, as far as the whole layer's cap allows.
         let spare = share_of(fixed_hollow, 0.96 * recipe.water_cap).saturating_sub(fixed_water);
         fixed_water += spare.min(draft.water_count - fixed_water);
     }

@@ -7,7 +7,7 @@ use crate::grid::{DistanceField, HexSet, Site};
 
 /// The most hexes by which the edge of a part moves inwards.
 const MAX_FRINGE: u32 = 6;
-/// A larger lake, ruin or chasm may be cut by a seam.
+/// The size of the largest lake, ruin or chasm that is kept whole. A larger one may be cut by a seam.
 const MAX_KEPT_SIZE: usize = 400;
 
 /// The columns of `selection` and of its copies, less a ragged fringe that stays as it is.
@@ -31,7 +31,7 @@ pub(super) fn ragged_part(world: &WorldContext<'_>, selection: &HexSet) -> HexSe
 /// Keeps the whole of each river, lake, pool, ruin and chasm that has a fixed hex, and the streams that feed such rivers.
 pub(super) fn anchor_cut_features(drafts: &mut [LayerDraft], world: &WorldContext<'_>) {
     let mesh = &world.mesh;
-    // The layers go from the bottom up, since what stays of one needs the water of the one above.
+    // The layers go from the bottom up, since the rivers that are kept on one layer need the water of the layer above.
     for layer in (0..drafts.len()).rev() {
         let (upper, lower) = drafts.split_at_mut(layer + 1);
         let draft = &mut upper[layer];

@@ -50,7 +50,7 @@ impl Thumbnail {
         Self { size, pixels }
     }
 
-    /// `values` has one value for each site. Dark is low, and bright is high.
+    /// The thumbnail of a field. `values` has one value for each site. Dark is low, and bright is high.
     pub(super) fn of_field(grid: Grid, values: &[u8]) -> Self {
         Self::draw(grid, |site| values[site], |value| BACKGROUND.towards(WHITE, i32::from(value) * 90 / 255))
     }

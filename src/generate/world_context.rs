@@ -17,8 +17,8 @@ pub(super) struct WorldContext<'a> {
     pub mesh: Mesh,
     pub recipe: &'a Recipe,
     pub checked: Arc<CheckedRecipe>,
-    /// The values of the fields that are the same for every pass, by their positions in the recipe: the shapes that have
-    /// been drawn, and the fields that several passes read and that read no layer.
+    /// The cached values of the fields that are the same for every pass, by their positions in the recipe: the shapes
+    /// that have been drawn, and the fields that several passes read and that read no layer.
     pub shared_fields: Vec<OnceLock<Arc<SiteValues>>>,
     pub dice: Dice,
     /// The number of copies that the symmetry makes of each hex, including the hex itself.

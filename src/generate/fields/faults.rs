@@ -12,7 +12,7 @@ const DISTRICT_SIZE: f64 = 220.0;
 /// The angle from the main direction to the other, in turns.
 const CROSS_ANGLE: f64 = 0.19;
 const CROSS_SHARE: f64 = 0.35;
-/// A fault bends a little after so many hexes.
+/// The length in hexes of each straight stretch of a fault. The fault bends a little between two stretches.
 const SEGMENT_LENGTH: f64 = 4.0;
 /// The most that a stretch strays from its fault's direction, in turns.
 const MAX_BEND: f64 = 0.1;

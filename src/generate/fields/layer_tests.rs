@@ -56,7 +56,7 @@ pub(super) fn hexes_passing(layer: &LayerDraft, test: &LayerTest) -> SiteValues 
     }
 }
 
-/// The columns of the map's own regions, and of those that passes have made, that answer to any of `ids`.
+/// The columns of the map's own regions, and of those that passes have made, that match any of `ids`.
 pub(super) fn hexes_of_regions(
     world: &WorldContext<'_>,
     layers: &[Option<&LayerDraft>],

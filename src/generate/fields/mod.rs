@@ -55,7 +55,8 @@ impl InputValues {
 /// Computes values as one layer sees them at one moment.
 pub(super) struct FieldReader<'a> {
     world: &'a WorldContext<'a>,
-    /// Each layer of the map. One that another thread is working on is `None`, and the schedule ensures that it is not read.
+    /// Each layer of the map. A layer that another thread is working on is `None`, and the schedule ensures that no
+    /// such layer is read.
     layers: &'a [Option<&'a LayerDraft>],
     own_layer: LayerIndex,
     progress: &'a Progress,
@@ -74,7 +75,7 @@ impl<'a> FieldReader<'a> {
         Self { world, layers, own_layer, progress, fields }
     }
 
-    /// Computes the fields that read no layer, and leaves those with the world that more than one pass needs.
+    /// Computes the fields that read no layer and that more than one pass needs, and caches them in `world`.
     pub fn compute_shared_fields(
         world: &'a WorldContext<'a>,
         progress: &'a Progress,
@@ -126,7 +127,7 @@ impl<'a> FieldReader<'a> {
         values.collect::<Result<_, _>>().map(InputValues)
     }
 
-    /// The fields that this one reads must have been computed.
+    /// Computes the recipe's field at position `number`. The fields that it reads must have been computed already.
     fn compute_field(&self, number: usize) -> Result<Arc<SiteValues>, Cancelled> {
         let world = self.world;
         let mesh = &world.mesh;
@@ -166,7 +167,8 @@ impl<'a> FieldReader<'a> {
         };
         let values = Arc::new(values);
         if field.is_shape() {
-            // If two layers draw a shape at once, it reads no layer, and so they draw the same.
+            // Two layers may draw the same shape at once. A shape reads no layer, so both get the same values, and
+            // either may be cached.
             let _ = world.shared_fields[number].set(Arc::clone(&values));
         }
         Ok(values)
@@ -226,7 +228,7 @@ impl<'a> FieldReader<'a> {
         Ok(values.into())
     }
 
-    /// The parser has checked the number of arguments.
+    /// Calls a built-in function of formulas. The parser has already checked the number of arguments.
     fn call(&self, function: Function, arguments: &[Arc<SiteValues>]) -> SiteValues {
         let mesh = &self.world.mesh;
         let first = &arguments[0];

@@ -10,14 +10,14 @@ use crate::grid::{Grid, Mesh, Site};
 /// The distance to a set that is empty or cannot be reached.
 pub(in crate::generate) const FAR: f32 = 100_000_000.0;
 
-/// The value, kept so small that no later operation overflows.
+/// Clamps a value to a range in which no later operation overflows.
 #[inline]
 pub(super) fn limited(value: f32) -> f32 {
     const MAX_VALUE: f32 = 1e12;
     value.clamp(-MAX_VALUE, MAX_VALUE)
 }
 
-/// A division by 0 gives 0, and a remainder is never negative.
+/// Applies an operator to two values. A division by 0 gives 0, and a remainder is never negative.
 pub(super) fn applied(
     operator: Operator,
     mut left: SiteValues,
@@ -82,7 +82,7 @@ pub(super) fn grown(mesh: &Mesh, set: &[f32], amounts: &[f32]) -> SiteValues {
     mesh.sites().map(|site| f32::from(belongs(site))).collect()
 }
 
-/// A line that is one hex wide, made `width` wide. The line's own sites come first, and each site comes once.
+/// Widens a line from one hex to `width` hexes. The result lists the line's own sites first, and each site once.
 pub(in crate::generate) fn thickened(
     mesh: &Mesh,
     line: impl IntoIterator<Item = Site>,

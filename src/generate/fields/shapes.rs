@@ -22,7 +22,7 @@ fn sites_of(world: &WorldContext<'_>, set: &[f32]) -> Vec<Site> {
     world.mesh.sites().filter(|site| holds(set[*site])).collect()
 }
 
-/// Under a symmetry the count is rounded up to whole sets of copies.
+/// Draws the field `Points`. Under a symmetry the count is rounded up to whole sets of copies.
 pub(super) fn points(
     world: &WorldContext<'_>,
     field: &Points,
@@ -90,7 +90,7 @@ pub(super) fn lines(world: &WorldContext<'_>, field: &Line, inputs: &InputValues
     world.set_of(thickened(mesh, sites, field.width))
 }
 
-/// The ring is the border of all that lies within the radius of `around`.
+/// Draws the field `Ring`, which is the border of all that lies within the radius of `around`.
 pub(super) fn ring(world: &WorldContext<'_>, field: &Ring, around: &[f32], dice: Dice) -> SiteValues {
     let mesh = &world.mesh;
     let grid = mesh.grid;

@@ -13,7 +13,7 @@ pub(super) fn combined(first: &[f32], second: &[f32], field: &Combined) -> SiteV
     first.iter().zip(second).map(combine).map(super::operations::limited).collect()
 }
 
-/// Each hex takes the value of the hex that the noise pushes it to.
+/// Warps `values`: each hex takes the value of the hex that the noise pushes it to.
 pub(super) fn warped(world: &WorldContext<'_>, values: &[f32], field: &Warped, dice: Dice) -> SiteValues {
     let mesh = &world.mesh;
     let [across, down] = ["across", "down"].map(|axis| world.noise(dice.named(axis), field.scale, 1));

@@ -67,7 +67,8 @@ impl FormulaText {
         Id::new(&self.0).is_none()
     }
 
-    /// Gives `None` for an empty formula. `fields` are the names of the recipe's fields, which hide built-in names.
+    /// Parses the formula, and returns `None` if it is empty. `fields` are the names of the recipe's fields, which hide
+    /// built-in names.
     pub fn parse(&self, fields: &[Id]) -> Result<Option<Expression>, FormulaError> {
         if self.is_empty() {
             return Ok(None);

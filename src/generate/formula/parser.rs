@@ -119,7 +119,8 @@ impl<'a> Parser<'a> {
         if self.take("not") { Ok(Expression::Not(self.negation()?.into())) } else { self.comparison() }
     }
 
-    /// `a < b < c` is refused, since it would compare `c` with the 1 or 0 that the first comparison gives.
+    /// Reads a comparison. `a < b < c` is refused, since it would compare `c` with the 1 or 0 that the first comparison
+    /// gives.
     fn comparison(&mut self) -> Parsed {
         let left = self.sum()?;
         let Some(operator) = self.take_operator(&COMPARISONS) else { return Ok(left) };
@@ -189,7 +190,7 @@ impl<'a> Parser<'a> {
         }
         match GEOMETRY.into_iter().find(|(known, ..)| name == *known) {
             Some((_, geometry, _)) if layer.is_none() => Ok(Expression::Geometry(geometry)),
-            // With a layer in front, even a name such as `height` is that of a mod's plane.
+            // With a layer in front, even a name such as `height` refers to a plane that a mod adds.
             Some(_) | None => {
                 Ok(Expression::Layer(layer.unwrap_or(LayerName::Own), LayerTest::CustomNumber(name)))
             }

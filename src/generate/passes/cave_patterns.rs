@@ -22,7 +22,8 @@ fn is_untouched(context: &PassContext<'_>, site: Site) -> bool {
     context.is_free_rock(site) && !context.draft.has(site, HexFlags::FIRM)
 }
 
-/// The number of hollow hexes at which a pattern has had its `share`. An eighth of the hollow is left for passages.
+/// The layer's count of hollow hexes at which a pattern has dug its `share`. An eighth of the hollow is left for
+/// passages.
 fn hollow_goal(context: &PassContext<'_>, share: f64) -> usize {
     let draft = &*context.draft;
     let wanted = if draft.sketch.is_some() {
@@ -101,7 +102,7 @@ fn closes_loop(context: &PassContext<'_>, site: Site) -> bool {
 pub(super) fn branchwork(context: &mut PassContext<'_>, pass: &Branchwork) -> Outcome {
     const MIN_LENGTH: usize = 6;
     const MAX_FAILURES: u32 = 200;
-    /// A passage that this many others feed is worn wider.
+    /// A passage is dug wider if this many other passages feed it.
     const TRUNK_FLOW: u8 = 7;
     let (world, mesh) = (context.world, context.mesh);
     let goal = hollow_goal(context, pass.share);

@@ -15,13 +15,13 @@ use crate::grid::{Components, Site};
 const MIN_CHAMBER_SIZE: usize = 7;
 /// The share of the remaining hollow that the chambers take. Passages take the rest.
 const CHAMBER_SHARE: f64 = 0.76;
-/// What each further hex of the passages' width takes from that share.
+/// How much `CHAMBER_SHARE` is reduced for each further hex of passage width.
 const SHARE_PER_WIDTH: f64 = 0.08;
-/// What a hex costs to dig where the pass's `along` is 0, beyond what it costs where that is 1.
+/// How much more a hex costs to dig where the pass's `along` is 0 than where it is 1.
 const COST_OFF_RIDGE: f32 = 5.0;
 /// The greatest share of the hollow that loops may take.
 const MAX_LOOP_SHARE: f64 = 0.14;
-/// A pillar is so strong that the caves are widened everywhere else first.
+/// The weakness of a pillar. It is so low that the caves are widened everywhere else first.
 const PILLAR_WEAKNESS: f32 = -9.0;
 
 pub(super) fn caverns(context: &mut PassContext<'_>, pass: &Caverns) -> Outcome {
@@ -93,7 +93,7 @@ pub(super) fn caverns(context: &mut PassContext<'_>, pass: &Caverns) -> Outcome 
     context.outcome(Obstacle::NoHollowForCaverns)
 }
 
-/// A wider passage needs wider bends, if it is not to look straight.
+/// The cost of digging a passage through each hex. A wider passage needs wider bends, if it is not to look straight.
 fn digging_costs(context: &PassContext<'_>, pass: &Caverns) -> Vec<u8> {
     let mut costs = context.winding_costs(6.0 * pass.passage_width);
     for (cost, value) in costs.iter_mut().zip(context.formula("along").unwrap_or_default()) {

@@ -12,7 +12,7 @@ use crate::grid::{DistanceField, Site};
 use crate::id::Id;
 use crate::map::Plane;
 
-/// The latitude from 0 at the equator to 1 at the poles. All copies of a hex have that of the coldest copy.
+/// The latitude from 0 at the equator to 1 at the poles. All copies of a hex have the latitude of the coldest copy.
 fn latitude(context: &PassContext<'_>, site: Site) -> f32 {
     let height = context.mesh.grid.height() as f32;
     let own_latitude = |site| (2.0 * (context.mesh.coord(site).row as f32 + 0.5) / height - 1.0).abs();
@@ -119,7 +119,8 @@ fn surface_plots(context: &PassContext<'_>) -> Vec<Plot> {
     bare_sites(context).map(|site| Plot { site, climate_site: site, is_wet: false }).collect()
 }
 
-/// A chamber has one climate throughout unless it is vast. Passages more than `reach` from any chamber have none.
+/// The plots of an underground layer. A chamber has one climate throughout unless it is vast. Passages more than
+/// `reach` from any chamber have none.
 fn cave_plots(context: &PassContext<'_>, reach: u32) -> Vec<Plot> {
     const MAX_UNIFORM_SIZE: usize = 260;
     let draft = &*context.draft;

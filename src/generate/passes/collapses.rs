@@ -9,7 +9,8 @@ use crate::grid::Site;
 use crate::id::Id;
 use crate::map::Plane;
 
-/// Rubble is not hollow, so more collapses than one in this many hexes would leave the layer short of its target.
+/// A layer has at most one collapse for this many hexes. Rubble is not hollow, so more collapses would leave the layer
+/// short of its target.
 const MIN_HEXES_PER_COLLAPSE: usize = 500;
 const SPACING: u32 = 8;
 

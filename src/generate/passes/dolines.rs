@@ -101,7 +101,8 @@ impl Drainage<'_> {
             && context.mesh.within(site, 2).all(has_room_below)
     }
 
-    /// A stream that never climbs, from `doline` up to its source. Of several attempts, a long and high one wins.
+    /// A stream that never climbs, from `doline` up to its source. Several routes are tried, and long, high ones are
+    /// preferred.
     fn find_stream(&self, context: &PassContext<'_>, doline: Site, dice: Dice) -> Vec<Site> {
         let from = context.mesh.hex(doline);
         let attempt = |number| {

@@ -11,7 +11,7 @@ use crate::generate::recipe::pass_kinds::Galleries;
 use crate::generate::sampling::share_of;
 use crate::grid::Site;
 
-/// A gallery has a bend for each so many hexes of its river.
+/// A gallery has one bend for every this many hexes of its river.
 const BEND_SPACING: usize = 5;
 const MIN_LENGTH: usize = 8;
 /// Galleries are dug only until the layer has this share of its hollow.

@@ -13,7 +13,7 @@ use crate::generate::sampling::{SiteValues, share_of, top_sites};
 use crate::grid::Site;
 use crate::map::Plane;
 
-/// A lake in a smaller cave could leave no floor for a connection.
+/// A cave with fewer hollow hexes gets no lakes, since a lake could leave no floor for a connection.
 const MIN_HOLLOW_FOR_LAKES: usize = 60;
 /// A lake or a patch of fewer hexes is left out.
 const MIN_AREA_SIZE: usize = 4;
@@ -130,7 +130,8 @@ fn depth_noise(context: &PassContext<'_>, pass: &Lakes) -> SiteValues {
     depth
 }
 
-/// Keeps scattered hexes along the walls dry. The ledges that must then join them reach all of a flooded cave.
+/// Keeps scattered hexes along the walls dry. Ledges must then be left to join those hexes, and so every part of a
+/// flooded cave can be reached.
 fn keep_landings(context: &mut PassContext<'_>) {
     let grid = context.mesh.grid;
     let spacing = (grid.width().max(grid.height()) / 3).min(24);

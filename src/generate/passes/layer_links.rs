@@ -20,8 +20,8 @@ pub(super) fn links(context: &mut PassContext<'_>, pass: &Links) -> Outcome {
     without_dead_entrances(context, |context| place_links(context, pass))
 }
 
-/// Runs `work` while the layer lacks the connections that a general pass has led down from a place that cannot be
-/// reached, such as a sealed pocket. Those are no way in.
+/// Runs `work` with the layer's dead entrances set aside. An entrance is dead if a general pass has led it down from a
+/// place that cannot be reached, such as a sealed pocket, so that it is no way into the layer.
 fn without_dead_entrances<T>(
     context: &mut PassContext<'_>,
     work: impl FnOnce(&mut PassContext<'_>) -> T,
@@ -83,7 +83,7 @@ fn place_links(context: &mut PassContext<'_>, pass: &Links) -> Outcome {
     Outcome::Tallied { placed: new.len(), wanted, things: ["entrance", "entrances"], obstacle }
 }
 
-/// Whether the mask of the layer's `Links` pass holds at the site. It counts in later repairs too.
+/// Whether the mask of the layer's `Links` pass holds at the site. The mask applies in later repairs too.
 fn is_in_mask(context: &PassContext<'_>, site: Site) -> bool {
     context.draft.link_mask.as_ref().is_none_or(|mask| mask[site])
 }
@@ -172,7 +172,7 @@ impl<'a> EntrancePlacer<'a> {
                 .unwrap_or_else(|| vec![site]);
             context.open_path(&path, &mut self.dig_brush);
             if is_wide {
-                // The rock here is hard, so the passage would otherwise be the first to be narrowed again.
+                // The rock along the passage is hard, so the passage would otherwise be the first to be narrowed again.
                 for wall in context.widen_passage(&path).into_iter().chain(path) {
                     if let Some(weakness) = context.draft.shape_field.get_mut(wall) {
                         *weakness = 1.0;
@@ -345,8 +345,8 @@ impl<'a> EntrancePlacer<'a> {
         }
     }
 
-    /// Adds entrances to each large cave whose own are not far apart. They go on its floor, as far from the others as
-    /// they can, or else at the end of a new passage.
+    /// Adds entrances to each large cave whose present entrances are not far apart. The new entrances go on the cave's
+    /// floor, as far from the others as they can, or else at the end of a new passage.
     fn give_large_caves_two_entrances(&mut self, context: &mut PassContext<'_>) {
         const LARGE_CAVE: usize = 100;
         const TRIES_ON_FLOOR: usize = 2;
@@ -400,7 +400,8 @@ impl<'a> EntrancePlacer<'a> {
     /// Digs from each cave that still has no entrance to a cave that has one, or to a new entrance. A cave from which
     /// neither can be reached is filled.
     fn link_remaining_caves(&mut self, context: &mut PassContext<'_>) {
-        /// The rim may be dug as a last resort, since the only land above may lie at the map's very edge.
+        /// The cost of digging the rim. The rim may be dug as a last resort, since the only land above may lie at the
+        /// map's very edge.
         const RIM_COST: u8 = 200;
         // If no entrance is possible, each cave would search the whole map in vain.
         if context.draft.entrances.is_empty()

@@ -42,7 +42,7 @@ use super::pass_context::PassContext;
 use super::recipe::Pass;
 use crate::error::Result;
 
-/// Fails only if it is cancelled, or if a script fails.
+/// Runs one pass. It fails only if generation is cancelled, or if a script fails.
 pub(super) fn run(pass: &Pass, context: &mut PassContext<'_>) -> Result<Outcome> {
     if !pass.is_requested(context.settings) {
         return Ok(Outcome::NoneWanted);

@@ -13,15 +13,15 @@ use crate::generate::recipe::pass_kinds::Ore;
 use crate::grid::Site;
 use crate::map::Plane;
 
-/// Each vein is the one of this many attempts that has the most hexes in rock.
+/// Each vein is tried this many times, and the attempt with the most hexes in rock is kept.
 const ATTEMPTS: u64 = 3;
 /// A vein of at least this many hexes forks, and ends in a lode.
 const LONG_VEIN: usize = 9;
 /// The width of a district, in which the veins that follow ridges are of one ore.
 const DISTRICT_SIZE: u32 = 16;
-/// Such a vein would rather not start within so many hexes of another.
+/// A vein that follows a ridge prefers to start more than this many hexes from other veins.
 const OUTCROP_CLEARANCE: u32 = 3;
-/// The share of the hexes of such a vein at which it swells.
+/// The share of its hexes at which a vein that follows a ridge swells.
 const LODE_CHANCE: f64 = 0.15;
 
 pub(super) fn ore(context: &mut PassContext<'_>, pass: &Ore) -> Outcome {
@@ -67,7 +67,8 @@ fn can_hold_ore(context: &PassContext<'_>, site: Site) -> bool {
         && context.draft.hex(site).content[Plane::Resource].is_none()
 }
 
-/// Veins on one ridge would lie side by side, and so each keeps clear of the others.
+/// Whether there is no ore within `radius` of the site. Without this check, the veins on one ridge would lie side by
+/// side.
 fn is_clear_of_ore(context: &PassContext<'_>, site: Site, radius: u32) -> bool {
     context.mesh.within(site, radius).all(|near| context.draft.hex(near).content[Plane::Resource].is_none())
 }

@@ -14,7 +14,7 @@ use crate::generate::recipe::pass_kinds::Path;
 use crate::grid::{Centroid, Components, DistanceField, SQRT_3, Site};
 use crate::id::PlayerId;
 
-/// The rays of one pass may try so many steps for each hex of the map. The rest are left out.
+/// The rays of one pass may try this many steps for each hex of the map. Any further rays are left out.
 const MAX_RAY_STEPS_PER_HEX: usize = 20;
 /// No step costs more than this, however low its weight is.
 const MAX_COST: f32 = 250.0;
@@ -148,7 +148,7 @@ fn rays(
     is_open: &[bool],
     keep_apart: bool,
 ) -> Found {
-    /// A ray that is cut short is tried again so many times, each time bent another way.
+    /// A ray that is cut short is tried again this many times, each time bent another way.
     const ATTEMPTS: u64 = 8;
     let mesh = context.mesh;
     let (grid, layout) = (mesh.grid, mesh.grid.layout());

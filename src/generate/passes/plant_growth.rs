@@ -150,7 +150,8 @@ pub(super) fn growth(context: &mut PassContext<'_>, pass: &Growth) -> Outcome {
     })
 }
 
-/// Removes each plant that has grown by what lay near it, and for which a later pass has changed that.
+/// Removes each plant whose habitat depends on what lies near it, if a later pass has changed those surroundings so
+/// that they no longer suit it.
 pub(in crate::generate) fn remove_stranded_plants<'a>(context: &mut PassContext<'a>) {
     let rules = context.rules;
     let mut distance_maps = BTreeMap::new();

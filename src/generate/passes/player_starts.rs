@@ -150,7 +150,7 @@ fn layout_like(
     count: usize,
     existing: &[Site],
 ) -> StartLayout {
-    // The distance from a site to itself is that to its nearest other copy, if it has one.
+    // The distance from a site to itself is taken as the distance to its nearest other copy, if it has one.
     let distance_to_copies = |from: Site, to: Site| {
         let copies = context.world.all_copies(to).filter(|copy| *copy != from || from != to);
         copies.map(|copy| context.mesh.distance(from, copy)).min()

@@ -14,7 +14,7 @@ use crate::map::{Class, Plane};
 use crate::survey::UNREACHABLE;
 
 const ATTEMPTS_PER_POCKET: usize = 24;
-/// In a smaller hollow, a pocket's walls would leave no room for the other caves.
+/// A layer with fewer hollow hexes gets no pockets, since their walls would leave no room for the other caves.
 const MIN_HOLLOW: usize = 60;
 const MIN_SIZE: usize = 4;
 const MAX_SIZE: usize = 9;

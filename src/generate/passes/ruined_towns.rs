@@ -18,9 +18,9 @@ use crate::id::Id;
 use crate::map::Plane;
 
 const ATTEMPTS_PER_TOWN: u64 = 48;
-/// The first so many attempts at each town must have water near them.
+/// For this many of its first attempts, a town must have water near it.
 const ATTEMPTS_NEAR_WATER: u64 = 40;
-/// Water is near a town if it is within so many hexes of its edge.
+/// Water is near a town if it is within this many hexes of its edge.
 const WATER_REACH: u32 = 4;
 /// Towns are built only until the layer has this share of its hollow.
 const MAX_HOLLOW_SHARE: f64 = 0.64;

@@ -1,7 +1,8 @@
 //! The `Script` pass: runs a script on a copy of its layer, and takes over what the script has changed.
 //!
 //! The changes are treated like any general pass's: those outside the mask are dropped, the symmetry copies the rest,
-//! and the guarantees hold. Where a script changes two copies of one hex, the first in reading order counts.
+//! and the guarantees hold. Where a script changes two copies of one hex, the change to the first copy in reading order
+//! is used.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -87,8 +88,8 @@ fn inputs_of(context: &PassContext<'_>, pass: &Script, script: &script::Script, 
     inputs
 }
 
-/// Where the script has dug, filled or blocked a hex, that hex and those around it are protected, since a wall that the
-/// script has left standing is as much its work as the floor beside it.
+/// The hexes that the script has changed. Each hex that was dug, filled or blocked is protected with its neighbours,
+/// since the walls that the script left standing are part of its design too.
 fn changed_hexes(context: &PassContext<'_>, before: &Map, after: &Map) -> LayerChanges {
     let (world, mesh, layer) = (context.world, context.mesh, context.draft.index);
     let mut changes = LayerChanges::default();
@@ -227,7 +228,8 @@ fn take_over_objects(
     let is_new =
         |object: &&Arc<Object>| object.layer == layer && !before.objects.at(object.at).contains(object);
     let new_objects = || after.objects.iter().filter(is_new);
-    // The copies of new objects that refer to one another refer to the copies, which so need ids of their own.
+    // If one new object refers to another, its symmetric copy must refer to the other's copy. Those copies therefore
+    // need ids of their own.
     let referred: FxHashSet<_> =
         new_objects().flat_map(|object| object.referred_objects(context.rules)).collect();
     let linked: FxHashSet<_> =

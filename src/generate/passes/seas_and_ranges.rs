@@ -1,8 +1,8 @@
 //! The `Seas` and `Ranges` passes, which give the surface its coasts and its mountains.
 //!
 //! Both choose hexes by the rank of a field, so that every seed has the shares of land and of mountains that the
-//! settings ask for. Next to fixed hexes the fields are bent, so that the new ground meets the old. The
-//! same rounds off the edge of a mask, within which the shares are then taken again. On a surface that has grown from a
+//! settings ask for. Next to fixed hexes the fields are bent, so that the new ground meets the old. The same bending
+//! rounds off the edge of a mask, within which the shares are then taken again. On a surface that has grown from a
 //! sketch, they finish the seas and ranges that were sketched, and make their own only if there were none.
 
 use crate::generate::layer_draft::{Brush, HexFlags};
@@ -14,7 +14,7 @@ use crate::generate::seams::blend_into_fixed;
 use crate::grid::{DistanceField, Noise, NoisePoint, Point, SQRT_3, Site};
 use crate::map::Plane;
 
-/// A larger body of water is a sea.
+/// The size of the largest lake, in hexes. A larger body of water is a sea.
 pub(super) const MAX_LAKE_SIZE: usize = 24;
 
 pub(super) fn seas(context: &mut PassContext<'_>, pass: &Seas) -> Outcome {
@@ -61,7 +61,8 @@ pub(super) fn seas(context: &mut PassContext<'_>, pass: &Seas) -> Outcome {
     context.outcome(Obstacle::NoWater)
 }
 
-/// Drowns every copy of the hexes beside those that have no partner, and lowers the ground towards them.
+/// Lowers the ground near the hexes that have no partner under the symmetry, in every copy. The nearest hexes become
+/// sea.
 fn sink_near_unpartnered(context: &PassContext<'_>, height: &mut [f32]) {
     /// What the height loses at each distance. The first two are deeper than any sea level.
     const DEPTHS: [f32; 6] = [20.0, 20.0, 0.4, 0.24, 0.12, 0.04];
@@ -145,7 +146,7 @@ pub(super) fn ranges(context: &mut PassContext<'_>, pass: &Ranges) -> Outcome {
     });
     context.favour(&mut relief);
     let sketch = context.draft.land_sketch.as_ref();
-    // The terrains of a sketch stay, so on one only bare land rises.
+    // The terrains of a sketch stay, so on a sketched surface only bare land rises.
     let free = if sketch.is_some() { HexFlags::BARE } else { HexFlags::PASSABLE };
     let land = context.sites_where(|site| context.inputs.allows(site) && context.draft.has(site, free));
     if let Some(reach) = sketch.filter(|sketch| sketch.has_ranges).map(|sketch| sketch.reach) {

@@ -20,7 +20,7 @@ const MIN_LENGTH: usize = 5;
 const SPRING_CANDIDATES: u64 = 3;
 const LOWLAND: u8 = 0;
 const HILLS: u8 = 1;
-/// The limit on levels keeps the cost of every hex within a byte.
+/// The highest level that a hex can have. The limit keeps the cost of every hex within a byte.
 const MAX_LEVEL: u32 = 4;
 const COST_PER_LEVEL: u8 = 40;
 

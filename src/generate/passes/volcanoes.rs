@@ -23,15 +23,15 @@ use crate::rules::{Extra, Opening};
 
 const ATTEMPTS_PER_THROAT: usize = 60;
 const ATTEMPTS_PER_TUBE: u64 = 10;
-/// Tubes that each turn this far from the last, in turns, are well spread however many there are.
+/// The angle from one tube to the next, in turns. The golden angle spreads the tubes well however many there are.
 const GOLDEN_ANGLE: f64 = 0.382;
 const EDGE_MARGIN: i32 = 12;
 const THROAT_SPACING: u32 = 14;
 /// A throat needs this much free rock around it on every layer below.
 const THROAT_CLEARANCE: u32 = 3;
-/// Lava keeps so many hexes from where water falls.
+/// Lava keeps this many hexes away from where water falls.
 const WATER_CLEARANCE: u32 = 2;
-/// A smaller hollow has no room for a pool besides its caves.
+/// A layer with fewer hollow hexes has no room for a pool besides its caves.
 const MIN_HOLLOW: usize = 60;
 /// The greatest share of a layer's hollow that the pools may take, with as much again for the floor around them.
 const MAX_POOL_SHARE: f64 = 0.1;
@@ -92,7 +92,7 @@ pub(super) fn craters(context: &mut PassContext<'_>, pass: &Craters) -> Outcome 
     let existing = one_copy_of(context, throats_below(context, &pass.over));
     let wanted =
         if existing.is_empty() { context.wanted_count(pass.density, context.settings.lava) } else { 0 };
-    // The terrains of a sketch stay, so on one a crater gets no cone, and needs high ground.
+    // The terrains of a sketch stay, so on a sketched surface a crater gets no cone, and needs high ground.
     let is_sketch = context.draft.land_sketch.is_some();
     let ground = if is_sketch { HexFlags::HIGH } else { HexFlags::PASSABLE };
     let is_free_land = |site| context.draft.is(site, ground, HexFlags::OUT_OF_BOUNDS | HexFlags::ANCHOR);

@@ -1,4 +1,5 @@
-//! What a hold does alike on every layer. Under a symmetry, each copy of a hold has an owner of its own.
+//! The steps of building a hold that are the same on every layer. Under a symmetry, each copy of a hold has an owner of
+//! its own.
 
 use crate::generate::layer_draft::{HexFlags, LayerDraft};
 use crate::generate::pass_context::PassContext;

@@ -16,12 +16,12 @@ use crate::grid::{CheapestFirst, Site};
 use crate::id::{Id, PlayerId};
 use crate::map::Class;
 
-/// The pass's weight chooses among so many plans that would do.
+/// The number of suitable plans among which the pass's weight chooses.
 const CANDIDATES: usize = 4;
 /// The greatest share of a floor's hollow that all holds together may take.
 const MAX_HOLLOW_SHARE: f64 = 0.25;
 
-/// What a hold asks of its place.
+/// The requirements that the place of a hold must meet.
 #[derive(Clone, Copy)]
 struct Siting {
     /// The most steps on foot from the player's start to the city.
@@ -30,11 +30,11 @@ struct Siting {
     min_fullness: f64,
     /// Whether the whole hold must lie under land, with rock all round it on the first floor.
     is_walled: bool,
-    /// So many floors must have room for its square.
+    /// The number of floors that must have room for the hold's square.
     floor_count: usize,
 }
 
-/// Each of these is tried if the one before it finds no place.
+/// The requirements in the order in which they are tried. Each is tried only if no place meets the one before it.
 const SITINGS: [Siting; 6] = [
     Siting { max_walk: 6, min_fullness: 0.85, is_walled: true, floor_count: usize::MAX },
     Siting { max_walk: 6, min_fullness: 0.85, is_walled: false, floor_count: usize::MAX },
@@ -95,7 +95,8 @@ pub(super) fn found_cities(context: &mut PassContext<'_>, pass: &Holds) -> Outco
     Outcome::counted(made * world.copies, waiting.len() * world.copies, Some(Obstacle::NoRoomForHold))
 }
 
-/// Makes a region of each copy of a hold's land. By it the hold is known when a part of the map is generated again.
+/// Makes a region of each copy of a hold's land. The region identifies the hold when a part of the map is generated
+/// again.
 fn add_regions(context: &mut PassContext<'_>, owners: &[PlayerId], land: &[Site]) {
     for (copy, owner) in owners.iter().enumerate() {
         let sites: Vec<_> =

@@ -14,10 +14,11 @@ use crate::id::{Id, PlayerId};
 use crate::map::{Class, EXCAVATED, Object, Paint, Plane};
 use crate::rules::Rules;
 
-/// The greatest share of a floor's hollow that the holds may take together with what the floor has already.
+/// Holds are dug only until the floor has this share of its hollow, counting what was hollow already.
 const MAX_TOTAL_SHARE: f64 = 0.7;
 
-/// The first state of rooms in use, or else that of paved floor.
+/// The state for a hold's rooms: the ruleset's first undamaged, developed hollow state, or else the state of paved
+/// floor.
 fn room_state(rules: &Rules) -> &Id {
     let developed = rules.states.iter().find(|state| state.hollow && state.developed && state.damage == 0);
     developed.map_or_else(|| paved_state(rules), |state| &state.id)

@@ -10,14 +10,15 @@ use crate::grid::Site;
 
 const MIN_RANGE_SIZE: usize = 14;
 const MIN_LAKE_SIZE: usize = 8;
-/// A larger water on the surface is a sea, which has no one place for a name.
+/// The size of the largest surface lake that gets a name. Larger water is a sea, which has no one place for a name.
 const MAX_LAKE_SIZE: usize = 300;
 /// The least number of hexes of a hall that have floor all round them.
 const MIN_HALL_CORE: usize = 24;
-/// Of a larger thing, only so many hexes get a name.
+/// A larger landform is cut down to this many hexes before it is named.
 const MAX_SIZE: usize = 600;
 
-/// Adds one copy of each landform to the `features` that passes have noted. Of several that lie in one lake, the first stays.
+/// Adds one copy of each landform to the `features` that passes have noted. If several noted lakes lie in one body of
+/// water, only the first is kept.
 pub(super) fn add_landforms(context: &PassContext<'_>, features: &mut Vec<Feature>) {
     let (mesh, draft) = (context.mesh, &*context.draft);
     let is_underground = draft.is_underground();
@@ -28,7 +29,7 @@ pub(super) fn add_landforms(context: &PassContext<'_>, features: &mut Vec<Featur
         !is_lake || named_waters.insert(feature.sites.first().and_then(|site| waters.of(*site)))
     });
     let mut add = |kind, sites: &[Site]| {
-        // The copy that has the lowest site stands for all.
+        // Only the symmetric copy that has the lowest site is added.
         if sites.iter().flat_map(|site| context.world.all_copies(*site)).min() == sites.iter().copied().min()
         {
             features.push(Feature { kind, sites: sites[..sites.len().min(MAX_SIZE)].to_vec(), name: None });

@@ -22,13 +22,14 @@ use crate::grid::{Hex, Mesh, Site};
 use crate::id::Id;
 use crate::map::{Class, LabelLook, LabelStyle, Object};
 
-/// The most names on one layer, besides those of holds and lairs. It is as many regions as the palette lists.
+/// The most names on one layer, besides those of holds and lairs. The limit equals the number of regions that the
+/// palette lists.
 const MAX_NAMES: usize = 200;
 const LABEL_SPACING: u32 = 4;
 const MIN_RIVER_LENGTH: usize = 8;
 /// How far a label stands from a river or a crater, which it would otherwise hide.
 const LABEL_OFFSET: f64 = 2.4;
-/// So many names are tried for a feature before it goes without one.
+/// The number of names that are tried for a feature before it is left unnamed.
 const ATTEMPTS: u64 = 8;
 
 pub(super) fn names(context: &mut PassContext<'_>, pass: &Names) -> Outcome {
@@ -45,7 +46,8 @@ pub(super) fn names(context: &mut PassContext<'_>, pass: &Names) -> Outcome {
         namer.names.insert(object.name.clone());
         exclusion.reserve(world, context.mesh.grid.index(object.at), LABEL_SPACING);
     }
-    // The rivers that pass from layer to layer come on top of the density, so that they can be followed by name.
+    // The rivers that pass from layer to layer are named in addition to the number that the density allows, so that
+    // they can be followed by name.
     let (mut river_count, mut other_count) = (0, 0);
     let mut has_named = false;
     for feature in ranked_features(context) {
@@ -80,7 +82,7 @@ pub(super) fn names(context: &mut PassContext<'_>, pass: &Names) -> Outcome {
 struct Namer<'a> {
     language: Language<'a>,
     names: FxHashSet<String>,
-    /// The stems of the things that share their names with nothing.
+    /// The name stems that are taken by features whose names appear on no other layer.
     stems: FxHashSet<String>,
 }
 
@@ -177,7 +179,7 @@ fn river_angle(mesh: &Mesh, course: &[Site]) -> i16 {
     ((360.0 * turns) as i16 + 90).rem_euclid(180) - 90
 }
 
-/// The look of the label of a feature with these `sites`. A river's runs along it.
+/// The look of the label of a feature with these `sites`. A river's label runs along the river.
 fn look_of(mesh: &Mesh, kind: FeatureKind, sites: &[Site]) -> LabelLook {
     let (style, size) = match kind {
         FeatureKind::Hold | FeatureKind::Town => (LabelStyle::City, 100),

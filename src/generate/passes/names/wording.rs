@@ -10,14 +10,15 @@ pub(super) struct Language<'a> {
 }
 
 impl<'a> Language<'a> {
-    /// Gives `None` if the pass has no beginnings.
+    /// Reads the syllables of a `Names` pass. Returns `None` if the pass has no beginnings.
     pub fn of(pass: &'a Names) -> Option<Self> {
         let [beginnings, endings] =
             [&pass.beginnings, &pass.endings].map(|text| text.split_whitespace().collect::<Vec<_>>());
         (!beginnings.is_empty()).then_some(Self { beginnings, endings })
     }
 
-    /// Rivers take every third ending and all else takes the others, so that only a river's stem comes back on other layers.
+    /// Makes a stem from a beginning and an ending. Rivers use every third ending, and other features use the rest, so
+    /// that only a river's stem comes back on other layers.
     pub fn stem(&self, is_of_river: bool, dice: Dice) -> String {
         let beginning = self.beginnings[dice.named("beginning").below(self.beginnings.len())];
         let last_letter = beginning.chars().next_back();

@@ -19,12 +19,12 @@ use crate::grid::{Hex, HexTransform, Site};
 
 /// The most places of one pass, without their copies.
 const MAX_PLACES: usize = 100_000;
-/// The search for room ends when it has looked at each hex of the map so many times on average.
+/// The search for room ends when it has looked at each hex of the map this many times on average.
 const MAX_CHECKS_PER_HEX: usize = 400;
 
-/// The places of one pass may cover each hex of the map so many times on average.
+/// The places of one pass may cover each hex of the map this many times on average.
 const MAX_COVERS_PER_HEX: usize = 8;
-/// The objects that one pass puts down may take about so much memory, with their names and properties.
+/// The objects that one pass puts down may take about this much memory, with their names and properties.
 const MAX_OBJECT_BYTES: usize = 256 << 20;
 
 pub(super) struct ChosenPlace {
@@ -38,7 +38,7 @@ pub(super) struct Chosen {
     pub places: Vec<ChosenPlace>,
     /// The number of things that were asked for, with their copies.
     pub wanted: usize,
-    /// What was most often in the way.
+    /// The obstacle that was met most often.
     pub obstacle: Option<Obstacle>,
 }
 
@@ -136,7 +136,8 @@ pub(super) fn choose_places(
         if chooser.missing[number] == 0 {
             continue;
         }
-        // Each hex waits for a random time whose rate is its weight, so its chance to be first is in proportion to that.
+        // Each hex waits for a random time whose rate is its weight, so its chance to be first is in proportion to its
+        // weight.
         let rank = |site: Site| {
             let roll = context.dice.with(site as u64).roll();
             let wait = weight.map_or(roll, |weight| -libm::log(1.0 - roll) / f64::from(weight[site]));
@@ -176,7 +177,7 @@ impl Chooser<'_, '_> {
         world.distinct_copies(site).map(group).collect()
     }
 
-    /// Places whose copies would be more than the group wants are tried last.
+    /// Chooses the places of one group. A place whose copies would exceed the group's count is tried last.
     fn fill_group(
         &mut self,
         context: &mut PassContext<'_>,
@@ -207,7 +208,7 @@ impl Chooser<'_, '_> {
         Ok(())
     }
 
-    /// The turns to try at a site.
+    /// The rotations of the stamp to try at a site, in sixths of a full turn.
     fn turns(&self, context: &PassContext<'_>, site: Site) -> std::ops::Range<usize> {
         let turn = &self.thing.pass.turn;
         if *turn == "random" && !self.thing.columns.is_empty() {

@@ -180,7 +180,8 @@ impl<'a> Thing<'a> {
             .then_some(Obstacle::NoGroundForObject)
     }
 
-    /// Whether everything that the thing covers, and all around that, is rock. It is always so above ground.
+    /// Whether everything that the thing covers, and every hex around it, is rock. Above ground the answer is always
+    /// true.
     fn lies_in_rock(&mut self, context: &PassContext<'_>, site: Site, turn: HexTransform) -> bool {
         let is_rock = |site: Site| {
             self.checked_count += 1;

@@ -36,7 +36,8 @@ impl Instance<'_> {
     }
 }
 
-/// Returns how many things are there afterwards, and why a part of one was left out, if any was.
+/// Puts the thing at every chosen place. Returns how many things were placed, and the reason if a part of one was left
+/// out.
 pub(super) fn put_down(
     context: &mut PassContext<'_>,
     thing: &mut Thing<'_>,
@@ -62,7 +63,7 @@ pub(super) fn put_down(
         let is_only_one = wanted.max(instances.len()) == 1;
         let region_id =
             if is_only_one { pass.region.clone() } else { Id::new(&format!("{}_{placed}", pass.region)) };
-        // A reference to the pass's region leads to the one of this thing.
+        // A reference to the pass's region is changed to refer to the region of this one thing.
         let own_region =
             |kind, id: &Id| (kind == FieldKind::Region && *id == pass.region).then(|| region_id.clone());
         for mut object in own_objects(context, thing, instance, spot, placed) {
@@ -114,7 +115,7 @@ fn instances<'a>(
     instances
 }
 
-/// A hex of a stamp, for a new owner. What belongs to nobody was dug by nobody, and so is natural.
+/// A hex of a stamp, for a new owner. A hex that gets no owner was dug by nobody, and so its origin is natural.
 fn content_for(content: &Content, owner: &PlayerId) -> Content {
     let mut content = content.clone();
     for plane in Plane::ALL.into_iter().filter(|plane| plane.names_players()) {
@@ -234,7 +235,7 @@ fn paint_spots(
     if thing.ink.shapes_ground {
         context.protect(&repainted.sites);
     } else if pass.radius == 0 {
-        // What is counted must stay, so no pass may fill or flood the hex.
+        // The painted hexes count as placed, so no later pass may fill or flood them.
         for &site in &repainted.sites {
             if context.draft.has(site, HexFlags::HOLLOW) {
                 context.draft.mark(site, HexFlags::ANCHOR);
@@ -251,8 +252,8 @@ fn paint_spots(
     painted
 }
 
-/// The pass's `properties` for one holder, without the fields that it lacks. A copy has the images of their hexes, and
-/// the counterparts of their players.
+/// The pass's `properties` for one holder, without the fields that it lacks. For a symmetric copy, each hex and player
+/// in the properties is replaced by its counterpart in that copy.
 fn given_properties(
     context: &PassContext<'_>,
     thing: &Thing<'_>,

@@ -1,4 +1,5 @@
-//! Wears the passages of a layer's rivers, and fills their pools and lakes. All grow with the water that they carry.
+//! Wears the passages of a layer's rivers, and fills their pools and lakes. Passages, pools and lakes all grow with the
+//! volume of their water.
 
 use super::routing::{Course, Drainage, Ending};
 use crate::generate::causes::{Feature, FeatureKind};

@@ -30,7 +30,7 @@ pub(super) struct Outlet {
     pub rises: bool,
 }
 
-/// Whether the hex is the pass's to fill, and stands for its copies.
+/// Whether the pass may put water on the hex, and the hex is the first of its symmetric copies.
 fn is_open(context: &PassContext<'_>, site: Site) -> bool {
     context.world.is_canonical(site) && !context.draft.has(site, HexFlags::LIQUID | HexFlags::FIXED)
 }
@@ -58,7 +58,7 @@ pub(super) fn inflows(context: &PassContext<'_>, pass: &Watercourses) -> Vec<Inf
     inflows
 }
 
-/// Further springs, under the rivers of the layer above. If that has no rivers, they lie anywhere.
+/// Further springs, under the rivers of the layer above. If that layer has no rivers, the springs may lie anywhere.
 fn seeps(context: &PassContext<'_>, above: Option<&LayerDraft>, springs: &[Site], count: usize) -> Vec<Site> {
     let (world, rules) = (context.world, context.rules);
     let is_river = |kind: &HexKind| has_stream(kind, rules) || kind.hollow && kind.water;
@@ -95,7 +95,8 @@ pub(super) fn outlets(context: &PassContext<'_>, pass: &Watercourses) -> Vec<Out
     outlets
 }
 
-/// The stems of the rivers that feed `inflows` from a layer that stays, with those that the layer above has inherited.
+/// The name stems of the rivers that feed `inflows` from a layer that is not regenerated, with the stems that the layer
+/// above has inherited.
 pub(super) fn inherited_stems(context: &PassContext<'_>, inflows: &[Inflow]) -> FxHashMap<u64, String> {
     let Some(above) = context.stack.upper.last() else { return FxHashMap::default() };
     let mut stems = above.causes.inherited_stems.clone();

@@ -12,7 +12,7 @@ use crate::generate::notes::{Obstacle, Outcome};
 use crate::generate::pass_context::PassContext;
 use crate::generate::recipe::pass_kinds::Watercourses;
 
-/// A smaller hollow has no room for water besides its caves.
+/// A layer with fewer hollow hexes has no room for water besides its caves.
 const MIN_HOLLOW: usize = 60;
 
 pub(super) fn watercourses(context: &mut PassContext<'_>, pass: &Watercourses) -> Outcome {

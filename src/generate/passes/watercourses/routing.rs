@@ -17,10 +17,10 @@ use crate::generate::recipe::pass_kinds::Watercourses;
 use crate::grid::{Coord, Hex, Mesh, Site};
 
 const ATTEMPTS: u64 = 24;
-/// A river takes the best of so many courses that it could take.
+/// The number of possible courses of which a river takes the best.
 const CANDIDATES: usize = 3;
 const MAX_DISTANCE_TO_JOIN: u32 = 32;
-/// A river would rather not end within so many hexes of the map's edge, which would hem in its lake or its next course.
+/// A river prefers not to end within this many hexes of the map's edge, which would hem in its lake or its next course.
 const EDGE_MARGIN: i32 = 9;
 const WINDING: f32 = 0.9;
 /// The least distance from a sump to a spring or to another sump.
@@ -32,7 +32,7 @@ pub(super) enum Ending {
     /// A pool under a resurgence.
     Pool,
     Lake,
-    /// The course joins an earlier one, at the given position along that.
+    /// The course joins an earlier one, at the given position along the earlier course.
     Junction {
         course: usize,
         position: usize,
@@ -94,9 +94,10 @@ struct Router {
     courses: Vec<Course>,
     /// The course and the position along it of each hex of river.
     on_course: FxHashMap<Site, (usize, usize)>,
-    /// The hexes on and beside each spring, outlet and sump, each with the one that it is kept for.
+    /// The hexes on and beside each spring, outlet and sump, each with the site of the spring, outlet or sump that it
+    /// is reserved for.
     reserved: FxHashMap<Site, Site>,
-    /// Whether the layer below takes water on.
+    /// Whether the layer below continues this layer's rivers.
     drains: bool,
     length: f64,
 }
