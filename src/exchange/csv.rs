@@ -29,7 +29,8 @@ fn write_plane(map: &Map, layer: LayerIndex, plane: Plane, out: &mut dyn Write) 
     Ok(())
 }
 
-/// An unpainted hex is an empty field, which a spreadsheet does not take for a number or a word.
+/// Writes a plane that a mod adds. An unpainted hex is an empty field, which a spreadsheet does not take for a number
+/// or a word.
 fn write_custom_plane(map: &Map, plane: &CustomPlane, out: &mut dyn Write) -> io::Result<()> {
     let field = |code| match plane.decode(code) {
         Some(PlaneValue::Number(number)) => number.to_string(),

@@ -6,12 +6,12 @@ use crate::id::Id;
 use crate::map::{Map, Record, Value};
 use crate::text::csv_field;
 
-/// Whether a map has more than texts among its properties. Only such a map's export has any.
+/// Whether a map has declared fields, or property values that are not text. Only such a map exports its properties.
 pub(super) fn has_typed_data(map: &Map) -> bool {
     !map.rules().fields.is_empty() || map.has_typed_values()
 }
 
-/// A value as one cell. A negative number is no formula, and so needs no guard.
+/// A value as one cell. A spreadsheet does not take a negative number for a formula, so numbers are not escaped.
 pub(super) fn cell(value: &Value) -> String {
     if value.as_number().is_some() { value.to_string() } else { csv_field(&value.text()) }
 }

@@ -78,7 +78,8 @@ impl Atlas {
     }
 
     fn place(&self, vertex: &Vertex) -> Point {
-        /// A texel at the edge of a tile would be blended with the next tile.
+        /// How far texture coordinates reach from a tile's middle, as a share of its side. It is under a half, since a
+        /// texel at the edge of a tile would be blended with the next tile.
         const INSET: f32 = 0.49;
         let slot = usize::from(vertex.tile - 1);
         let corner = Point::new((slot % self.columns) as f32, (slot / self.columns) as f32);
@@ -108,7 +109,7 @@ impl Primitive {
         for mesh in meshes {
             let mut numbers = vec![None; mesh.vertices.len()];
             let pass = if material == Material::Upright { Pass::Uprights } else { Pass::Faces };
-            // The tiles that lie on a face follow it, from the bottom up.
+            // The tiles that lie on a face come right after that face, from the bottom up.
             let (mut last_tile, mut tiles_on_face) = (0, 0.0);
             for triangle in mesh.indices(pass).as_chunks::<3>().0 {
                 let vertices = triangle.map(|index| &mesh.vertices[index as usize]);

@@ -45,7 +45,7 @@ use crate::text::{self, PackPart, Syntax};
 /// Sentences for the user about what a reader or a writer changed, or could not carry.
 pub(crate) type Notes = Vec<String>;
 
-/// A file's name does not suit what is to be read from it or written to it.
+/// Why a file's name does not suit what is to be read from it or written to it.
 #[derive(Debug, thiserror::Error)]
 enum FileNameError {
     #[error("a {noun}'s name must end in {}", extensions.join(" or "))]
@@ -195,7 +195,7 @@ impl Format {
     }
 }
 
-/// Refuses the name of a plan, a recipe or a mod. Those end in `.ron` too, and must be neither read as maps nor
+/// Refuses the name of a plan, a recipe or a mod. Such files end in `.ron` too, and must be neither read as maps nor
 /// overwritten by one.
 fn refuse_other_documents(path: &Path) -> Result<()> {
     if let Some((extension, kind)) = FileKind::of_name(path)
@@ -281,7 +281,7 @@ pub(crate) fn check_name_for_saving(path: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Announces that a map will be written to `path`.
+/// Reserves `path` in `outputs`, for a map that will be written there later.
 pub(crate) fn reserve(path: &Path, outputs: &mut Outputs) -> Result<()> {
     check_name_for_saving(path)?;
     let cannot_be_read = has_extension(path, ".csv") || has_extension(path, gltf::EXTENSION);

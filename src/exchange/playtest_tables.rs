@@ -4,7 +4,8 @@ use crate::map::Map;
 use crate::siege::{Histogram, TimedOdds};
 use crate::text::percent;
 
-/// Races are listed among at most so many milestones, since each meets every other.
+/// The most milestones that are compared in races. The number is small, since each milestone is compared with every
+/// other.
 const MAX_CONTENDERS: usize = 4;
 
 pub(crate) struct TextTable {

@@ -30,7 +30,8 @@ use crate::text::{counted, markup, pack, percent};
 
 pub(crate) const EXTENSION: &str = ".html";
 const MAX_LINES: usize = 2000;
-/// With a ticket of this size, a report still fits in the 10 MB that many trackers allow an attachment.
+/// The size limit of a ticket. With a ticket of this size, a report still fits in the 10 MB that many trackers allow an
+/// attachment.
 const MAX_TICKET_MEBIBYTES: usize = 4;
 /// The length of a picture's longer side, in pixels.
 const PICTURE_SIDE: u32 = 720;

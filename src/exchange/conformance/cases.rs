@@ -34,7 +34,8 @@ fn add(files: &mut Files, name: &str, write: &dyn Fn(&mut dyn Write) -> io::Resu
     Ok(())
 }
 
-/// Adds a ruleset's JSON to `files`, and the mod that it is made with, if any. Gives it with the name of that JSON.
+/// Adds a ruleset's JSON to `files`, and the mod that it is made with, if any. Returns the ruleset and the name of its
+/// JSON file.
 fn add_rules(files: &mut Files, mod_file: Option<&Path>) -> Result<(Arc<Rules>, String)> {
     let mut rules = Rules::load(&[])?;
     let mut name = "rules.json".to_owned();

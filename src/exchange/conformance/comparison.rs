@@ -19,7 +19,7 @@ struct OutOfRange {
 /// A log that a game has written.
 pub(crate) struct GameLog {
     pub path: PathBuf,
-    /// The text is kept so that a difference can name its line.
+    /// The text of the log, which is kept so that a difference can name its line.
     text: String,
     log: RunLog,
 }
@@ -32,7 +32,7 @@ pub(crate) struct Difference {
     pub number: Option<usize>,
     /// The first field that differs, if both logs have the roll.
     pub field: Option<&'static str>,
-    /// The line of the game's log, if that has the item.
+    /// The line of the game's log, if that log has the item.
     pub line: Option<usize>,
     /// Doline's item as JSON, unless only the game has one.
     pub expected: Option<String>,
@@ -43,19 +43,20 @@ pub(crate) struct Difference {
 }
 
 pub(crate) struct Comparison {
-    /// So many rolls agree, counted from the first.
+    /// The number of rolls that agree, counted from the first.
     pub equal_rolls: usize,
     /// The keys of the lists about the end of the run that the game's log leaves out.
     pub unchecked: Vec<&'static str>,
     pub difference: Option<Difference>,
 }
 
-/// Whether a field that a game may leave out is given, and is not as expected.
+/// Whether the game's log has an optional field, and its value differs from the expected one.
 fn is_given_otherwise<T: PartialEq>(expected: &Option<T>, found: &Option<T>) -> bool {
     found.is_some() && found != expected
 }
 
-/// Names the first field in which two rolls differ. A cause comes before its effects, so a wrong key before its value.
+/// Names the first field in which two rolls differ. Causes are checked before their effects, so a wrong key is reported
+/// rather than the wrong value that it gives.
 fn differing_field(expected: &LoggedRoll, found: &LoggedRoll, tolerance: f64) -> Option<&'static str> {
     let is_far = |one: f64, other: f64| (one - other).abs() > tolerance;
     let value_differs = match expected.value.zip(found.value) {

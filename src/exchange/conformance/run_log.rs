@@ -30,7 +30,7 @@ pub(super) struct LoggedRoll {
     pub wave: Option<u32>,
     pub key: Option<[u64; 5]>,
     pub chance: f64,
-    /// A roll that was forced has no value.
+    /// The value that was rolled. A roll that was forced has none.
     pub value: Option<f64>,
     pub success: bool,
 }

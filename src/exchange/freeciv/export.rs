@@ -158,7 +158,7 @@ fn quoted(text: &str, max_bytes: usize, counts: &mut NoteCounts) -> String {
 #[derive(Default)]
 struct Objects<'a> {
     labels: BTreeMap<[u32; 2], Vec<&'a str>>,
-    /// A start that the export added has no properties.
+    /// The starts, with their properties. A start that the export added has no properties.
     starts: BTreeMap<[u32; 2], Option<&'a Properties>>,
 }
 

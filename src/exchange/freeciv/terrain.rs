@@ -14,9 +14,10 @@ use crate::id::Id;
 use crate::map::{Content, Map, Plane};
 use crate::rules::Rules;
 
-/// Each combination of terrain and extras takes an entry in the map's table.
+/// The most different tiles that a map may have. Each combination of terrain and extras takes an entry in the map's
+/// table.
 const MAX_DIFFERENT_TILES: usize = 65_536;
-/// Freeciv's own limits on extras and on names are lower than these two.
+/// The limits on the number of extras and on the length of a name. Freeciv's own limits are lower than both.
 const MAX_EXTRAS: usize = 256;
 const MAX_NAME_BYTES: usize = 64;
 /// A set of rows holds this many extras, as the bits of one hex digit for each tile.

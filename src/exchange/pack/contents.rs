@@ -27,9 +27,9 @@ struct TooManyRulesets;
 enum Packing {
     /// The file is packed byte for byte.
     Unchanged,
-    /// A mod, with the mods that it needs.
+    /// The file is a mod, with the mods that it needs.
     Mod(Vec<PathBuf>),
-    /// A recipe, with the mods that it is to name.
+    /// The file is a recipe, with the mods that it is to name.
     Recipe(Vec<PathBuf>),
     Stamp,
 }
@@ -96,7 +96,8 @@ impl Contents {
         }
         let rules = Rules::load_noting_files(paths, &self.drafts, &mut |_| {})?;
         let mut further_lists = Vec::new();
-        // A folder is better named after a mod than after another that this one needs, and which comes before it.
+        // A mod comes after the mods that it needs. The list is read backwards, so that a shared folder is named after
+        // the dependent mod.
         for applied in rules.mods.iter().rev() {
             if self.mod_names.contains_key(&applied.path) {
                 continue;
@@ -119,7 +120,8 @@ impl Contents {
 
     fn add_mod_files(&mut self, applied: &Mod) {
         let mut name = self.name_of(&applied.file, &applied.file);
-        // A mod that is given on the command line may have any name, but one that a file names may not.
+        // A mod that is given on the command line may have any name, but a mod that a file names must have the usual
+        // extension.
         if !has_extension(&applied.file, Mod::EXTENSION) {
             name += Mod::EXTENSION;
         }
@@ -197,7 +199,8 @@ impl Contents {
         if self.drops_comments { text::without_comments(&text).into_bytes() } else { text.into_bytes() }
     }
 
-    /// A stamp is used under the rules of whatever uses it, so it names only those of its mods that the pack has anyway.
+    /// The text of a packed stamp. A stamp is read under the rules of whatever uses it, so it names only those of its
+    /// mods that the pack has anyway.
     fn stamp_text(&self, name: &str, path: &Path) -> Result<String> {
         let mut text = text::read_short(path)?;
         let range = Source::new(&text, Syntax::Ron).range_of(&[Field("mods")]).unwrap_or_default();
@@ -224,7 +227,7 @@ fn recipe_text(path: &Path, mods: &[String]) -> Result<String> {
     let mut text = text::read_short(path)?;
     let list = ron_line(&mods)?;
     if !replace_value(&mut text, &[Field("mods")], &list) && !mods.is_empty() {
-        // A recipe that has no `mods` is of a format from 1 to 3, and format 3 brought the field.
+        // A recipe without `mods` has a format from 1 to 3. The field came with format 3, so the format is raised to 3.
         replace_value(&mut text, &[Field("format")], &format!("3,\n    mods: {list}"));
     }
     Ok(text)

@@ -29,7 +29,7 @@ pub(crate) struct Ticket<'a> {
     pub plan: &'a Plan,
     /// The files of the map and the plan have this name in the pack.
     pub name: &'a str,
-    /// Without a bookmark, the plan plays from its start when it is opened.
+    /// The moment at which the run opens. Without a bookmark, the plan plays from its start.
     pub bookmark: Option<&'a Bookmark>,
 }
 
@@ -48,7 +48,7 @@ impl Ticket<'_> {
 /// What a pack is made of, and opens as.
 #[derive(Clone, Copy)]
 pub(crate) enum PackSource<'a> {
-    /// A map under all the mods that it has now. Its file and its plan's are called `name` in the pack.
+    /// A map under all the mods that it has now. The files of the map and of its plan are called `name` in the pack.
     Map {
         map: &'a Map,
         plan: Option<&'a Plan>,
@@ -56,7 +56,7 @@ pub(crate) enum PackSource<'a> {
     },
     Ticket(Ticket<'a>),
     Mod(&'a Path),
-    /// A mod as it stands in the editor, where it or a mod that it needs may have a draft.
+    /// A mod as it stands in the editor, where it or a mod that it needs may have unsaved changes.
     EditedMod(&'a Path, &'a ModDrafts),
     Recipe(&'a FoundRecipe),
 }
@@ -93,7 +93,8 @@ pub(crate) fn bookmark_of(path: &Path, map: &Map) -> Result<Option<Bookmark>> {
     Ok(bookmark)
 }
 
-/// Gives where the files of a pack of `source` come from, and those files with their manifest.
+/// Collects the files for a pack of `source`. Returns where each comes from, and the files themselves with their
+/// manifest.
 fn gather(source: PackSource<'_>) -> Result<(Contents, Files)> {
     let mut contents = Contents::default();
     contents.drafts = match source {

@@ -21,7 +21,7 @@ pub(super) struct Frame {
 }
 
 pub(super) struct Animation<'a> {
-    /// There is at least one frame.
+    /// The number of frames, which is at least 1.
     pub frame_count: usize,
     /// Draws the frame with this index. All frames have one size.
     pub draw: &'a mut dyn FnMut(usize) -> Result<Frame>,

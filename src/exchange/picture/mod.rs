@@ -139,7 +139,8 @@ pub(crate) fn write_png(picture: &Pixmap, path: &Path, outputs: &mut Outputs) ->
 /// Writes a PNG row by row, since the largest picture would not fit in memory twice. A `title` is stored before the
 /// pixels. Only a sheet of tiles has one, and that is compressed quickly, since it is written anew with every export.
 pub(super) fn encode_png(picture: &Pixmap, title: Option<&str>, out: &mut dyn Write) -> io::Result<()> {
-    /// Past this many pixels, compressing them tightly takes longer than drawing them.
+    /// A picture with more pixels than this is compressed quickly, since tight compression would take longer than
+    /// drawing it.
     const MAX_TIGHTLY_COMPRESSED: usize = 2_000_000;
     let mut encoder = png::Encoder::new(out, picture.width(), picture.height());
     encoder.set_color(png::ColorType::Rgba);

@@ -51,7 +51,7 @@ pub(crate) struct Picture3d {
     pub view: PictureView,
     /// The picture's height in pixels. By default it follows from the width and the view.
     pub height: Option<u32>,
-    /// If this is given, the picture is of the siege, so many seconds after its start.
+    /// If this is given, the picture is of the siege, this many seconds after its start.
     pub siege_time: Option<f32>,
     /// The beats whose motion shows at that time, if not all do. Earlier ones are at rest, and later ones do not start.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -61,7 +61,7 @@ pub(crate) struct Picture3d {
 /// Two points on a line from west to east, which runs through the targets of the plan's first step, or else through
 /// the middle of the map.
 pub(crate) fn cut_through_targets(map: &Map, plan: &Plan) -> [Point; 2] {
-    /// More targets than this say nothing more about where the step aims.
+    /// The most targets that are looked at. Further ones say nothing more about where the step aims.
     const MAX_TARGETS: usize = 256;
     let grid = map.grid();
     let steps = plan.as_steps(map);

@@ -42,7 +42,7 @@ fn diamond(centre: Point, reach: Point) -> [Point; 4] {
 
 /// Covers the page with parchment, which has a fine grain and darkens towards its edges.
 fn draw_parchment(page: &mut Pixmap, em: f32) {
-    /// The grain repeats after so many pixels, which keeps the file small.
+    /// The grain repeats after this many pixels, which keeps the file small.
     const GRAIN_SIDE: usize = 97;
     const SHADES: i32 = 64;
     let (width, height) = (page.width() as usize, page.height() as usize);

@@ -30,7 +30,7 @@ pub(super) struct Overlays<'a> {
 }
 
 impl<'a> Overlays<'a> {
-    /// This fails only when `progress` is cancelled.
+    /// Computes the overlays. It fails only when `progress` is cancelled.
     pub fn new(
         map: &'a Map,
         layers: &'a [LayerIndex],

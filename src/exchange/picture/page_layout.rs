@@ -70,7 +70,8 @@ pub(super) struct PageLayout {
     pub transforms: Vec<Transform>,
     /// Whether each panel has the name of its layer above it.
     pub names_panels: bool,
-    /// Where the panels end and the scale starts, and where that ends and the legend starts.
+    /// The heights on the page at which the scale starts (below the panels), and at which the legend starts (below the
+    /// scale).
     pub scale_top: f32,
     pub legend_top: f32,
     pub is_framed: bool,
@@ -91,7 +92,7 @@ impl PageLayout {
         let columns = count.div_ceil(rows);
         let panel = Point::new(extent.x + lean * extent.y, flatness * extent.y);
         let all_panels = panel * Point::new(columns as f32, rows as f32);
-        // A part of a map is cut out to be seen closely.
+        // A cropped poster is meant to be seen closely, so its hexes may be larger.
         let natural_radius =
             if poster.crop.is_some() { (1400.0 / all_panels.x).clamp(28.0, 64.0) } else { 28.0 };
         let natural_width =

@@ -93,7 +93,7 @@ impl Legend {
         if matches!(symbol, LegendSymbol::Heading) { 0.0 } else { Self::symbol_side(em) + 0.3 * em }
     }
 
-    /// On a framed page the entries stand in columns.
+    /// Lays out the entries. On a framed page the entries stand in columns.
     pub fn new(entries: Vec<LegendEntry>, layout: &PageLayout) -> Self {
         let em = layout.em;
         let side = Self::symbol_side(em);

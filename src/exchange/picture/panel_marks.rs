@@ -15,7 +15,7 @@ use crate::grid::{ChunkCoord, Point};
 use crate::map::{Class, LayerIndex, Map};
 use crate::survey::OverlaySource;
 
-/// A panel has at most so many names, and as many tokens.
+/// A panel has at most this many names, and as many tokens.
 const MAX_LANDMARKS: usize = 50_000;
 
 /// Numbers the columns along the top of a panel and the rows along its left, as densely as the numbers fit.

@@ -46,7 +46,7 @@ struct Painter3d<'a> {
     heatmap: Option<&'a Heatmap>,
     framing: Framing,
     tiles: TileCache,
-    /// The map that is drawn. The model lacks what the poster leaves out of it.
+    /// The whole map. Unlike the model, it still has the things that the poster leaves out.
     map: Map,
     model: Model,
     /// The model's meshes. There are none until it is first drawn.
@@ -126,7 +126,7 @@ impl<'a> Painter3d<'a> {
         Point::new(self.framing.size[0] as f32, self.framing.size[1] as f32)
     }
 
-    /// Goes on to another state of the same map.
+    /// Switches to another state of the same map.
     fn set_map(&mut self, map: &Map) -> Result<()> {
         if !self.map.is_copy_of(map) {
             self.model = model_of(map, self.poster, &self.options)?;

@@ -42,7 +42,8 @@ pub(super) fn draw(page: &mut Pixmap, panel: &Panel<'_>, outlines: &RegionOutlin
     }
 }
 
-/// The line lies just inside its region, so that those of two neighbours both show.
+/// Draws a region's border. The line lies just inside the region, so that the borders of two neighbouring regions both
+/// show.
 fn draw_border(page: &mut Pixmap, panel: &Panel<'_>, border: &[BorderHex], colour: Colour) {
     let width = (panel.radius / 8.0).max(1.25);
     let inset = (0.6 * width / panel.radius).min(0.5);
@@ -66,7 +67,8 @@ fn draw_border(page: &mut Pixmap, panel: &Panel<'_>, border: &[BorderHex], colou
     }
 }
 
-/// The edges of `hexes`, `inset` radii inside their region. With a `band`, each edge is an area that reaches so many radii in.
+/// The edges of `hexes`, `inset` radii inside their region. With a `band`, each edge is an area that reaches that many
+/// radii further in.
 fn edge_path(panel: &Panel<'_>, hexes: &[BorderHex], inset: f32, band: Option<f32>) -> PathBuilder {
     let layout = panel.grid.layout();
     let mut path = PathBuilder::new();
@@ -83,7 +85,8 @@ fn edge_path(panel: &Panel<'_>, hexes: &[BorderHex], inset: f32, band: Option<f3
     path
 }
 
-/// A name that would overlap one of those `occupied` moves up by a line or two, or else is left out.
+/// Draws a region's name. A name that would overlap one of those `occupied` moves up by a line or two, or else is left
+/// out.
 fn draw_name(
     page: &mut Pixmap,
     panel: &Panel<'_>,

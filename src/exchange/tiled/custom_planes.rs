@@ -197,7 +197,8 @@ pub(super) fn paint_tile(
     Ok(())
 }
 
-/// Gives a plane the spelling that its exported tile layer remembers. A damaged one is ignored, since no value is in it.
+/// Gives a plane the spelling that its exported tile layer remembers. A damaged spelling is ignored, since it holds
+/// none of the plane's values.
 pub(super) fn restore_style(map: &mut Map, target: &Id, tile_layer: &Layer) {
     if let Some((layer, id)) = map.layer_index(target).zip(plane_of(&tile_layer.properties))
         && map.layer(layer).custom_planes.get(&id).is_some()

@@ -184,7 +184,7 @@ pub(super) fn export(map: &Map, image: &str) -> Result<(Document, Pixmap)> {
     let mut document = Document {
         kind: "map".into(),
         version: "1.8".into(),
-        // Some readers need this, and take it for the release of Tiled whose files this one is like.
+        // Some readers require a version. They take it for the release of Tiled whose files this export resembles.
         tiledversion: "1.8.2".into(),
         orientation: "hexagonal".into(),
         renderorder: "right-down".into(),

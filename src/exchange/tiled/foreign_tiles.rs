@@ -1,4 +1,5 @@
-//! Keeps an imported Tiled map whose tiles do not say what they are, and the mapping that says it for them.
+//! Keeps an imported Tiled map whose tiles do not say what they are, and the mapping that gives those tiles their
+//! meanings.
 //!
 //! The cells of such tiles are kept as they were read, so that the map can be built again with another mapping. Saving a
 //! mapping keeps the user's comments in its file.
@@ -72,7 +73,8 @@ impl Mapping {
 pub(crate) struct ForeignTile {
     /// The name of the tile's tileset and its number there, such as `terrain/4`.
     pub key: String,
-    /// The key that holds for this tile in a mapping that lacks its own. Tilesets of one name share these keys.
+    /// The key whose meaning this tile takes if a mapping has no entry for `key`. Tilesets with the same name share
+    /// these keys.
     pub(super) shared_key: Option<String>,
     pub picture: Option<image::RgbaImage>,
     pub hexes: usize,
@@ -102,7 +104,7 @@ pub(super) struct PlacedTile {
 }
 
 pub(crate) struct ForeignTiles {
-    /// The map with all that needed no guess.
+    /// The imported map without its foreign tiles.
     base: Map,
     pub tiles: Vec<ForeignTile>,
     /// The layers of foreign tiles, from the bottom up.
@@ -115,7 +117,7 @@ pub(crate) struct ForeignTiles {
 }
 
 impl ForeignTiles {
-    /// With `has_holes`, the hexes with no tile count as one more tile.
+    /// Keeps the foreign tiles of an import. With `has_holes`, the hexes with no tile count as one more tile.
     pub(super) fn new(
         base: Map,
         Guesses { mut tiles, empty }: Guesses,
@@ -202,8 +204,8 @@ impl ForeignTiles {
         Ok(map)
     }
 
-    /// Adds the tiles that the mapping at `path` lacks, and keeps the entries that it has. Returns a note if any of
-    /// those differs from the meaning that this map was given.
+    /// Adds the tiles that the mapping at `path` lacks, and keeps the entries that it has. Returns a note if any kept
+    /// entry differs from the meaning that this map was given.
     pub fn add_to_mapping(&self, path: &Path, outputs: &mut Outputs) -> Result<Option<String>> {
         let text = if path.is_file() { text::read_short(path)? } else { String::new() };
         let mut kept = Mapping::default();

@@ -17,7 +17,7 @@ use crate::exchange::TileMeaning;
 use crate::exchange::picture::read_image;
 use crate::rules::Rules;
 
-/// Once the thumbnails that are kept take this much, further tiles are listed without one.
+/// Once the thumbnails that are kept take this many bytes, further tiles are listed without one.
 const MAX_THUMBNAIL_BYTES: usize = 128 << 20;
 
 #[derive(serde::Deserialize)]
@@ -31,9 +31,9 @@ struct GuessTable {
 pub(super) struct Usage<'a> {
     found: FoundTile<'a>,
     pub hexes: usize,
-    /// How many of its hexes have another tile beneath it.
+    /// The number of hexes on which the tile lies over another tile.
     pub hexes_on_top: usize,
-    /// How many of its hexes have another tile beneath it while its own layer is mostly transparent.
+    /// The number of hexes on which the tile lies over another tile, and is in a mostly transparent layer.
     pub faint_hexes_on_top: usize,
 }
 

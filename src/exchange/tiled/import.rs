@@ -34,7 +34,7 @@ const MAX_DIFFERENT_TILES: usize = 65_536;
 /// What one of Tiled's layers takes from the groups around it, combined with its own settings.
 #[derive(Clone)]
 struct Inherited {
-    /// The layer of Doline's map that it belongs to.
+    /// The layer of Doline's map that this Tiled layer belongs to.
     target: Id,
     /// The layer's offset, in pixels.
     shift: Point,
@@ -125,7 +125,8 @@ impl<'a> Import<'a> {
         })
     }
 
-    /// Limits the number of cells. The file's size does not, since a few compressed bytes can stand for a whole layer.
+    /// Limits the number of cells. The file's size is no such limit, since a few compressed bytes can stand for a whole
+    /// layer.
     fn check_size(&self, flat_layers: &[FlatLayer<'_>]) -> Result<()> {
         // The cells of foreign tiles are all kept in memory, so that they can be given other meanings.
         let max_layers = if self.catalog.is_all_from_doline() { 256 } else { 8 };
@@ -440,7 +441,8 @@ impl<'a> Import<'a> {
     }
 }
 
-/// Notes in `types` what the values of the map, of its exported groups and of its objects do not show of their types.
+/// Records in `types` the Tiled types that cannot be told from the values alone, for the properties of the map, of its
+/// exported groups and of its objects.
 fn note_types(
     document: &Document,
     layers: &[FlatLayer<'_>],
@@ -485,7 +487,8 @@ pub(super) fn import(mut document: Document, text: &str, path: &Path, opener: &O
     let mut counts = NoteCounts::default();
     let mut importer = objects::Importer::default();
     let mut guesser = Guesser::new(&rules)?;
-    // Objects keep their ids in the order that they were made, and what Tiled hides lies under the rest.
+    // Objects are added in the file's order, so that they keep their ids. The layers are then sorted, so that tiles
+    // that Tiled hides lie under the visible ones.
     import.add_objects(&mut map, area, &flat_layers, &mut importer, &mut counts)?;
     flat_layers.sort_by_key(|flat| flat.inherited.is_visible);
     let layers = import.add_tiles(&mut map, area, &flat_layers, &mut importer, &mut guesser, &mut counts)?;

@@ -120,7 +120,8 @@ fn add_sheet(sheet: &Pixmap, path: &Path, sheet_name: &str, outputs: &mut Output
             outputs.allow_companion_update(&sheet_path);
         }
         if !is_unchanged && let Some(other) = other_user_of_sheet(path, sheet_name) {
-            // Two exports that share the picture already can only be renewed one after the other.
+            // Two existing exports that share the picture can only be renewed one after the other, so only a new map is
+            // refused.
             if !path.is_file() {
                 let cause = ExportError::SheetInUse { other_map: other };
                 return Err(Error::new(cause).in_file(&sheet_path));

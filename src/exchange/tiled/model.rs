@@ -134,7 +134,7 @@ pub(super) struct Tile {
     pub imagewidth: u32,
     #[serde(skip_serializing)]
     pub imageheight: u32,
-    /// These four give the part of `image` that is the tile. A size of zero means all of it.
+    /// `x`, `y`, `width` and `height` give the part of `image` that is the tile. A size of zero means all of it.
     #[serde(skip_serializing)]
     pub x: u32,
     #[serde(skip_serializing)]
@@ -249,7 +249,7 @@ pub(super) enum Data {
     Base64(String),
 }
 
-/// This is written by hand, because an untagged enum would buffer each cell in 32 bytes.
+/// This implementation is written by hand, because an untagged enum would buffer each cell in 32 bytes.
 impl<'de> Deserialize<'de> for Data {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
         struct DataVisitor;

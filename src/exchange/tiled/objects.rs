@@ -128,7 +128,8 @@ struct Identity {
 }
 
 impl Identity {
-    /// An object's own properties count before its tile's, unless the tile has been replaced.
+    /// Finds out what `source` is. An object's own properties count before its tile's, unless the tile has been
+    /// replaced.
     fn of(source: &model::Object, tile: Option<&Properties>) -> Self {
         let [tile_class, tile_kind, tile_owner] =
             IDENTITY.map(|name| tile.and_then(|tile| tile.doline(name)).unwrap_or_default());

@@ -47,7 +47,7 @@ pub(super) struct RowPainter<'a> {
     /// The row that `cells` holds. It is written to the map when another is wanted.
     row: Option<u32>,
     cells: Vec<Cell>,
-    /// For a gid and the cell under it, this has the new cell, or `None` if the tile is not for this painter.
+    /// The new cell for each gid and the cell under it, or `None` if this painter cannot paint that tile.
     results: FxHashMap<(u32, Cell), Option<Cell>>,
 }
 
@@ -76,7 +76,8 @@ impl<'a> RowPainter<'a> {
 
     #[cold]
     fn work_out(&mut self, gid: u32, old: Cell) -> Option<Cell> {
-        // The caller checks the limit on kinds of hex after each tile that it paints, so the rest are left to it.
+        // The caller checks the limit on kinds of hex after each tile that it paints, so the remaining tiles are left
+        // to the caller.
         if self.results.len() > crate::file::limits::KINDS.max {
             return None;
         }
@@ -96,7 +97,7 @@ impl<'a> RowPainter<'a> {
         new
     }
 
-    /// Must be called after the last tile.
+    /// Writes the current row to the map. It must be called after the last tile.
     pub fn write_row(&mut self) {
         if let Some(row) = self.row.take() {
             self.map.set_row(self.layer, row, &self.cells);

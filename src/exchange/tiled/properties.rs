@@ -121,7 +121,8 @@ impl Properties {
         properties
     }
 
-    /// Notes in `types` what the user's values do not show of their types. A field needs no note.
+    /// Records in `types` the Tiled types of the user's properties that cannot be told from their values. A declared
+    /// field needs no record.
     pub fn note_types(&self, rules: &Rules, types: &mut map::Properties) {
         if self.typed.is_empty() {
             return;

@@ -14,7 +14,7 @@ use crate::error::{Error, Position, Result};
 use crate::text::{MAX_NESTING, thousands};
 use crate::value::MAX_DEPTH;
 
-/// Each element costs the parser some hundred bytes.
+/// The most elements that a file may have. Each element costs the parser some hundred bytes.
 const MAX_ELEMENTS: usize = 10_000_000;
 
 #[derive(Debug, thiserror::Error)]
@@ -72,8 +72,8 @@ fn with_root<T>(text: &str, name: &'static str, read: impl FnOnce(Node<'_, '_>) 
     if let Some(offset) = text.find("<!ENTITY") {
         return Err(Error::at(Position::of_offset(text, offset), XmlError::Entities));
     }
-    // XML allows nothing before its declaration, but people leave blank lines there. They move behind it, so that
-    // every later line keeps its number.
+    // XML allows nothing before its declaration, but people leave blank lines there. The blank lines are moved behind
+    // the declaration, so that every later line keeps its number.
     let (blank, rest) = text.split_at(text.len() - text.trim_start().len());
     let mended = rest
         .split_once("?>")
@@ -153,7 +153,8 @@ fn terrains(node: Node<'_, '_>, name: &str) -> Vec<Terrain> {
     children(node, name).map(|terrain| Terrain { name: string(terrain, "name") }).collect()
 }
 
-/// Terrain sets only help to guess what a tile is, so a colour that cannot be read counts as none.
+/// Reads a `<wangtile>`. Terrain sets only help to guess what a tile is, so a colour that cannot be read counts as
+/// none.
 fn wang_tile(node: Node<'_, '_>) -> Result<WangTile> {
     let text = node.attribute("wangid").unwrap_or_default();
     let mut wangid = [0; 8];

@@ -17,7 +17,8 @@ fn change_leaves(document: &mut Document, mut change: impl FnMut(&mut Content)) 
     });
 }
 
-/// Makes each reference an `object` property. One that dangles becomes a string, and so keeps its id.
+/// Makes each reference an `object` property. A reference whose target is missing becomes a string, and so keeps the
+/// target's id.
 pub(super) fn to_numbers(document: &mut Document) {
     let mut numbers = FxHashMap::default();
     document.change_objects(&mut |object| {
@@ -36,8 +37,8 @@ pub(super) fn to_numbers(document: &mut Document) {
     });
 }
 
-/// Makes each `object` property a reference. Its target gets an id if it has none, or has that of an earlier object
-/// from which it was copied in Tiled.
+/// Makes each `object` property a reference. Its target gets an id if it has none, or if it has the id of an earlier
+/// object from which it was copied in Tiled.
 pub(super) fn to_ids(document: &mut Document) {
     let mut referred = FxHashSet::default();
     change_leaves(document, |content| {

@@ -77,7 +77,8 @@ impl TerrainNames {
         }
     }
 
-    /// Before Tiled 1.5, a tile could also give the indices of its four corners' terrains in a list of its tileset's.
+    /// Adds terrains in the form used before Tiled 1.5, in which a tile gives each of its four corners as an index into
+    /// its tileset's list of terrains.
     pub fn add_old_terrains<'a>(
         &mut self,
         terrains: &[Terrain],

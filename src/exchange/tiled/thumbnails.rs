@@ -31,7 +31,7 @@ fn bounds(found: FoundTile<'_>, sheet: &RgbaImage) -> [u32; 4] {
 }
 
 impl Thumbnail {
-    /// Returns `None` for a tile that lies outside `sheet`, or is wholly clear.
+    /// Cuts a tile's thumbnail out of `sheet`. Returns `None` for a tile that lies outside `sheet`, or is wholly clear.
     pub fn cut(found: FoundTile<'_>, sheet: &RgbaImage) -> Option<Self> {
         let [left, top, width, height] = bounds(found, sheet);
         let width = width.min(sheet.width().checked_sub(left)?);
@@ -58,7 +58,7 @@ impl Thumbnail {
         self.picture.pixels().filter(|pixel| pixel[3] >= 128)
     }
 
-    /// Returns `None` for a tile that is only specks.
+    /// The tile's mean colour, or `None` for a tile that is only specks.
     pub fn mean_colour(&self) -> Option<[u64; 3]> {
         let count = self.solid_pixels().count();
         let mean = |channel: usize| {
@@ -67,8 +67,8 @@ impl Thumbnail {
         (count * 12 > self.picture.pixels().len()).then(|| [0, 1, 2].map(mean))
     }
 
-    /// Whether much shows through the tile. One that fills its hex of `hex_area` pixels is not mostly clear,
-    /// however wide the margin around it is.
+    /// Whether much shows through the tile. A tile that fills its hex of `hex_area` pixels is not mostly clear, however
+    /// wide the margin around it is.
     pub fn is_mostly_clear(&self, hex_area: f32) -> bool {
         let count = self.solid_pixels().count();
         2 * count < self.picture.pixels().len() && count as f32 * self.pixel_area < hex_area * 2.0 / 3.0

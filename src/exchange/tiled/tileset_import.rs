@@ -30,7 +30,7 @@ enum ExternalTilesetError {
 /// A tileset that is ready for looking up tiles.
 struct LoadedTileset {
     set: Tileset,
-    /// The file that its pictures are named from.
+    /// The file that the paths of the tileset's pictures are relative to.
     file: PathBuf,
     terrains: TerrainNames,
     /// How many tiles are cut from each picture, in a collection of pictures.
@@ -42,7 +42,7 @@ impl LoadedTileset {
         if set.properties.marks_engine_names() {
             set.change_properties(Properties::decode_engine_names);
         }
-        // The picture is an input even where the import has no need to look at it.
+        // The picture is recorded as an input file, even if the import never needs to read it.
         if !set.image.is_empty() {
             text::note_file_read(&file.with_file_name(set.image.replace('\\', "/")));
         }

@@ -63,7 +63,7 @@ pub(super) fn type_of_field(field: &Field) -> String {
 }
 
 impl Property {
-    /// Converts the value at `path`, whose type is given by `known`. `types` has those of the members of classes.
+    /// Converts the value at `path`, whose type is given by `known`. `types` has the types of the members of classes.
     pub fn of(value: &Value, known: &str, path: &str, types: &Properties) -> Self {
         let (kind, custom_type) = known.split_once(' ').unwrap_or((known, ""));
         let content = match value {
@@ -78,7 +78,8 @@ impl Property {
             Value::Map(entries) => {
                 let member = |(name, value): (&String, &Value)| {
                     let path = format!("{path}.{name}");
-                    // JSON gives no types for the members of a class, so only those that the values show are used.
+                    // JSON gives no types for the members of a class, so only the types that can be told from the
+                    // values are used.
                     let known = types.get(&path).and_then(Value::as_str).filter(|known| known.contains(' '));
                     (name.clone(), Self::of(value, known.unwrap_or_default(), &path, types))
                 };
@@ -92,7 +93,8 @@ impl Property {
         property
     }
 
-    /// A text has the type `kind` only if it would come back from that letter for letter.
+    /// Converts a text into a property of the Tiled type `kind`, if importing that property would give exactly the same
+    /// text. Otherwise the text stays a plain string.
     fn content_of_text(text: &str, kind: &str) -> Content {
         let digits = text.strip_prefix('#').unwrap_or_default();
         let is_hex = digits.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'));
@@ -239,7 +241,7 @@ impl Property {
         }
     }
 
-    /// Notes in `types` what the value at `path` does not show of this property's type.
+    /// Records this property's type in `types` under `path`, as far as the type cannot be told from the value.
     pub fn note_types(&self, path: &str, types: &mut Properties) {
         let kind = self.type_name();
         if !self.custom_type.is_empty() {

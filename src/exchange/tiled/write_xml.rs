@@ -150,7 +150,7 @@ fn write_object(xml: &mut XmlWriter<'_>, object: &Object) -> io::Result<()> {
     })
 }
 
-/// Neither base64 nor a list of numbers needs escaping.
+/// Writes a layer's cells. Neither base64 nor a list of numbers needs escaping.
 fn write_data(xml: &mut XmlWriter<'_>, layer: &Layer, data: &Data) -> io::Result<()> {
     match data {
         Data::Base64(text) => {

@@ -41,7 +41,7 @@ fn is_wml(text: &str) -> bool {
 }
 
 impl<'a> Scenario<'a> {
-    /// A file that holds only the rows of a map counts as a scenario with nothing else in it.
+    /// Parses a scenario. A file that holds only the rows of a map counts as a scenario with nothing else in it.
     pub fn parse(text: &'a str) -> Result<Self> {
         if !is_wml(text) {
             return Ok(Self { map_data: text.into(), first_line: 1, name: None, notes: Notes::new() });
@@ -94,9 +94,9 @@ struct Attribute<'a> {
     value: Cow<'a, str>,
     /// Where the value starts in the file.
     offset: usize,
-    /// How many tags are open around it.
+    /// How many tags are open around the attribute.
     depth: usize,
-    /// Which of the file's outermost tags it is in.
+    /// Which of the file's outermost tags the attribute is in.
     top_tag: usize,
 }
 

@@ -15,11 +15,12 @@ use crate::map::{LayerIndex, Map};
 /// One node of this level covers the largest map.
 const TOP_LEVEL: u32 = (MAX_MAP_SIDE / CHUNK_SIDE).ilog2();
 const MAX_NODES_IN_VIEW: usize = 80;
-/// A node above level 0 keeps this many in each of its lists.
+/// A node above level 0 keeps this many landmarks in each of its lists.
 const KEPT_IN_NODE: usize = 48;
-/// The nodes in view together give about this many at most in each list.
+/// The nodes in view together give at most about this many landmarks in each list.
 const MAX_FOUND: usize = 2000;
-/// A view that reads this level or a higher one has room for so few that each node gives only its very first.
+/// At this level or a higher one, a view has room for so few landmarks that each node gives only its first
+/// `SHARE_FROM_FAR`.
 const FAR_LEVEL: u32 = 2;
 const SHARE_FROM_FAR: usize = 4;
 /// One search reads about this many chunks and objects to make new nodes, and leaves the rest to the next.
@@ -41,7 +42,7 @@ impl LandmarkIndex {
         Self { map: scene.map.clone(), layer: scene.layer, viewer, nodes: FxHashMap::default() }
     }
 
-    /// Whether the index is of the scene's layer and viewer. It can then follow the scene's map.
+    /// Whether the index was made for the scene's layer and viewer. Such an index can be updated to the scene's map.
     pub fn suits(&self, scene: &Scene<'_>) -> bool {
         self.layer == scene.layer && self.viewer.as_ref() == scene.options.viewer
     }

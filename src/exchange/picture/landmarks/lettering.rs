@@ -99,7 +99,7 @@ fn add_moved(into: &mut PathBuilder, path: &Path, shift: &dyn Fn(Point) -> Point
 
 /// A name, ready to be drawn at any size and angle. Its points are measured from its middle, in sizes of its letters.
 pub(crate) struct Lettering {
-    /// The paths are [`UNITS`] times as large as the points.
+    /// The outlines of the letters. The paths are [`UNITS`] times as large as the points.
     letters: Option<Path>,
     ribbon: Option<Path>,
     weight: f32,
@@ -182,7 +182,7 @@ impl Lettering {
             let stroke = Stroke { width: width * UNITS, line_join, line_cap, ..Stroke::default() };
             page.stroke_path(path, &paint, &stroke, transform, None);
         };
-        // The ground is tinged with the ink, so that a sea's halo is blue and a realm's is brown.
+        // The background is tinged with the colour of the letters, so that a sea's halo is blue and a realm's is brown.
         let ground = if self.ink.is_bright() { DARK_GROUND.towards(self.ink, 9) } else { LIGHT_GROUND };
         if let Some(ribbon) = &self.ribbon {
             stroke(ribbon, 1.56, paint(DARK_GROUND, 170));

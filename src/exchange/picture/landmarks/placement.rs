@@ -1,4 +1,5 @@
-//! Gives names and tokens their sizes and places. Each takes its room in the order of its rank, so minor ones give way first.
+//! Gives names and tokens their sizes and places. They are placed in the order of their rank, so minor ones are the
+//! first to be left out.
 
 use std::sync::Arc;
 
@@ -78,7 +79,7 @@ pub(crate) struct PlacedName<'a> {
     pub centre: Point,
     /// The size of the letters.
     pub size: f32,
-    /// In radians, clockwise.
+    /// The rotation of the name, in radians clockwise.
     pub angle: f32,
 }
 
@@ -87,10 +88,11 @@ pub(crate) struct Placer<'a> {
     pub scene: &'a Scene<'a>,
     /// The radius of a hex.
     pub radius: f32,
-    /// What stands for one point of the window, in the least sizes of text and of tokens.
+    /// The length of one point of the window in these units, for the least size of text and for the least size of
+    /// tokens.
     pub text_point: f32,
     pub token_point: f32,
-    /// Whether the angles of labels are passed over. In 3D they would not follow the ground as the view turns.
+    /// Whether the angles of labels are ignored. In 3D they would not follow the ground as the view turns.
     pub keeps_names_level: bool,
     pub centre_of: &'a dyn Fn(Coord) -> Point,
     /// Names are moved and shrunk to stay within these corners.
@@ -100,7 +102,7 @@ pub(crate) struct Placer<'a> {
 impl Placer<'_> {
     /// The radius of the hex on which an object of this class is drawn, if the map's own hexes are too small.
     fn enlarged_radius(&self, class: Class) -> Option<f32> {
-        // Far out, tokens shrink a little, so that more of the map shows between them.
+        // When the view is zoomed far out, tokens shrink a little, so that more of the map shows between them.
         let points = self.token_point * (0.75 + self.radius / self.token_point / 40.0).min(1.0);
         let least = points * if class == Class::Connection { 16.0 } else { 21.0 };
         (self.radius < 0.75 * least).then_some(least)
@@ -225,7 +227,7 @@ impl Placer<'_> {
                 wanted.push(object);
             }
         }
-        // Far out, names keep more room round them.
+        // When the view is zoomed far out, names keep more room round them.
         let clearance = 0.52 * (4.0 * self.token_point / self.radius).clamp(1.0, 2.0);
         let mut placed = Vec::new();
         for object in wanted.into_iter().take(max) {

@@ -7,7 +7,7 @@ use crate::dice::Dice;
 use crate::grid::ChunkCoord;
 use crate::map::{Class, LabelStyle, Object};
 
-/// More names than this could not be read on one hex.
+/// The most names on one hex. More could not be read on one hex.
 const MAX_NAMES_ON_HEX: usize = 5;
 
 #[derive(Clone)]
@@ -30,7 +30,7 @@ impl Landmark {
             (Class::Label, LabelStyle::Note) | (Class::Building | Class::Intended | Class::Conflict, _) => 5,
         };
         let smallness = u64::from(object.look.size.abs_diff(i16::MAX));
-        // Dice break the ties, so that what is left of many equals is spread over the map.
+        // Dice break the ties, so that if only some of many equal landmarks fit, those are spread over the map.
         let rank = order << 56 | smallness << 32 | Dice::new(object.at.key()).bits() >> 32;
         Self { object: Arc::clone(object), units: units as u32, rank }
     }
@@ -42,7 +42,8 @@ pub(crate) struct Landmarks {
     pub names: Vec<Landmark>,
     /// Cities, starts, connections, and the top unit of each stack.
     pub tokens: Vec<Landmark>,
-    /// The top unit of each stack of several. These have a list of their own, so that no crowd of tokens pushes them out.
+    /// The top unit of each stack of several. Stacks have a list of their own, so that no crowd of tokens pushes them
+    /// out.
     pub stacks: Vec<Landmark>,
 }
 
@@ -70,7 +71,8 @@ impl Landmarks {
         found
     }
 
-    /// Adds at most `count` from the start of each list of `other`, of those that are wanted. The result is out of order.
+    /// Appends at most `count` wanted landmarks from the start of each list of `other`. The lists are then no longer
+    /// sorted.
     pub fn add_from(&mut self, other: &Self, count: usize, is_wanted: &dyn Fn(&Landmark) -> bool) {
         for (own, other) in [
             (&mut self.names, &other.names),

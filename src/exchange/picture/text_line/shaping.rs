@@ -73,7 +73,7 @@ fn system_font_with(letter: char) -> Option<&'static Font> {
 struct Run {
     bytes: Range<usize>,
     font: &'static Font,
-    /// The script is `None` as long as the run has only spaces, digits and punctuation.
+    /// The run's writing system. It is `None` as long as the run has only spaces, digits and punctuation.
     script: Option<Script>,
 }
 
