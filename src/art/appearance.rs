@@ -49,7 +49,7 @@ pub(super) struct Lamp {
 
 #[derive(Debug, Default)]
 pub(super) struct Appearance {
-    /// Rock has no ground.
+    /// The hex's ground, which is `None` for rock.
     pub ground: Option<Ground>,
     pub is_sea: bool,
     pub pool: Option<Pool>,
@@ -60,7 +60,7 @@ pub(super) struct Appearance {
     /// Whether the hex was dug or dressed, and so has straight walls.
     pub is_dug: bool,
     pub marks: Vec<Mark>,
-    /// The position in `marks` of the first mark of an extra or a resource. Those are drawn over any sprites.
+    /// The position in `marks` of the first mark of an extra or a resource. Such marks are drawn over any sprites.
     pub first_standing_mark: usize,
     /// The sprites that a map shows, and the positions in `marks` of the pictures whose place they take.
     pub scatter: Option<(Scatter, Range<usize>)>,
@@ -72,11 +72,11 @@ pub(super) struct Appearance {
     pub owner: Option<Colour>,
     /// The hex's colour from far away.
     pub flat_colour: Colour,
-    /// The same colour, in the shading that such a hex mostly has.
+    /// The flat colour, in the shading that such a hex usually has.
     pub shaded_colour: Colour,
     /// The picture that stands for the hex when the surface shows through on a layer below.
     pub ghost: Option<Picture>,
-    /// How high the ground lies above the sea, in hex radii. A terrain whose look gives no height has one too.
+    /// How high the ground lies above the sea, in hex radii. Ground has a height even if its look gives none.
     pub height: f32,
     /// Whether the ground's tone varies from place to place. It does if its look gives a height.
     pub is_mottled: bool,
@@ -140,7 +140,8 @@ impl Appearance {
             appearance.add_look(look, ore_colour, rules);
             if let Some(scatter) = Scatter::of(look, rules) {
                 let end = appearance.marks.len();
-                // A hex has one kind of sprite, so an extra's also take the place of the pictures of its terrain.
+                // A hex has one kind of sprite, so an extra's sprites also take the place of the pictures of its
+                // terrain.
                 let start = match appearance.scatter.take() {
                     Some((_, replaced)) if replaced.end == first => replaced.start,
                     Some(_) | None => end - look.pictures.len(),

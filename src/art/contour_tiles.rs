@@ -167,7 +167,7 @@ pub(super) fn smoothstep(value: f32, from: f32, to: f32) -> f32 {
     part * part * (3.0 - 2.0 * part)
 }
 
-/// Is 1 where `value` is above `level`, and 0 where it is below, with a smooth edge.
+/// Returns 1 where `value` is above `level`, and 0 where it is below, with a smooth edge.
 pub(super) fn over(value: f32, level: f32) -> f32 {
     smoothstep(value, level - 0.014, level + 0.014)
 }
@@ -176,13 +176,13 @@ pub(super) fn band(value: f32, low: f32, high: f32) -> f32 {
     over(value, low) - over(value, high)
 }
 
-/// The broken edge of one floor of a hole, and the wall below it. Each floor's lies inside that of the floor above, and
-/// the wall at the top of the picture is the one that is seen.
+/// The broken edge of one floor of a hole, and the wall below it. Each floor's edge lies inside the edge of the floor
+/// above, and the wall at the top of the picture is the one that is seen.
 fn hole(level: u8, FieldValues { field, lit, far, grit, .. }: FieldValues) -> Rgba {
     let (edge, foot) = [(0.41, 0.66), (0.745, 0.845), (0.895, 0.96)][usize::from(level)];
     let rough = field + 0.05 * grit * smoothstep(field, 0.0, 0.2) * (1.0 - smoothstep(field, 0.6, 1.0));
     let down = rough.min(far + 0.06 + rough - field);
-    // The top floor has a sharp lip. A lower one's fades into the debris that lies on it.
+    // The top floor has a sharp lip. A lower floor's lip fades into the debris that lies on it.
     let (brink, lip) =
         if level == 0 { (rough, over(rough, 0.28)) } else { (down, smoothstep(rough, 0.2, 0.48)) };
     let facing = (0.46 + 3.2 * (field - lit) + 0.8 * (field - far)).clamp(0.3, 0.85);

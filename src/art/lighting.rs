@@ -33,7 +33,7 @@ pub(super) fn lit(colour: Colour, light: Light) -> Colour {
     Colour([0, 1, 2].map(|channel| (f32::from(colour.0[channel]) * light[channel] + 0.5) as u8))
 }
 
-/// The greater of each channel.
+/// Combines two colours by taking the greater value in each channel.
 pub(super) fn brighter(one: Colour, other: Colour) -> Colour {
     Colour([0, 1, 2].map(|channel| one.0[channel].max(other.0[channel])))
 }

@@ -83,8 +83,8 @@ impl Surroundings {
     }
 
     /// How steadily the line keeps its course through a link. A line across the grain of the grid, such as a row of
-    /// flat hexes, keeps its course by a zigzag. Side by side with another, that must count for more than the short
-    /// straight lines that cross from one to the other.
+    /// flat hexes, keeps its course by a zigzag. Where two such lines run side by side, the zigzag must count for more
+    /// than the short straight lines that cross from one to the other.
     fn strength(&self, from: Hex, direction: usize) -> usize {
         const ZIGZAG: usize = 4;
         let to = from + step(direction);

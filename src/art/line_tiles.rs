@@ -83,8 +83,9 @@ fn middle_of_edge(direction: usize, layout: Layout) -> Point {
     layout.centre(Hex::NEIGHBORS_COORDS[direction]) * TILE_RADIUS / 2.0
 }
 
-/// The pairs of edges that a line with two links or more joins. A line that runs straight through the hex stays straight.
-/// Any other leaves the end that is most nearly opposite it, so that a branch bends as little as it can.
+/// The pairs of edges that a line with two links or more joins. A line that runs straight through the hex stays
+/// straight. Any other edge is joined to the end that is most nearly opposite it, so that a branch bends as little as
+/// it can.
 pub(super) fn joined_edges(mask: HexMask) -> BTreeSet<(usize, usize)> {
     let apart = |one: usize, other: usize| one.abs_diff(other).min(6 - one.abs_diff(other));
     let mut pairs = BTreeSet::new();
@@ -96,7 +97,8 @@ pub(super) fn joined_edges(mask: HexMask) -> BTreeSet<(usize, usize)> {
 }
 
 impl Curve {
-    /// A curve crosses its edge at a right angle and runs on past it, so it joins the next hex's.
+    /// Makes a curve that crosses the hex's edge at a right angle and runs on past it, so that it joins the next hex's
+    /// curve.
     fn new(line: Line, from: Point, to: Point, overshoot: f32) -> Self {
         let sway = if line == Line::Road || line == Line::Rail { 0.0 } else { 0.11 };
         let middle = (from + to) / 4.0 + (to - from).perp() * sway;
@@ -185,7 +187,7 @@ fn selection(mask: HexMask, layout: Layout) -> Pixels {
     pixel_points().map(pixel).collect()
 }
 
-/// A border is a row of round stones with dark rims, so that a blue one is not taken for a river.
+/// Draws a border as a row of round stones with dark rims, so that a blue one is not taken for a river.
 fn border(mask: HexMask, layout: Layout) -> Pixels {
     const STONE_RADIUS: f32 = 5.0;
     let edges: Vec<_> = mask.directions().map(|direction| layout.edge(Hex::ZERO, direction)).collect();

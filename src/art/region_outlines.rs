@@ -13,7 +13,7 @@ use crate::id::Id;
 use crate::map::{Map, Region};
 use crate::progress::Progress;
 
-/// The squares of the last level are 128 hexes wide, so one bucket holds the largest map.
+/// The number of levels. The squares of the last level are 128 hexes wide, so one bucket holds the largest map.
 const LEVELS: usize = 8;
 
 /// What is shown of one region beside its border.
@@ -40,7 +40,7 @@ type Level = FxHashMap<ChunkCoord, Vec<BorderHex>>;
 
 pub(crate) struct RegionOutlines {
     pub regions: Vec<OutlinedRegion>,
-    /// The levels of each layer. Those of [`Id::NONE`] have the regions that span all layers.
+    /// The levels of each layer. The levels under [`Id::NONE`] have the regions that span all layers.
     layers: FxHashMap<Id, [Level; LEVELS]>,
 }
 
@@ -65,7 +65,8 @@ impl BorderHex {
 
 /// The hexes on the border of a region that has `hexes`, which are in reading order.
 fn border(grid: Grid, region: u32, hexes: &[Coord]) -> Vec<BorderHex> {
-    /// A set of bits costs too much to set up for a region with fewer hexes.
+    /// The least size of a region for which a set of bits is built. For a smaller region, building the set costs too
+    /// much.
     const MIN_HEXES_FOR_SET: usize = 256;
     let set = (hexes.len() >= MIN_HEXES_FOR_SET).then(|| HexSet::of(grid, hexes.iter().copied()));
     let contains =

@@ -11,7 +11,7 @@ const SUNLIGHT: Point = Point::new(0.6, 0.8);
 pub(crate) const DEEPEST_LAKE: f32 = -0.3;
 /// The shading of water that is far from any land.
 pub(super) const OPEN_SEA: Light = [0.72, 0.8, 0.87];
-/// What is added to that for water that has land all around it.
+/// What is added to `OPEN_SEA` for water that has land all around it.
 const SHALLOWS: Light = [0.5, 0.4, 0.24];
 
 /// What the shading needs to know of one hex.

@@ -103,7 +103,7 @@ impl River {
             paint.set_color_rgba8(brightness, brightness, brightness, 255);
             for (curve, (first, last)) in curves.iter().zip(&end_widths) {
                 let mut points = curve.points(POINTS);
-                // A river runs on past each edge, so that it joins the next hex's.
+                // A river runs on past each edge, so that it joins the river of the next hex.
                 points.insert(0, points[0] * 1.2);
                 if links.directions().count() > 1 {
                     points.push(points[POINTS] * 1.2);

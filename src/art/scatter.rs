@@ -12,7 +12,8 @@ use crate::rules::{Look, Rules};
 
 /// How far below the top of its square a sprite's foot is, as a share of the side.
 pub(super) const FOOT: f32 = 0.875;
-/// Sprites of up to this size, in hundredths of a radius, overhang only the row of hexes behind them, but at an edge.
+/// Sprites of up to this size, in hundredths of a radius, overhang only the row of hexes behind them, except at the
+/// edge of their area.
 const MAX_SMALL_SIZE: u16 = 115;
 /// Each sprite takes the best of this many places.
 const CANDIDATES: u64 = 60;
@@ -61,7 +62,8 @@ fn is_in_valley(at: Coord) -> bool {
     (3 * at.row + at.column + sway) % 13 < 5
 }
 
-/// The zone of each hex of a rhombus, but for clearings. Each hex is given by its scatter and its height, and by its place.
+/// The zone of each hex of a rhombus, not counting clearings. Each hex is given by its scatter and its height, and by
+/// its place.
 pub(super) fn zones_in_rhombus(hexes: &[(Option<Scatter>, f32)], places: &[Coord]) -> Vec<Zone> {
     let mut zones = vec![Zone::Edge; hexes.len()];
     if hexes.iter().all(|(scatter, _)| scatter.is_none()) {
@@ -94,7 +96,8 @@ pub(super) fn zones_in_rhombus(hexes: &[(Option<Scatter>, f32)], places: &[Coord
 struct Sprite {
     foot: Point,
     size: f32,
-    /// Which variant it is, from 0 for the first to 1 past the last.
+    /// Which variant of the picture the sprite shows, as a fraction: 0 is the first variant, and 1 is just past the
+    /// last.
     kind: f32,
 }
 
@@ -140,7 +143,7 @@ impl Clump {
         })
     }
 
-    /// The size and the kind of the sprite `number`. The first is the largest.
+    /// The size and the kind of the sprite `number`. The first sprite is the largest.
     fn size_and_kind(self, number: u8, dice: Dice) -> (f32, f32) {
         let (size, kind) = (dice.with(1).roll() as f32, dice.with(2).roll() as f32);
         let (scale, lowest_kind) = match (self.zone, self.scatter.rises) {
@@ -175,8 +178,8 @@ impl Clump {
             }
     }
 
-    /// The sprites from the back to the front. Each stands as far as it can from the others, and from their likes on the
-    /// hexes around.
+    /// The sprites from the back to the front. Each stands as far as it can from the others, and from the same sprites
+    /// on the hexes around.
     fn sprites(self, layout: Layout) -> Vec<Sprite> {
         let percent = match self.zone {
             Zone::Clearing => 40,

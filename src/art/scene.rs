@@ -1,5 +1,5 @@
 //! One layer of a map as it is drawn: the appearance of its hexes, their light, and their flat colours from far away.
-//! `scene_stacks` turns those into tiles.
+//! `scene_stacks` turns all of this into tiles.
 //!
 //! A scene caches appearances and light, which depend on its options. So those must be set before it is first used.
 
@@ -28,9 +28,9 @@ pub(super) const SELECTED: Colour = Colour([0x7c, 0xd4, 0xff]);
 const BREACH: Colour = Colour([0x22, 0x1c, 0x1a]);
 const CONNECTION: Colour = Colour([0xff, 0xf0, 0xc0]);
 
-/// A scene forgets its rhombuses when it has this many, which is more than a row of the widest map has.
+/// A scene clears its cache of rhombuses when it has this many, which is more than a row of the widest map has.
 const MAX_RHOMBUSES: usize = 1024;
-/// A scene forgets the links of its rivers when it has this many.
+/// A scene clears its cache of river links when it has this many.
 const MAX_RIVER_LINKS: usize = 100_000;
 
 /// Which other layers show faintly through the one that is drawn.
@@ -55,7 +55,7 @@ impl ShowThrough {
 pub(crate) struct ViewOptions<'a> {
     /// If a player is given, the scene shows only what that player knows.
     pub viewer: Option<&'a PlayerId>,
-    /// A colour for each hex, which must depend on its own column alone.
+    /// An overlay colour for each hex. It must depend only on that hex's column.
     pub wash: Option<&'a (dyn Fn(Coord) -> Option<Colour> + Sync)>,
     pub selection: Option<&'a HexSet>,
     /// Whether every hex is drawn in full light, for exact work.
@@ -201,7 +201,7 @@ impl<'a> Scene<'a> {
 
     fn survey(&self, rhombus: Rhombus) -> Surroundings {
         let grid = self.map.grid();
-        // Past the map's edge, the nearest hex goes on.
+        // Past the map's edge, the nearest hex on the map is repeated.
         let places: Vec<_> = rhombus
             .hexes()
             .map(|hex| grid.coord(hex).or_else(|| grid.coord(grid.nearest(hex))).unwrap_or_default())
@@ -254,7 +254,8 @@ impl<'a> Scene<'a> {
         self.with_overlays(at, self.base_colour(at, !self.options.even_light))
     }
 
-    /// The colour in which a hex goes on past the edge of the map. That is its far colour, less its owner's.
+    /// The colour in which a hex goes on past the edge of the map. It is the hex's far colour without the owner's
+    /// colour.
     pub fn edge_colour(&self, at: Coord) -> Colour {
         let here = self.appearance(self.layer, at);
         match here.ground.filter(|_| here.owner.is_some() && self.ambient().is_none()) {

@@ -66,7 +66,8 @@ impl Scene<'_> {
 
     /// How far from the hexes that were `changed` a stack may have changed with them.
     pub fn reach_of_change(&self, changed: &[Coord]) -> u32 {
-        /// For more hexes it is quicker to assume a river than to look for one.
+        /// The most changed hexes that are searched for a river. For more hexes, it is quicker to assume a river than
+        /// to look for one.
         const MAX_SEARCHED: usize = 128;
         let has_river = |at: Coord| self.appearance(self.layer, at).has_river();
         let is_by_river = |at: &Coord| has_river(*at) || self.map.grid().neighbours(*at).any(has_river);
@@ -178,7 +179,8 @@ impl Scene<'_> {
         }
     }
 
-    /// Whether the sprites of a hex must make room in its middle. A peak does not for a resource, which is drawn on it.
+    /// Whether the sprites of a hex must make room in its middle. A peak makes no room for a resource, which is drawn
+    /// on top of the peak.
     pub(super) fn needs_clearing(&self, at: Coord, here: &Appearance, rises: bool) -> bool {
         let takes_room = |mark: &Mark| !rises || matches!(mark, Mark::Line(..));
         let is_built =
@@ -381,7 +383,7 @@ impl Scene<'_> {
         }
     }
 
-    /// Draws the hex's marks at these `positions`, but for the pictures whose place its sprites take.
+    /// Draws the hex's marks at these `positions`, except for the pictures whose place its sprites take.
     pub(super) fn add_marks(
         &self,
         near: &Neighbourhood<'_>,
@@ -418,7 +420,8 @@ impl Scene<'_> {
         }
     }
 
-    /// Draws a river that has these `links` with its neighbours, and returns them with that to the sea.
+    /// Draws a river that has these `links` with its neighbours, and returns those links together with any link to the
+    /// sea.
     fn add_river(
         &self,
         near: &Neighbourhood<'_>,

@@ -42,8 +42,8 @@ fn mean(lights: &[Option<Light>], otherwise: Light) -> Light {
 }
 
 impl Shading {
-    /// Rock is `None`, and has the light `rock`. It takes no part in a corner that has a cave, so light never leaks
-    /// through a wall.
+    /// Makes a hex's shading from its own light and its neighbours'. Rock is `None`, and has the light `rock`. Rock
+    /// takes no part in a corner that has a cave, so light never leaks through a wall.
     pub fn new(own: Option<Light>, around: [Option<Light>; 6], rock: Light, layout: Layout) -> Self {
         let is_pointy = layout.is_pointy();
         let corners: [Light; 6] = std::array::from_fn(|corner| {

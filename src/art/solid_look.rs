@@ -16,7 +16,7 @@ use crate::rules::{Opening, Rules};
 const GOLDEN_ANGLE: f32 = 2.399_963;
 /// A sprite that stands up is this much larger than on the flat map, where it would hide its neighbours.
 const SPRITE_SCALE: f32 = 1.35;
-/// No sprite stands this near to the middle of a hex that has an opening, since it would hide that.
+/// No sprite stands this near to the middle of a hex that has an opening, since the sprite would hide the opening.
 const ROOM_FOR_OPENING: f32 = 2.1;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +29,7 @@ pub(crate) struct TintedTile {
 /// One upright thing among several on a hex, such as a tree.
 pub(crate) struct StandingSprite {
     pub tile: TintedTile,
-    /// Where it stands, from the hex's centre.
+    /// Where the sprite stands, measured from the hex's centre.
     pub foot: Point,
     /// The side of its square, and how far the square's middle is above the foot.
     pub size: f32,
@@ -40,7 +40,7 @@ pub(crate) struct StandingSprite {
 pub(crate) struct SolidLook {
     /// The tiles that lie on the ground, in its light.
     pub lying: Vec<TintedTile>,
-    /// The border, the overlay and the selection, which are as bright in the dark.
+    /// The border, the overlay and the selection, which are not dimmed by darkness.
     pub veils: Vec<TintedTile>,
     /// The ore that shows in the sides of rock.
     pub in_walls: Vec<TintedTile>,
@@ -87,7 +87,7 @@ impl TileCache {
         self.variant_tile(Picture::named(name, rules), dice.roll() as f32, rules)
     }
 
-    /// `share` chooses the variant, from 0 for the first to 1 past the last.
+    /// The tile of one variant of a picture. `share` chooses the variant, from 0 for the first to 1 past the last.
     fn variant_tile(&mut self, picture: Picture, share: f32, rules: &Rules) -> TintedTile {
         let index = (share.min(0.999) * picture.variant_count(rules) as f32) as usize;
         TintedTile { slot: self.slot(Tile::Picture(picture.variant(index, rules))), tint: [1.0; 3] }
@@ -197,7 +197,8 @@ impl Scene<'_> {
         look
     }
 
-    /// The relief takes the place of sprites that rise, such as peaks.
+    /// The sprites that stand on a hex. Sprites that rise, such as peaks, are left out, since the relief takes their
+    /// place.
     fn standing_sprites(&self, at: Coord, here: &Appearance, cache: &mut TileCache) -> Vec<StandingSprite> {
         let Some((scatter, _)) = here.scatter.clone().filter(|(scatter, _)| !scatter.rises) else {
             return Vec::new();

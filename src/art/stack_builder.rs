@@ -21,7 +21,7 @@ pub(super) struct StackBuilder<'a> {
     cache: &'a mut TileCache,
     rules: &'a Rules,
     pub stack: Stack,
-    /// The dice choose the variant of each picture. They are keyed by the hex, so a hex always looks the same.
+    /// The dice that choose the variant of each picture. They are keyed by the hex, so a hex always looks the same.
     dice: Dice,
     /// Whether the pictures that come next lie at the bottom of a breach.
     pub is_sunken: bool,
@@ -79,14 +79,14 @@ impl<'a> StackBuilder<'a> {
         }
     }
 
-    /// An empty mask adds nothing.
+    /// Adds the contour of the hexes in `mask`. An empty mask adds nothing.
     pub fn contour(&mut self, contour: Contour, mask: HexMask, tint: Colour) {
         if mask != HexMask::NONE {
             self.push(Tile::Contour(contour, mask), tint, 0);
         }
     }
 
-    /// Only the neighbours in `mask` count.
+    /// Adds a line that leads to the neighbours in `mask`. The mask's bit for the hex itself is ignored.
     pub fn line(&mut self, line: Line, mask: HexMask, tint: Colour) {
         self.push(Tile::Line(line, HexMask(mask.0 & 0x3f)), tint, 0);
     }

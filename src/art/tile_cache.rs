@@ -26,7 +26,7 @@ use crate::rules::ModPictures;
 /// The number of sizes in which each tile is kept. Each is half as wide as the one before.
 pub(crate) const MIP_LEVELS: usize = 5;
 
-/// How many looks with sprites a cache draws as sprites. Each takes fewer than 80 tiles.
+/// The most looks that one cache draws with sprites. Each such look takes fewer than 80 tiles.
 const MAX_SCATTERS: usize = 128;
 
 /// The pixels of a tile in each of its sizes.
@@ -175,7 +175,8 @@ impl TileCache {
         usize::from(*self.slots[key].get_or_insert_with(add))
     }
 
-    /// Whether the cache has the pieces of `scatter`, or room for them. If it has not, the look's pictures are drawn.
+    /// Whether the cache has the pieces of `scatter`, or room for them. If not, the look's plain pictures are drawn
+    /// instead.
     pub(super) fn has_room_for(&mut self, scatter: Scatter) -> bool {
         if self.scatters.contains(&scatter) {
             return true;
@@ -191,7 +192,7 @@ impl TileCache {
         TileList(self.tiles)
     }
 
-    /// The slot here of each tile of another cache, which must suit the same maps.
+    /// For each tile of another cache, its slot in this cache. Both caches must suit the same maps.
     pub fn slots_of(&mut self, list: &TileList) -> Vec<usize> {
         list.0.iter().map(|tile| self.slot(*tile)).collect()
     }

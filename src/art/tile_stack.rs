@@ -3,7 +3,7 @@
 use super::shading::Shading;
 use crate::colour::Colour;
 
-/// An entry has too few bits for every slot, so slots are counted in banks of this many.
+/// A stack's entry has too few bits for every slot, so slots are counted in banks of this many.
 pub(crate) const BANK_SLOTS: usize = 2048;
 /// The flag of a tile that is multiplied by the stack's shading.
 pub(super) const SHADED: u8 = 0x80;

@@ -8,7 +8,7 @@ use super::tile_geometry::{HexMask, Pixels, pixel_points};
 use crate::colour::Colour;
 use crate::grid::{Hex, Layout, Point, SQRT_3};
 
-/// How bright the body of the rock is in a tile. The rest of the range is for walls, under the same tint.
+/// How bright the body of the rock is in a tile. Walls are drawn brighter than this, and get the same tint.
 const DARK_ROCK: f32 = 0.3;
 const PALE_ROCK: f32 = 0.62;
 /// How high the face of a dressed wall is, in radii.
