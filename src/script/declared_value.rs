@@ -5,7 +5,8 @@ use std::ops::RangeInclusive;
 
 use super::ScriptError;
 
-/// A recipe's file gives a value without naming its type. A whole number is tried before any other number.
+/// The value of one of a script's settings. A recipe's file gives a value without naming its type. A whole number is
+/// tried before any other number.
 #[derive(Clone, Debug, PartialEq, serde::Deserialize)]
 #[serde(untagged, expecting = "a script's value must be a number, true, false or a text")]
 pub(crate) enum ScriptValue {
@@ -31,7 +32,7 @@ impl fmt::Display for ScriptValue {
 pub(crate) struct DeclaredValue {
     pub name: String,
     pub help: String,
-    /// The default also gives the value's type.
+    /// The default value, which also gives the value's type.
     pub default: ScriptValue,
     /// The range of a number. It means nothing for a flag or a text.
     pub range: RangeInclusive<f64>,
@@ -50,7 +51,7 @@ fn is_identifier(name: &str) -> bool {
 
 /// Parses a default with its range, and returns them with the text that follows.
 fn default_and_range(text: &str) -> Option<(ScriptValue, RangeInclusive<f64>, &str)> {
-    /// Beyond this, Luau's numbers skip whole numbers.
+    /// The largest whole number that is accepted. Beyond it, Luau's numbers skip whole numbers.
     const LARGEST: f64 = 9e15;
     if let Some(quoted) = text.strip_prefix('"') {
         let (default, rest) = quoted.split_once('"')?;

@@ -48,7 +48,7 @@ pub(crate) struct Script {
     pub text: Arc<str>,
     pub title: String,
     pub description: String,
-    /// A script whose header does not say what it is for is a command.
+    /// What the script is offered as. A script whose header does not say what it is for is a command.
     pub purposes: Vec<Purpose>,
     pub values: Vec<DeclaredValue>,
 }

@@ -22,7 +22,7 @@ pub(crate) enum Access {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Inputs {
-    /// The declared values that are not to have their defaults.
+    /// The declared values that are given, and so do not take their defaults.
     pub values: BTreeMap<String, ScriptValue>,
     pub dice: Dice,
     /// The global `layer`: a pass's layer, or the editor's current one.
@@ -31,11 +31,11 @@ pub(crate) struct Inputs {
     pub area: Option<HexSet>,
     /// The fields that `field` gives, each with a value for every [`crate::grid::Grid::index`].
     pub fields: BTreeMap<String, Arc<Vec<f32>>>,
-    /// These stamps hide the built-in ones and the mods' ones of the same names.
+    /// Further stamps, which hide any built-in stamps and mods' stamps of the same names.
     pub stamps: BTreeMap<String, Arc<Stamp>>,
     pub access: Access,
-    /// With this, the script is a line of the console. It starts with these globals, and if it is an expression, its
-    /// value is printed.
+    /// If this is given, the script is a line of the console. The line starts with these globals, and if it is an
+    /// expression, its value is printed.
     pub console: Option<Variables>,
 }
 

@@ -19,11 +19,13 @@ pub(super) const MAX_VALUE_BYTES: usize = 16 * MIB;
 /// The budget of one run.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Limits {
-    /// A step is a call, a return or a turn of a loop. A function that does more work takes more steps.
+    /// The most steps that a run may take. A step is a call, a return or a turn of a loop. A function that does more
+    /// work takes more steps.
     pub steps: usize,
     /// The most memory for Luau's own values, and again for what is kept outside Luau, such as sets and objects.
     pub bytes: usize,
-    /// This limit ends only a script whose steps are far slower than usual, as joining huge strings is.
+    /// The longest time that a run may take. This limit ends only a script whose steps are far slower than usual, as
+    /// joining huge strings is.
     pub time: Duration,
 }
 

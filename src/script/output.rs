@@ -12,13 +12,13 @@ pub(crate) struct Finding {
     pub message: String,
     /// The layer's id, or none where the finding concerns the whole map.
     pub layer: Id,
-    /// The hexes are in reading order.
+    /// The hexes that the finding concerns, in reading order.
     pub hexes: Vec<Coord>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Output {
-    /// There is one entry for each call of `print`.
+    /// What the script printed, with one entry for each call of `print`.
     pub printed: Vec<String>,
     pub findings: Vec<Finding>,
     /// The globals that a line of the console leaves for the next.

@@ -15,5 +15,5 @@ pub(crate) enum Variable {
     Table(Vec<(Variable, Variable)>),
 }
 
-/// The sets among these belong to the grid of the map that the last line ran on.
+/// The globals by name. Any sets among them belong to the grid of the map that the last line ran on.
 pub(crate) type Variables = BTreeMap<String, Variable>;

@@ -16,7 +16,7 @@ pub(super) struct Budget {
     pub limits: Limits,
     steps_left: Cell<usize>,
     bytes_used: Cell<usize>,
-    /// The watching thread sets this when the run is cancelled or out of time.
+    /// The watching thread sets this flag when the run is cancelled or out of time.
     must_stop: Arc<AtomicBool>,
     ending: OnceCell<ScriptError>,
 }
@@ -60,7 +60,7 @@ impl Budget {
     pub fn keep(&self, lua: &Lua, bytes: usize) -> mlua::Result<()> {
         let fits = || self.bytes_used.get().saturating_add(bytes) <= self.limits.bytes;
         if !fits() {
-            // Luau does not know how large a set is, and so may not yet have freed those that are out of use.
+            // Luau does not know how large a set is, and so may not yet have freed the sets that are no longer used.
             lua.gc_collect()?;
         }
         if !fits() {

@@ -25,7 +25,7 @@ pub(super) struct Host {
     pub inputs: Inputs,
     /// The id of [`Inputs::layer`], or none.
     pub own_layer: Id,
-    /// The index is made when it is first needed.
+    /// The index of the map's objects, which is made when it is first needed.
     object_index: RefCell<Option<ObjectIndex>>,
     pub budget: Rc<Budget>,
     pub output: RefCell<Output>,

@@ -9,14 +9,14 @@ use crate::id::Id;
 use crate::map::{Map, Object, Properties, generated_id};
 
 pub(super) struct ObjectIndex {
-    /// The count includes the regions that the map had at first, since they share the objects' limit.
+    /// The number of objects. It includes the regions that the map had at first, since they share the objects' limit.
     pub count: usize,
     ids: FxHashSet<Id>,
     /// Whether a field can refer to an object, so that the id of a label or a building matters too.
     can_have_links: bool,
 }
 
-/// About how much memory properties take. Even one needs a whole node of the tree.
+/// About how much memory properties take. Even a single property needs a whole node of the tree.
 pub(super) fn properties_bytes(properties: &Properties) -> usize {
     properties.iter().map(|(key, value)| 600 + key.len() + value.bytes()).sum()
 }

@@ -13,7 +13,7 @@ use crate::script::limits::MAX_VALUE_BYTES;
 use crate::script::{Access, ScriptError};
 use crate::value::{InvalidValue, MAX_DEPTH};
 
-/// Luau's numbers hold every whole number up to this.
+/// The limit up to which Luau's numbers hold every whole number.
 const MAX_EXACT: f64 = (1_u64 << 53) as f64;
 
 /// A value for a script to read. Its tables are read-only.
@@ -119,8 +119,8 @@ fn read_value(host: &Host, value: &Luau, depth: usize, bytes: &mut usize) -> Res
     Ok(Value::Map(entries))
 }
 
-/// Whether a stored value could be what a script means by another. To a script, 3 is 3.0 and an empty list is an empty
-/// map, and a pass has stored its 3 as "3".
+/// Whether two values look the same to a script. To a script, 3 is 3.0 and an empty list is an empty map, and a pass
+/// has stored its 3 as "3".
 pub(super) fn look_alike(one: &Value, other: &Value) -> bool {
     match (one, other) {
         (Value::List(one), Value::List(other)) => {

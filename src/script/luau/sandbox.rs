@@ -75,7 +75,7 @@ fn replace_math(lua: &Lua) -> mlua::Result<()> {
 fn install_library(lua: &Lua, host: &Rc<Host>) -> mlua::Result<Table> {
     let shared = lua.create_table()?;
     host.define(lua, &shared, "spend", |_, host, steps: f64| host.budget.spend(steps as usize))?;
-    // This gives `pcall` its message. It is a text, where mlua would give an object with a traceback.
+    // This function gives `pcall` its message as a text, where mlua would give an object with a traceback.
     host.define(lua, &shared, "caught", |lua, host, error: Value| {
         let failure = Failure::of_value(&error);
         if failure.is_out_of_memory() {

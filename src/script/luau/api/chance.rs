@@ -14,7 +14,7 @@ use crate::grid::Noise;
 use crate::script::luau::arguments::{self, bad_argument, number_in, optional, unknown, whole_in};
 use crate::script::luau::host::Host;
 
-/// Luau's numbers hold every whole number up to this.
+/// A limit up to which Luau's numbers hold every whole number.
 const LARGEST_WHOLE: i64 = 1 << 52;
 
 /// The dice for a key of texts, numbers and flags. Each part is marked with its type, so that no two keys are alike.

@@ -10,7 +10,7 @@ use crate::script::luau::arguments::as_number;
 use crate::script::luau::host::Host;
 use crate::script::variables::{Variable, Variables};
 
-/// A global that is larger or deeper than this is not kept. A table that holds itself is both.
+/// A global that is larger or deeper than these limits is not kept. A table that holds itself exceeds both.
 const MAX_BYTES: usize = 16 * MIB;
 const MAX_DEPTH: usize = 16;
 

@@ -35,7 +35,8 @@ fn read_value(map: &Map, plane: &Id, value: &Value) -> Result<Option<PlaneValue>
     }
 }
 
-/// An unpainted hex is "none" on a plane of an enum, as on the built-in planes, and nil on any other.
+/// Reads a hex's value. An unpainted hex is "none" on a plane of an enum, as on the built-in planes, and nil on any
+/// other.
 pub(super) fn get(lua: &Lua, map: &Map, layer: LayerIndex, plane: &Id, at: Coord) -> Result<Value> {
     match map.custom_value(layer, plane, at) {
         Some(PlaneValue::Number(number)) => Ok(Value::Number(number.get())),
@@ -47,7 +48,8 @@ pub(super) fn get(lua: &Lua, map: &Map, layer: LayerIndex, plane: &Id, at: Coord
     }
 }
 
-/// The chunks that are written stay open until the script ends, and are charged as that.
+/// Sets `value` on `hexes`. The chunks that are written stay open (unpacked) until the script ends, so the budget is
+/// charged for their unpacked size.
 pub(super) fn set(
     lua: &Lua,
     host: &Host,
@@ -72,7 +74,7 @@ pub(super) fn set(
     Ok(())
 }
 
-/// The hexes that have a number, or any of the values in a text. With nil, they are all that are painted.
+/// The hexes that have a number, or any of the values in a text. With nil, the result is every painted hex.
 pub(super) fn find(map: &Map, layer: LayerIndex, id: &Id, wanted: &Value) -> Result<HexSet> {
     let mut values = Vec::new();
     if wanted.is_string() {

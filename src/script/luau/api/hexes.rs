@@ -20,8 +20,8 @@ use crate::script::luau::planes::{Assignment, Readable, value_of};
 const CACHE_MISS_STEPS: usize = 50;
 const CACHE_ENTRY_BYTES: usize = 200;
 
-/// An assignment, with what it has made of each cell so far. A layer is known by its number of layers too, since
-/// adding a layer moves the others.
+/// An assignment, with a cache of its result for each cell. The cache's key includes the number of layers, since adding
+/// a layer changes the indices of the others.
 struct CachedAssignment {
     assignment: Assignment,
     results: FxHashMap<(LayerIndex, usize, Cell), Cell>,
@@ -108,7 +108,8 @@ fn get(
     }
 }
 
-/// For each of the map's kinds of hex, whether a plane holds any of `wanted`, or without that, anything at all.
+/// For each of the map's kinds of hex, whether a plane holds any of `wanted`, or, if `wanted` is `None`, anything at
+/// all.
 fn kinds_holding(map: &Map, plane: Plane, wanted: Option<&str>) -> Result<Vec<bool>> {
     let mut ids = Vec::new();
     for id in wanted.unwrap_or_default().split_whitespace().map(Id::new) {

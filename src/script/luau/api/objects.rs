@@ -80,7 +80,7 @@ fn table_of(lua: &Lua, host: &Host, object: &Object) -> Result<Table> {
     Ok(table)
 }
 
-/// `object` with the fields that `fields` gives, but for its properties.
+/// `object` with the fields that `fields` gives, except for its properties.
 fn with_fields(host: &Host, mut object: Object, fields: &Options) -> Result<Object> {
     host.budget.spend(OBJECT_STEPS)?;
     let id = |field: &str, what| optional(fields.get(field), |value| arguments::id(value, what));
@@ -160,7 +160,7 @@ fn object_of(host: &Host, table: &Value) -> Result<(Object, Options)> {
     Ok((with_fields(host, object, &fields)?, fields))
 }
 
-/// Refuses what is wrong with `new`, unless it was already so with `old`.
+/// Checks a new or changed object. The kind, owner and id of `new` are checked only where they differ from `old`.
 fn check(host: &Host, new: &Object, old: Option<&Object>) -> Result<()> {
     let map = host.map();
     if old.is_none_or(|old| (old.class, &old.kind) != (new.class, &new.kind)) {
@@ -237,7 +237,8 @@ fn existing(host: &Host, table: &Value) -> Result<Object> {
         if bare != object {
             break;
         }
-        // An id settles the matter, since renaming another object may have changed this one's references.
+        // An object that has an id is matched by it, since renaming another object may have changed this one's
+        // references.
         let has_same_keys = own.keys().eq(given.keys());
         if !object.id.is_none()
             || has_same_keys && own.values().zip(given.values()).all(|(own, given)| look_alike(own, given))

@@ -1,7 +1,8 @@
 //! `map:path`: the cheapest path from any hex of one set to any hex of another, by Dijkstra's algorithm.
 //!
-//! The search is its own, because a script's costs are any positive numbers and may fail. A cost belongs to the hex
-//! that is entered, so each hex is asked about once. Of equally cheap hexes, the first in reading order goes first.
+//! The module has a search of its own, because a script's costs are any positive numbers and may fail. A cost belongs
+//! to the hex that is entered, so each hex is asked about once. Of equally cheap hexes, the first in reading order goes
+//! first.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
