@@ -27,7 +27,7 @@ pub(crate) struct Options {
 }
 
 impl Options {
-    /// A file that cannot be read does not stop the others from being checked.
+    /// Checks every file. A file that cannot be read does not stop the others from being checked.
     pub(super) fn run(self, opener: &Opener) -> Result<ExitStatus> {
         let mut status = ExitStatus::Success;
         let mut records = Vec::new();

@@ -114,7 +114,7 @@ fn files_in_pack(path: &Path) -> Result<Vec<PathBuf>> {
 #[derive(Default)]
 pub(super) struct Inputs {
     pub maps: Vec<PathBuf>,
-    /// The mods come first.
+    /// The files that are not maps, with the mods first.
     documents: Vec<(PathBuf, Document)>,
     /// Why a folder or a pack could not be read.
     pub errors: Vec<Error>,
@@ -152,7 +152,7 @@ impl Inputs {
         }
     }
 
-    /// Checks all but the maps.
+    /// Checks every file that is not a map.
     pub fn check_documents(&self, opener: &Opener) -> Vec<Report> {
         let mut checker = Checker { opener, maps: &self.maps, reports: Vec::new(), checked: BTreeSet::new() };
         for (path, document) in &self.documents {
@@ -221,8 +221,8 @@ impl Checker<'_> {
         self.reports.push(Report { path: path.to_owned(), document, outcome });
     }
 
-    /// The rules to check a mod under: its own after those of the command line. A mod that builds on another without
-    /// saying so cannot be loaded alone, and is checked as part of a map in its pack that has both.
+    /// The rules to check a mod under: the mods of the command line, followed by this mod. A mod that builds on another
+    /// without saying so cannot be loaded alone, and is checked as part of a map in its pack that has both.
     fn rules_with(&self, path: &Path) -> Result<Arc<Rules>> {
         let known_as = full_mod_path(path);
         let mut paths = self.opener.rules.mod_paths();

@@ -81,7 +81,8 @@ impl Options {
         Ok(map)
     }
 
-    /// The plan's map and mods stay where they are, and the new file has the paths from its own folder to them.
+    /// Converts a plan. The plan's map and mods stay where they are, and the new file has the paths from its own folder
+    /// to them.
     fn convert_plan(&self) -> Result<()> {
         exchange::check_extension(&self.output, "plan", &PlanFile::EXTENSIONS)?;
         let file = PlanFile::read(&self.input)?;

@@ -44,7 +44,7 @@ fn change_json(Change { place, subject, before, after }: &Change, key: &str) -> 
     record
 }
 
-/// Hexes are written as they are found, since there may be millions.
+/// Writes the difference as JSON. Hexes are written as they are found, since there may be millions.
 fn write_json(difference: &Difference, is_same: bool, out: &mut dyn Write) -> io::Result<()> {
     let (objects, fields): (Vec<_>, Vec<_>) =
         difference.field_and_object_changes().iter().partition(|change| change.place.is_some());

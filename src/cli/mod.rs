@@ -179,7 +179,8 @@ fn open_with_valid_mods(path: &Path, opener: &Opener) -> Result<OpenedMap> {
     with_valid_mods(opener.open(path)?)
 }
 
-/// Prints the warnings of `rules`. Those of the mods on the command line have been printed already.
+/// Prints the warnings of `rules`. The warnings of the mods on the command line are skipped, since they have been
+/// printed already.
 fn report_mod_warnings(rules: &Rules, opener: &Opener) {
     let printed = opener.rules.warnings();
     for warning in rules.warnings().iter().filter(|warning| !printed.contains(warning)) {
@@ -187,7 +188,7 @@ fn report_mod_warnings(rules: &Rules, opener: &Opener) {
     }
 }
 
-/// Prints the notes on a map that was opened, and the warnings of its mods. Fails if one of those has an error.
+/// Prints the notes on a map that was opened, and the warnings of its mods. Fails if one of the mods has an error.
 fn reported(opened: OpenedMap, path: &Path, opener: &Opener) -> Result<OpenedMap> {
     let opened = with_valid_mods(opened)?;
     report_notes(path, &opened.notes);
@@ -213,7 +214,8 @@ fn open_plan(path: &Path, opener: &Opener) -> Result<(Map, Plan)> {
     Ok((map, plan))
 }
 
-/// Gives the error of a run that was stopped short the place of its cause, in the plan at `path` or in its `map`.
+/// Adds a location to the error of a run that stopped early: the place of its cause, in the plan at `path` or in its
+/// `map`.
 fn locate_run_error(error: Error, path: &Path, map: &Map) -> Error {
     match error.cause_as::<RunError>().zip(PlanFile::read(path).ok()) {
         Some((cause, file)) => file.locate(map, cause),

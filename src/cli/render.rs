@@ -89,7 +89,7 @@ fn parse_crop(text: &str) -> Result<[Coord; 2], &'static str> {
     parse_two_hexes(text).ok_or("write the column and the row of two corners, like 4,2..20,15")
 }
 
-/// A mod's plane hides a built-in overlay of the same name.
+/// Sets the poster's overlay by its name. A mod's plane hides a built-in overlay of the same name.
 fn choose_overlay(poster: &mut Poster, name: &str, map: &Map) -> Result<(), UnknownName> {
     let planes = map.custom_plane_ids();
     if planes.contains(&Id::new(name)) {

@@ -8,7 +8,7 @@ use crate::file::Outputs;
 use crate::grid::{MAX_MAP_SIDE, Wrap};
 use crate::map::Reshape;
 
-/// Any further things that are cut off are only counted.
+/// The most things that are named when they are cut off. Any further ones are only counted.
 const MAX_NAMED_LOSSES: usize = 20;
 
 fn parse_distance(text: &str) -> Result<i32, String> {

@@ -181,7 +181,7 @@ impl Options {
         Ok(output.to_owned())
     }
 
-    /// The file for each map's result. Each is announced, so that a bad name is refused before any script runs.
+    /// The file for each map's result. Each file is reserved now, so that a bad name is refused before any script runs.
     fn reserve_outputs(
         &self,
         folders: &mut NewFolders,
@@ -195,7 +195,7 @@ impl Options {
                 None => self.in_place.then(|| input.clone()),
             };
             if let Some(path) = &path {
-                // `-o` with the very name of the one map says as much as `--in-place` does.
+                // Giving the one map's own name to `-o` permits replacing that map, as `--in-place` does.
                 if !self.in_place && self.output.as_ref() != Some(path) && inputs.contains(&full_path(path)) {
                     return Err(Error::new(RunError::ReplacesMap).in_file(path));
                 }

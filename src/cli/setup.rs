@@ -25,7 +25,7 @@ pub(crate) struct Examples {
 }
 
 impl Examples {
-    /// A file that is there already stays, since the user may have changed it.
+    /// Writes the examples. A file that is there already stays, since the user may have changed it.
     pub(super) fn run(self) -> Result<()> {
         let mut written = 0;
         let mut kept = 0;

@@ -95,7 +95,8 @@ pub(super) struct Batch<'a> {
 
 impl Batch<'_> {
     pub fn run(&self, mut seeds: RangeInclusive<u64>, outputs: &Outputs) -> Result<BatchResults> {
-        // A thread that waits for one world's layers takes up another world, so rounds bound the memory in use.
+        // A thread that waits for one world's layers starts on another world. Worlds are therefore made in rounds,
+        // which bounds the memory in use.
         const HEXES_PER_ROUND: usize = 1 << 20;
         let threads = rayon::current_num_threads();
         let round_size = (HEXES_PER_ROUND / self.base.grid().area()).clamp(threads, 32 * threads);

@@ -30,7 +30,7 @@ impl<'a> Columns<'a> {
     pub fn find_or_add(&mut self, key: &str) -> Result<Vec<usize>, UnknownName> {
         let key = key.trim().to_lowercase();
         let standard_count = self.keys.len() - self.counted.len();
-        // A layer's figure without its layer stands for that of every layer.
+        // The key of a layer's figure, given without a layer, stands for that figure on every layer.
         let is_meant = |index: &usize| {
             let known = &self.keys[*index];
             *known == key

@@ -228,7 +228,8 @@ impl Options {
         self.figures.is_some() || self.prints_figures()
     }
 
-    /// Counts that have nowhere else to go are printed as CSV.
+    /// Whether the figures go to standard output. They do with `--csv` or `--json`, and with `--count` if no file for
+    /// the figures is given.
     fn prints_figures(&self) -> bool {
         self.csv || self.json || !self.counts.is_empty() && self.figures.is_none()
     }
@@ -277,8 +278,8 @@ impl Options {
         Ok(WorldSpec { recipe, seed, scope })
     }
 
-    /// The recipe with every `--set` applied. If the changes fit only the classic edition of a built-in recipe, they were
-    /// written for that, and it is used.
+    /// The recipe with every `--set` applied. If the changes fit only the classic edition of a built-in recipe, they
+    /// must have been written for that edition, and so it is used.
     fn changed_recipe(&self, base: &Map) -> Result<Recipe> {
         let changed = |mut recipe: Recipe| -> Result<Recipe> {
             for change in &self.changes {

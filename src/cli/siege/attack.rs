@@ -67,7 +67,7 @@ impl Options {
         if let Some(path) = &self.output {
             check_extension(path, "plan", &[PlanFile::EXTENSION])?;
             outputs.reserve(path, FileKind::Plan)?;
-            // The plan must give the same odds without this command's --mod.
+            // The saved plan names the mods of `--mod` too, so that it gives the same odds without that option.
             let is_new = |path: &PathBuf| !base.mods.contains(path) && !map.metadata().mods.contains(path);
             let further: Vec<_> = opener.rules.mod_paths().into_iter().filter(is_new).collect();
             base.mods.extend(further);

@@ -15,7 +15,7 @@ use crate::siege::{
 };
 use crate::text::percent;
 
-/// The text lists so many of the columns that are likeliest to fall. The JSON has them all.
+/// The text lists this many of the columns that are likeliest to fall. The JSON has them all.
 const MAX_LISTED: usize = 20;
 
 pub(super) fn show(baseline: Option<(&Map, &Plan)>, map: &Map, plan: &Plan, as_json: bool) -> Result<()> {

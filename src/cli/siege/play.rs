@@ -114,7 +114,8 @@ impl Options {
         }
         let own_dice = plan.dice();
         self.override_dice(&mut plan);
-        // Other dice give other events, among which a ticket's beat means nothing.
+        // A ticket's bookmark is used only with the plan's own dice. Other dice give other events, among which its beat
+        // means nothing.
         let bookmark = pack::bookmark_of(&self.plan, &map)?.filter(|_| plan.dice() == own_dice);
         self.play(&map, &plan, bookmark, outputs, opener)
             .map_err(|error| cli::locate_run_error(error, &self.plan, &map))
@@ -209,7 +210,7 @@ impl Options {
         plan.rolls = match self.rolls {
             Some(ForcedRolls::Always) => Rolls::Always,
             Some(ForcedRolls::Never) => Rolls::Never,
-            // Runs differ only by their dice, so asking for runs undoes the plan's own forcing.
+            // Runs differ only by their dice, so `--runs` and `--run` override a plan that forces its rolls.
             None if self.runs.is_some() || self.run.is_some() => Rolls::Keyed,
             None => plan.rolls,
         };

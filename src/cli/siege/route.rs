@@ -107,7 +107,7 @@ impl Options {
         Ok(Question::March { unit })
     }
 
-    /// Pairs each city that is asked about with each attacker that is.
+    /// Pairs each city that is asked about with each attacker that is asked about.
     fn attacks(&self, map: &Map) -> Result<Vec<Attack>> {
         let cities = match &self.city {
             Some(id) => vec![map.require_object(Class::City, &Id::new(id)).map_err(Error::new)?],

@@ -32,7 +32,7 @@ pub(crate) struct Options {
 /// One expectation of a plan.
 struct Case {
     verdict: Verdict,
-    /// This command plays the run or the runs that were judged.
+    /// The command line that plays the judged run or runs again.
     replay: String,
 }
 
@@ -56,8 +56,8 @@ fn plans_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
     Ok(plans)
 }
 
-/// Gives the JUnit class of a plan. A server such as Jenkins splits a class name at each dot into packages, so dots part
-/// the plan's folders and stand nowhere else.
+/// Gives the JUnit class of a plan. A server such as Jenkins splits a class name at each dot into packages, so dots
+/// separate the plan's folders, and any other dot becomes an underscore.
 fn class_name(plan: &Path) -> String {
     let mut names = Vec::new();
     for component in plan.components() {
@@ -193,7 +193,7 @@ impl Options {
         Ok(plans)
     }
 
-    /// A plan that cannot be read does not stop the others.
+    /// Tests every plan. A plan that cannot be read does not stop the others.
     pub(in crate::cli) fn run(self, opener: &Opener) -> Result<cli::ExitStatus> {
         let mut outputs = Outputs::for_command();
         if let Some(path) = &self.junit {
