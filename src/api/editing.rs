@@ -1,7 +1,7 @@
 //! Making, changing and saving a map.
 //!
-//! As in the editor, no change is refused for a rule of the game. Only what names something unknown is, or what a
-//! map's file could not hold. A change that is refused leaves the map as it was.
+//! As in the editor, no change is refused for a rule of the game. A change is refused only if it names something
+//! unknown, or if a map's file could not hold it. A change that is refused leaves the map as it was.
 
 use std::path::Path;
 

@@ -25,7 +25,7 @@ use crate::value;
 pub struct Map {
     pub(super) map: map::Map,
     notes: Vec<String>,
-    /// The text of each value of a property that is not a text itself, so that it can be lent.
+    /// The text of each property value that is not itself a text. It is stored so that methods can return a `&str`.
     texts: BTreeMap<value::Value, String>,
 }
 
@@ -56,7 +56,8 @@ impl Map {
         Self { map, notes, texts }
     }
 
-    /// What a siege has made of this map. It keeps the texts of this map's values, for the objects that were lost.
+    /// Wraps `map`, which is what a siege has made of this map. The result keeps the texts of this map's values, which
+    /// the objects that were lost still need.
     pub(super) fn changed_to(&self, map: map::Map) -> Self {
         let mut changed = Self::of(map, Vec::new());
         changed.texts.extend(self.texts.clone());
@@ -139,7 +140,7 @@ impl Map {
         Some(self.map.region(&region.into())?.colour?.0)
     }
 
-    /// The hexes of a region, which are none if the map lacks it.
+    /// The hexes of a region. There are none if the map lacks the region.
     pub fn region_hexes(&self, region: &str) -> impl Iterator<Item = (u32, u32)> + use<'_> {
         self.map
             .require_region(&region.into())
@@ -202,8 +203,8 @@ pub struct Hex<'a> {
 }
 
 impl<'a> Hex<'a> {
-    /// The hex's id on a plane, such as `terrain`, `state` or `owner`. A set, such as `extras`, has spaces between
-    /// its ids. The plane may also be one of an enum, which a mod adds.
+    /// The hex's id on a plane, such as `terrain`, `state` or `owner`. A set, such as `extras`, has spaces between its
+    /// ids. `plane` may also name a plane that a mod adds, if that plane's values are those of an enum.
     pub fn value(self, plane: &str) -> Option<&'a str> {
         if let Some(plane) = Plane::named(plane) {
             return unless_none(&self.kind.content[plane]);

@@ -1,7 +1,7 @@
 //! The public API: what a game needs to read the rules, to load, make and generate maps, and to play sieges on them.
 //!
-//! Everything here is promised to stay, so it is small, and it exposes none of the crate's inner types and none of
-//! another crate's. A bad argument gives an [`Error`] or `None`, and never a panic.
+//! Everything here will keep working in later releases, so the API is small, and it exposes none of the crate's inner
+//! types and none of another crate's. A bad argument gives an [`Error`] or `None`, and never a panic.
 
 mod editing;
 mod error;

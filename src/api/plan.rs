@@ -20,7 +20,7 @@ impl Step {
         siege::Step::new(verb, Target::Hex(at.into()))
     }
 
-    /// Fires so many shots at a column, from a weapon such as `catapult`.
+    /// Fires `shots` shots at a column, from a weapon such as `catapult`.
     pub fn fire(at: (u32, u32), weapon: &str, shots: u32) -> Self {
         Self(siege::Step { weapon: weapon.into(), shots, ..Self::at(Verb::Fire, at) })
     }
@@ -30,7 +30,7 @@ impl Step {
         Self(Self::at(Verb::Collapse, at))
     }
 
-    /// Does one certain step of damage to a column, from below.
+    /// Damages a column by one stage from below, with no roll.
     pub fn cave_in(at: (u32, u32)) -> Self {
         Self(Self::at(Verb::CaveIn, at))
     }
@@ -68,7 +68,8 @@ impl Plan {
     }
 
     /// Adds a step after the others, whose rolls stay as they were. It fails in a timed plan, and for a step that
-    /// names what the map lacks or passes a limit. A step that only the rules forbid gives a `refused` event instead.
+    /// exceeds a limit or names something that the map lacks. A step that only the rules forbid gives a `refused` event
+    /// instead.
     pub fn push(&mut self, step: Step) -> Result<(), Error> {
         if self.plan.is_timed() {
             return Err(Error::of(PlanError::StepsInTimedPlan));
@@ -78,15 +79,15 @@ impl Plan {
         Ok(())
     }
 
-    /// Chooses the dice: a seed, and the one of its runs that [`Plan::play`] plays. A plan whose file forces its rolls
-    /// no longer does.
+    /// Chooses the dice: a seed, and the number of the seed's run that [`Plan::play`] plays. If the plan's file forces
+    /// its rolls, they are no longer forced.
     pub fn set_dice(&mut self, seed: u64, run: u64) {
         self.plan.seed = seed;
         self.plan.run = run;
         self.plan.rolls = Rolls::Keyed;
     }
 
-    /// Plays one run, as `doline siege` does. Only a timed plan can fail, by passing a limit.
+    /// Plays one run, as `doline siege` does. Only a timed plan can fail, by exceeding a limit.
     pub fn play(&self) -> Result<Run, Error> {
         let timeline = Timeline::play(&self.map.map, &self.plan, &Progress::default()).map_err(Error)?;
         timeline.check_finished().map_err(Error)?;

@@ -13,7 +13,7 @@ use crate::grid::Grid;
 use crate::progress::Progress;
 use crate::{map, rules};
 
-/// What worlds are generated from.
+/// A recipe, from which worlds are generated.
 #[derive(Clone)]
 pub struct Recipe {
     recipe: generate::Recipe,
@@ -39,7 +39,7 @@ impl Recipe {
     }
 
     /// Makes the world that `doline generate` makes with this size and seed, on all cores. [`Map::notes`] lists what
-    /// found no place in it.
+    /// the generator could not place.
     pub fn generate(&self, size: (u32, u32), seed: u64) -> Result<Map, Error> {
         let usual = self.recipe.grid_or(Grid::default()).map_err(Error::of)?;
         let grid = Grid::new(size.0, size.1, usual.layout(), usual.wrap()).map_err(Error::of)?;
