@@ -21,10 +21,6 @@ use crate::siege::PlanFile;
 use crate::survey::unknown_ids;
 use crate::text::{self, Manifest, counted, pack};
 
-/// The limits on the search of one folder.
-const MAX_DEPTH: usize = 32;
-const MAX_ENTRIES: usize = 100_000;
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Document {
     Mod,
@@ -68,40 +64,12 @@ fn is_checked(path: &Path) -> bool {
         || [".map.ron", ".map.ron.gz", pack::EXTENSION].iter().any(|extension| has_extension(path, extension))
 }
 
-/// The files in `folder` and its subfolders, in order. Hidden ones are left out, and no link to a folder is followed.
-fn files_under(folder: &Path) -> Result<Vec<PathBuf>> {
-    let refuse = |cause: String| Err(Error::message(cause).in_file(folder));
-    let mut files = Vec::new();
-    let mut entries = 0;
-    let mut unread = vec![(folder.to_owned(), 0)];
-    while let Some((folder, depth)) = unread.pop() {
-        if depth > MAX_DEPTH {
-            return refuse(format!("the subfolders are nested more than {MAX_DEPTH} deep"));
-        }
-        let unreadable = |error| Error::io(&folder, "read the folder", &error);
-        for entry in std::fs::read_dir(&folder).map_err(unreadable)? {
-            let entry = entry.map_err(unreadable)?;
-            entries += 1;
-            if entries > MAX_ENTRIES {
-                return refuse(format!(
-                    "the folder holds more than {} files and folders",
-                    text::thousands(MAX_ENTRIES)
-                ));
-            }
-            if entry.file_name().to_string_lossy().starts_with('.') {
-                continue;
-            }
-            if entry.file_type().map_err(unreadable)?.is_dir() {
-                unread.push((entry.path(), depth + 1));
-            } else if is_checked(&entry.path()) && entry.path().is_file() {
-                files.push(entry.path());
-            }
-        }
-    }
+fn files_in_folder(folder: &Path) -> Result<Vec<PathBuf>> {
+    let files = super::folder_search::files_under(folder, |path| is_checked(path) && path.is_file())?;
     if files.is_empty() {
-        return refuse("the folder holds no map, plan, mod, recipe, stamp, script or pack".into());
+        return Err(Error::message("the folder holds no map, plan, mod, recipe, stamp, script or pack")
+            .in_file(folder));
     }
-    files.sort();
     Ok(files)
 }
 
@@ -132,7 +100,7 @@ impl Inputs {
 
     fn add(&mut self, path: PathBuf) {
         let contents = if path.is_dir() {
-            files_under(&path)
+            files_in_folder(&path)
         } else if pack::is_pack(&path) {
             files_in_pack(&path)
         } else {

@@ -9,6 +9,7 @@ mod conformance;
 mod convert;
 mod diff;
 mod find;
+mod folder_search;
 mod generate;
 mod info;
 mod merge;

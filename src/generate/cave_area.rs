@@ -44,7 +44,9 @@ impl CaveArea {
                     *is_inside |= was_inside;
                 }
             }
-            (EarlierCaves::Everywhere, _) => drop(Self::remove(context.draft)),
+            (EarlierCaves::Everywhere, _) => {
+                Self::remove(context.draft);
+            }
             (EarlierCaves::Nowhere | EarlierCaves::Within(_), _) => {}
         }
         Self::update_targets(context.draft);

@@ -313,7 +313,7 @@ impl PlanFile {
     }
 
     /// Lists the plans in `folder`, sorted by name.
-    pub fn all_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
+    fn all_in(folder: &Path) -> std::io::Result<Vec<PathBuf>> {
         let paths = std::fs::read_dir(folder)?.filter_map(|entry| Some(entry.ok()?.path()));
         let is_plan = |path: &PathBuf| Self::has_name_of_one(path) && !path.is_dir();
         let mut plans: Vec<_> = paths.filter(is_plan).collect();

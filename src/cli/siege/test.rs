@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 
+use crate::cli::folder_search::files_under;
 use crate::cli::{self, print, print_json};
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
@@ -41,19 +42,6 @@ struct Suite {
     plan: PathBuf,
     cases: Result<Vec<Case>>,
     time: Duration,
-}
-
-/// Lists the plans in a folder and its subfolders. It follows no link to a folder, which could lead round in a circle.
-fn plans_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let mut plans = PlanFile::all_in(folder)?;
-    for entry in std::fs::read_dir(folder)? {
-        let entry = entry?;
-        if entry.file_type()?.is_dir() && !entry.file_name().to_string_lossy().starts_with('.') {
-            plans.extend(plans_under(&entry.path())?);
-        }
-    }
-    plans.sort();
-    Ok(plans)
 }
 
 /// Gives the JUnit class of a plan. A server such as Jenkins splits a class name at each dot into packages, so dots
@@ -182,7 +170,7 @@ impl Options {
                 plans.push(path.clone());
                 continue;
             }
-            let found = plans_under(path).map_err(|error| Error::io(path, "read the folder", &error))?;
+            let found = files_under(path, |file| PlanFile::has_name_of_one(file) && !file.is_dir())?;
             if found.is_empty() {
                 return Err(
                     Error::message(format!("the folder holds no {}", PlanFile::EXTENSION)).in_file(path)

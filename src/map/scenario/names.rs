@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::clause::{
-    Clause, ClauseField, Condition, Input, MAX_ARRIVALS, MAX_ITEMS, Referent, TriggerEffect, Visit,
+    Clause, ClauseField, Condition, Input, MAX_ARRIVALS_BY_EFFECT, MAX_ITEMS, Referent, TriggerEffect, Visit,
 };
 use super::target::Target;
 use super::{Objective, Repeat, Stake, Trigger};
@@ -74,7 +74,8 @@ impl Names {
         let mut arrivals = 0;
         for effect in map.metadata().scenario.triggers.iter().flat_map(|trigger| &trigger.then) {
             if let TriggerEffect::Arrive { unit, count, .. } = effect {
-                let count = (*count).min(if arrivals < MAX_NAMED_ARRIVALS { MAX_ARRIVALS } else { 1 });
+                let count =
+                    (*count).min(if arrivals < MAX_NAMED_ARRIVALS { MAX_ARRIVALS_BY_EFFECT } else { 1 });
                 arrivals += count as usize;
                 for id in (1..=count).map(|number| TriggerEffect::arrival_id(unit, number)) {
                     names.units.entry(id.clone()).or_insert_with(|| id.title());

@@ -139,10 +139,13 @@ pub(in crate::siege) fn attempt_job(
     let owner = action.owner();
     // A step acts for whoever owns the hex, but an order acts for the worker's owner. A city may demolish only the
     // hexes of its own player.
-    if matches!(job, JobType::Action(Trap | Seal | Excavate | CollapseShaft)) && worker.owner.is_none()
-        || matches!(job, JobType::Action(Trap | Seal)) && owner.is_some_and(|owner| *owner != worker.owner)
-        || *job == JobType::Demolish && worker.class == Class::City && owner != Some(&worker.owner)
-    {
+    let lacks_player =
+        matches!(job, JobType::Action(Trap | Seal | Excavate | CollapseShaft)) && worker.owner.is_none();
+    let is_on_foreign_hex =
+        matches!(job, JobType::Action(Trap | Seal)) && owner.is_some_and(|owner| *owner != worker.owner);
+    let is_outside_city_land =
+        *job == JobType::Demolish && worker.class == Class::City && owner != Some(&worker.owner);
+    if lacks_player || is_on_foreign_hex || is_outside_city_land {
         return Err(Refusal::NotOwnHex);
     }
     match job {

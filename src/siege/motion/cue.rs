@@ -128,8 +128,9 @@ impl CueReader {
         let mut rest = events;
         // Each shot of a timed plan has a `Timing` of its own, so a new timing means a new shot.
         if let Some(timing) = events.first().and_then(|event| event.timing.as_ref())
-            && self.timing.replace(Arc::clone(timing)).is_none_or(|last| !Arc::ptr_eq(&last, timing))
+            && self.timing.as_ref().is_none_or(|last| !Arc::ptr_eq(last, timing))
         {
+            self.timing = Some(Arc::clone(timing));
             self.shot = None;
         }
         while let Some((event, later)) = rest.split_first() {

@@ -116,7 +116,8 @@ impl Run<'_> {
         }
         let fights = matches!(assignment.task, Task::Attack | Task::Hunt(_));
         // The enemy may be passing, so the unit tries once more in the next turn.
-        if fights || !std::mem::replace(&mut assignment.is_held_up, true) {
+        if fights || !assignment.is_held_up {
+            assignment.is_held_up |= !fights;
             if !actor.has_moved {
                 actor.spends_turn(Activity::Waiting);
             }

@@ -127,7 +127,9 @@ impl Run<'_> {
             return Some(fewest + dice.below(most.saturating_sub(fewest) as usize + 1) as u32);
         }
         self.actors[actor].spends_turn(Activity::Waiting);
-        if !std::mem::replace(&mut self.assignment(actor)?.is_held_up, true) {
+        let assignment = self.assignment(actor)?;
+        if !assignment.is_held_up {
+            assignment.is_held_up = true;
             self.act_as(Some(actor));
             self.log_timed(*at, |run| {
                 let name = body.object.own_name(run.rules());

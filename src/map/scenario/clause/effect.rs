@@ -7,7 +7,7 @@ use crate::map::scenario::target::Target;
 use crate::rules::Commodity;
 
 /// One effect brings at most so many units.
-pub(crate) const MAX_ARRIVALS: u32 = 100;
+pub(crate) const MAX_ARRIVALS_BY_EFFECT: u32 = 100;
 
 clauses! {
     /// One thing that a trigger does. An effect on a region acts on each of its hexes.
@@ -23,7 +23,7 @@ clauses! {
             name [default]: String => Text,
             kind: Id => Id(UnitKind),
             #[serde(default = "super::one")]
-            count: u32 [= 1] => Number(1..=MAX_ARRIVALS),
+            count: u32 [= 1] => Number(1..=MAX_ARRIVALS_BY_EFFECT),
             owner [default]: PlayerId => Player,
             at: Target => Place, layer [default]: Id => Id(Layer), orders [default]: Vec<Order> => Orders
         };

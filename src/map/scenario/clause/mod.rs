@@ -10,7 +10,7 @@ use super::target::Target;
 use crate::id::{Id, PlayerId};
 use crate::rules::Commodity;
 pub(crate) use condition::Condition;
-pub(super) use effect::MAX_ARRIVALS;
+pub(super) use effect::MAX_ARRIVALS_BY_EFFECT;
 pub(crate) use effect::TriggerEffect;
 pub(crate) use order::{MAX_BARRAGE_RADIUS, MAX_SHOTS, Order};
 

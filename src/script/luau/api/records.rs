@@ -168,7 +168,9 @@ fn set_region(
     let layer = host.layer_index(&region.layer);
     let mut map = host.map_to_change(layer)?;
     match position {
-        Some(position) if region.hexes.is_empty() => drop(map.metadata_mut().regions.remove(position)),
+        Some(position) if region.hexes.is_empty() => {
+            map.metadata_mut().regions.remove(position);
+        }
         Some(position) => map.metadata_mut().regions[position] = region,
         None if region.hexes.is_empty() => {}
         None => map.metadata_mut().regions.push(region),

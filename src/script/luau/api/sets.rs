@@ -160,6 +160,7 @@ impl Hexes {
         let mut field = DistanceField::new(&mesh, sources, u32::MAX, cost);
         field.reached = Vec::new();
         lua.create_function(move |_, (column, row): (Value, Value)| {
+            // The closure owns the reservation, which therefore lasts as long as the distances do.
             let _ = &memory;
             let site = host.grid.index(host.coord(&column, &row)?);
             Ok(field.nearest(site).map(|(_, distance)| distance))
