@@ -19,6 +19,7 @@ mod files;
 mod find_form;
 mod frame;
 mod glossary;
+mod help;
 mod ink_lists;
 mod jobs;
 mod layer_shortcuts;
@@ -43,6 +44,7 @@ use std::sync::Arc;
 
 use clipboard::Clipboard;
 use files::Files;
+use help::Help;
 use preference_store::PreferenceStore;
 use requests::queue::RequestQueue;
 use tabs::Tabs;
@@ -66,6 +68,7 @@ pub(crate) use files::file_write::FileWrite;
 pub(crate) use files::loaded_map::LoadedMap;
 pub(crate) use find_form::FindForm;
 pub(crate) use glossary::{GLOSSARY, Term};
+pub(crate) use help::{HelpLookup, HelpSubject};
 pub(crate) use ink_lists::InkLists;
 pub(crate) use jobs::{Derived, Job, JobKind, JobProgress, Jobs, Wake};
 pub(crate) use layout::model::{
@@ -78,6 +81,7 @@ pub(crate) use requests::dialog::DialogRequest;
 pub(crate) use requests::field::FieldRequest;
 pub(crate) use requests::file::FileRequest;
 pub(crate) use requests::generate::GenerateRequest;
+pub(crate) use requests::help::HelpRequest;
 pub(crate) use requests::map_edit::MapEdit;
 pub(crate) use requests::objects::ObjectRequest;
 pub(crate) use requests::plan_edit::PlanEdit;
@@ -146,6 +150,7 @@ pub(crate) struct Editor {
     /// The dialog that waits while the value of a field is picked on the map, and the layer that was current before.
     dialog_set_aside: Option<(Dialog, crate::id::Id)>,
     pub notice: Option<Notice>,
+    pub help: Help,
     tour: Option<Tour>,
     /// Whether the user has asked to quit, and is being asked about unsaved work.
     is_quitting: bool,
@@ -167,6 +172,7 @@ impl Editor {
             dialogs: Vec::new(),
             dialog_set_aside: None,
             notice: None,
+            help: Help::default(),
             tour: None,
             is_quitting: false,
         };

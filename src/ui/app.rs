@@ -13,6 +13,7 @@ use super::device_loss::DeviceLoss;
 use super::dialogs::Dialogs;
 use super::docking::Docks;
 use super::keyboard::{self, KeyboardFocus};
+use super::manual::Manual;
 use super::panels;
 use super::render::{ArtCache, SharedGpuState};
 use super::theme::{self, Colours};
@@ -27,6 +28,7 @@ pub(crate) struct App {
     panes: Panes,
     docks: Docks,
     pub(super) dialogs: Dialogs,
+    manual: Manual,
     title: String,
     /// The window's size in the last frame, which goes into the preferences when it closes.
     window_size: Option<[u16; 2]>,
@@ -62,6 +64,7 @@ impl App {
             docks: Docks::default(),
             window_size: None,
             dialogs: Dialogs::new(),
+            manual: Manual::new(&creation.egui_ctx),
             title: String::new(),
             is_input_blocked: false,
             was_animating: false,
@@ -102,6 +105,15 @@ impl App {
         }
         if !self.is_input_blocked {
             self.take_keys(context);
+        } else if self.editor.dialogs.last().is_some_and(|dialog| *dialog != Dialog::Keys) {
+            // The dialog of keys needs every key for itself, since the user may give it to a command.
+            let focus = KeyboardFocus::of(context);
+            let asks_for_help =
+                |event: &egui::Event| keyboard::asks_for_help(self.editor.context(), event, focus);
+            if context.input(|input| input.events.clone()).iter().any(asks_for_help) {
+                self.editor.send(Command::HelpOnThis);
+                self.editor.run_requests();
+            }
         }
     }
 
@@ -134,9 +146,10 @@ impl App {
             self.panes.forget_textures();
             self.docks.forget_textures();
         }
+        self.manual.take_room(ui, self.editor.context());
         let tools =
             Panel::left("tools").frame(colours.bar_frame().inner_margin(2)).exact_size(39.0).resizable(false);
-        tools.show(ui, |ui| panels::tool_strip(ui, self.editor.context()));
+        let tool_strip = tools.show(ui, |ui| panels::tool_strip(ui, self.editor.context())).response.rect;
         self.editor.run_requests();
         let arrangement = self.docks.arrange(self.editor.context(), ui.available_rect_before_wrap());
         for group in arrangement.groups() {
@@ -152,6 +165,7 @@ impl App {
         self.editor.refresh();
         self.panes.draw(&middle, self.editor.context(), &mut self.art);
         self.docks.finish(ui, self.editor.context(), &arrangement);
+        self.docks.report_pointer(ui, self.editor.context(), &arrangement, tool_strip, self.panes.hover());
         self.editor.run_requests();
         ui.take_available_space();
     }
@@ -215,7 +229,9 @@ impl eframe::App for App {
         self.editor.update(if self.was_animating { context.input(|input| input.stable_dt) } else { 0.0 });
         let layout = self.editor.layout().clone();
         self.lay_out(ui);
-        self.dialogs.show(&context, self.editor.context());
+        self.dialogs.show(&context, self.editor.context(), self.manual.width());
+        self.editor.run_requests();
+        self.manual.show(&context, self.editor.context());
         self.editor.run_requests();
         let is_still_editing = context.text_edit_focused() || context.input(|input| input.pointer.any_down());
         self.editor.record_recipe_changes(is_still_editing);

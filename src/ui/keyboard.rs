@@ -139,6 +139,11 @@ pub(super) fn handle_event(editor: EditorContext<'_>, event: &Event, focus: Keyb
     true
 }
 
+/// Whether `event` asks for help. That is the only command whose key works while a dialog is open.
+pub(super) fn asks_for_help(editor: EditorContext<'_>, event: &Event, focus: KeyboardFocus) -> bool {
+    command_for_event(editor.preferences(), event, focus) == Some(Command::HelpOnThis)
+}
+
 fn command_for_event(preferences: &Preferences, event: &Event, focus: KeyboardFocus) -> Option<Command> {
     #[expect(clippy::wildcard_enum_match_arm, reason = "egui has many other events")]
     match *event {

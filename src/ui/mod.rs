@@ -9,6 +9,7 @@ mod dialogs;
 mod dock;
 mod docking;
 mod keyboard;
+mod manual;
 mod object_menus;
 mod overlay_choice;
 mod panels;

@@ -9,6 +9,7 @@
 pub(crate) mod command_info;
 pub(crate) mod edit_menu;
 pub(crate) mod file_menu;
+pub(crate) mod help_menu;
 pub(crate) mod key_bindings;
 pub(crate) mod lab_menu;
 pub(crate) mod map_menu;
@@ -489,10 +490,14 @@ commands! {
         .disabled_if(lab_menu::no_final_ways_in);
 
     // The Help menu.
+    Manual => command(group::HELP, "Manual", help_menu::open_manual)
+        .help("Open the manual at its first page, beside your work.");
+    HelpOnThis => command(group::HELP, "Help on this…", help_menu::help_in_context).keys(&["F1"])
+        .help("Open the manual at the section about the open dialog, or about the panel, tool or workspace that you point at.");
     SearchCommands => command(group::HELP, "Search the commands…", opens(Dialog::CommandSearch { search: String::new(), row: 0 }))
         .keys(&["Ctrl+Shift+P"])
         .help("Find and run any command by typing a part of its name.");
-    Keys => command(group::HELP, "Keys and gestures", opens(Dialog::Keys)).keys(&["F1"])
+    Keys => command(group::HELP, "Keys and gestures", opens(Dialog::Keys)).keys(&["Ctrl+K"])
         .help("List every keyboard shortcut and mouse gesture, and change the shortcuts.");
     Glossary => command(group::HELP, "Glossary", opens(Dialog::Glossary))
         .help("Explain the terms that have a dotted line under them in the window.");

@@ -12,6 +12,7 @@ pub(crate) mod field;
 pub(crate) mod file;
 pub(crate) mod file_outcome;
 pub(crate) mod generate;
+pub(crate) mod help;
 pub(crate) mod map_edit;
 pub(crate) mod objects;
 pub(crate) mod plan_edit;
@@ -29,6 +30,7 @@ use dialog::DialogRequest;
 use field::FieldRequest;
 use file::FileRequest;
 use generate::GenerateRequest;
+use help::HelpRequest;
 use map_edit::MapEdit;
 use objects::ObjectRequest;
 use plan_edit::PlanEdit;
@@ -100,6 +102,7 @@ requests! {
     File(FileRequest),
     FileTaskEnded(FileOutcome),
     Dialog(DialogRequest),
+    Help(HelpRequest),
     Preference(PreferenceRequest),
 }
 

@@ -68,13 +68,16 @@ impl Dialogs {
         }
     }
 
-    pub fn show(&mut self, context: &Context, editor: EditorContext<'_>) {
+    /// The manual takes `manual_width` from the right of the window, and a dialog is centred in the rest.
+    pub fn show(&mut self, context: &Context, editor: EditorContext<'_>, manual_width: f32) {
         self.forget_closed(&editor.dialogs);
         let Some(top) = editor.dialogs.last() else { return };
         let mut dialog = top.clone();
         let had_popup = context.any_popup_open();
         let frame = Frame::window(&context.global_style()).inner_margin(22);
-        let modal = Modal::new(Id::unique(std::mem::discriminant(top))).frame(frame).show(context, |ui| {
+        let id = Id::unique(std::mem::discriminant(top));
+        let area = Modal::default_area(id).anchor(egui::Align2::CENTER_CENTER, [-manual_width / 2.0, 0.0]);
+        let modal = Modal::new(id).area(area).frame(frame).show(context, |ui| {
             ui.set_width(400.0);
             ui.spacing_mut().item_spacing.y = 8.0;
             self.contents(ui, editor, &mut dialog)

@@ -16,8 +16,8 @@ pub(super) use arrangement::{Arrangement, PlacedGroup};
 
 use super::render::ArtCache;
 use super::theme::Colours;
-use super::views::Panes;
-use crate::editor::{EditorContext, LayoutEdit, Panel, ViewRequest};
+use super::views::{HoveredHex, Panes};
+use crate::editor::{EditorContext, HelpRequest, HelpSubject, LayoutEdit, Panel, ViewRequest};
 
 #[derive(Default)]
 pub(super) struct Docks {
@@ -26,6 +26,8 @@ pub(super) struct Docks {
     resizing: Option<LayoutEdit>,
     /// The tabs that have been drawn in this frame.
     tabs: Vec<(Panel, Rect)>,
+    /// Help explains this part of the window while the pointer is on no other, as on its way to the Help menu.
+    last_clicked: HelpSubject,
 }
 
 impl Docks {
@@ -66,6 +68,39 @@ impl Docks {
             editor.send(ViewRequest::EditLayout(edit));
         }
         tab_dragging::show(ui, editor, arrangement, &self.tabs);
+    }
+
+    /// Tells the editor which part of the window the pointer is on, so that Help can explain it.
+    pub fn report_pointer(
+        &mut self,
+        ui: &Ui,
+        editor: EditorContext<'_>,
+        arrangement: &Arrangement,
+        tool_strip: Rect,
+        hovered_hex: Option<HoveredHex>,
+    ) {
+        let is_pointed_at = |rect: Rect| ui.ctx().rect_contains_pointer(ui.layer_id(), rect);
+        let pointed_at = if let Some(group) = arrangement.groups().find(|group| is_pointed_at(group.rect)) {
+            let tab = self.tabs.iter().find(|(panel, tab)| group.tabs.contains(panel) && is_pointed_at(*tab));
+            Some(HelpSubject::Panel(tab.map_or(group.front, |(panel, _)| *panel)))
+        } else if is_pointed_at(tool_strip) || hovered_hex.is_some_and(|hex| !hex.in_preview) {
+            Some(HelpSubject::Tool)
+        } else {
+            is_pointed_at(arrangement.middle).then_some(HelpSubject::Workspace)
+        };
+        if let Some(subject) = pointed_at.filter(|_| ui.input(|input| input.pointer.any_pressed())) {
+            self.last_clicked = subject;
+        }
+        // The panel that was last clicked may have been closed since, or belong to another workspace.
+        if matches!(self.last_clicked, HelpSubject::Panel(panel) if !editor.shows(panel))
+            && !ui.input(|input| input.pointer.any_down())
+        {
+            self.last_clicked = HelpSubject::Workspace;
+        }
+        let subject = pointed_at.unwrap_or(self.last_clicked);
+        if subject != editor.help.pointed_at {
+            editor.send(HelpRequest::PointAt(subject));
+        }
     }
 
     /// Frees the textures that were made from the [`ArtCache`], which has been reset.

@@ -3,12 +3,21 @@
 use egui::{Button, Ui};
 
 use super::arrangement::PlacedGroup;
-use crate::editor::{Command, EditorContext, LayoutEdit, Panel, Place, Side, ViewRequest};
+use crate::editor::{
+    Command, EditorContext, HelpRequest, HelpSubject, LayoutEdit, Panel, Place, Side, ViewRequest,
+};
 use crate::ui::widgets::{command_control, offer, tick};
 
 pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, group: &PlacedGroup, panel: Panel) {
     let layout = editor.layout();
     let title = panel.title();
+    let label = format!("Help on {title}");
+    let words = [label.as_str(), "Open the manual at the section about this panel"];
+    if offer(ui, Button::new((tick(false), &label)), words, None).clicked() {
+        editor.send(HelpRequest::Open(HelpSubject::Panel(panel)));
+        ui.close();
+    }
+    ui.separator();
     for side in Side::ALL.into_iter().filter(|side| *side != group.side) {
         let edit = LayoutEdit::Move(panel, Place::Dock(side));
         item(

@@ -150,7 +150,7 @@ fn the_size_of_a_world_is_typed_in_the_generate_workspace() {
 #[test]
 fn a_key_can_be_given_to_another_command() {
     let mut user = User::underground();
-    assert!(user.press(Key::F1).reads("Keys of Save") && user.reads("Orbit the 3D view"));
+    assert!(user.chord(Modifiers::COMMAND, Key::K).reads("Keys of Save") && user.reads("Orbit the 3D view"));
     assert!(
         !user.type_in("Search the keys", "ctrl+g").reads("Keys of Save") && !user.reads("Orbit the 3D view")
     );

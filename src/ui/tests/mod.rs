@@ -7,6 +7,7 @@ mod fields;
 mod generator_notes;
 mod import_and_export;
 mod input_devices;
+mod manual;
 mod many_objects;
 mod modders_day;
 mod newcomer;

@@ -164,6 +164,7 @@ fn every_control_has_a_name_a_tooltip_and_a_way_by_keyboard() {
             user.wait().audit(faults).0.state_mut().editor.dialogs.clear();
         }
     }
+    user.wait().click("Close the manual");
     let run = |user: &mut User, commands: &[Command]| {
         for command in commands {
             user.0.state_mut().editor.run(*command);

@@ -102,7 +102,7 @@ fn the_dialogs_about_a_map_match_their_snapshots() {
 #[test]
 fn the_keys_dialog_matches_its_snapshot() {
     let Some(mut user) = user_with_graphics() else { return };
-    assert_dialog_snapshot(user.press(Key::Escape).press(Key::F1), "dialog_keys");
+    assert_dialog_snapshot(user.press(Key::Escape).chord(Modifiers::COMMAND, Key::K), "dialog_keys");
 }
 
 #[test]
