@@ -64,8 +64,10 @@ fn siege() -> PanelLayout {
     let right = vec![TabGroup::new(&[Panel::Ruleset], None)];
     let mut layout =
         with_bottom_dock(Workspace::Siege, unfolded(WIDE_WIDTH, left), unfolded(INSPECTOR_WIDTH, right));
-    // Beside the lab's pages there is room only for the tabs that bear on a siege.
-    for panel in [Panel::Ruleset, Panel::Objects, Panel::Stamps, Panel::Fairness, Panel::History] {
+    // A newcomer needs few tabs to follow a siege. The More button beside them opens the others.
+    for panel in
+        [Panel::Ruleset, Panel::Scenario, Panel::Objects, Panel::Stamps, Panel::Fairness, Panel::History]
+    {
         layout.close(panel);
     }
     layout

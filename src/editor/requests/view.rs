@@ -110,7 +110,10 @@ impl ViewRequest {
             Self::SetCamera(camera) => tab.camera = camera,
             Self::Toggle3d(content) => tab.view.in_3d.toggle(content),
             Self::SetLayerGap(gap) => tab.cutaway_mut().gap = gap,
-            Self::SelectTab(id) => switching_tabs::select_tab(editor, id),
+            Self::SelectTab(id) => {
+                editor.notice = None;
+                switching_tabs::select_tab(editor, id);
+            }
             Self::SelectLayer(layer) => navigation::select_layer(editor, &layer),
             Self::SetPreviewLayer(layer) => tab.preview_layer = layer,
             Self::ToggleLayerLock(layer) => tab.view.toggle_locked(layer),
@@ -134,7 +137,10 @@ impl ViewRequest {
                 }
             }
             Self::SetObjectQuery(query) => tab.paint.object_query = query,
-            Self::EditLayout(LayoutEdit::Show(panel)) => navigation::open_panel(editor, panel),
+            Self::EditLayout(LayoutEdit::Show(panel)) => {
+                editor.notice = None;
+                navigation::open_panel(editor, panel);
+            }
             Self::EditLayout(edit) => navigation::edit_layout(editor, &edit),
             Self::StopComparing => {
                 tab.import_export.compared_map = None;

@@ -6,6 +6,7 @@
 mod arrangement;
 mod contents;
 mod dividers;
+mod more_panels;
 mod panel_menu;
 mod tab_dragging;
 mod tab_row;

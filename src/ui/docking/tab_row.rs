@@ -6,7 +6,7 @@ use egui::{Align, Button, Id, Layout, Popup, Rect, RichText, ScrollArea, Sense, 
 use lucide_icons::Icon;
 
 use super::arrangement::{PlacedGroup, TAB_ROW_HEIGHT};
-use super::panel_menu;
+use super::{more_panels, panel_menu};
 use crate::editor::{Command, EditorContext, LayoutEdit, Panel, Side, Tab, ViewRequest};
 use crate::survey::Severity;
 use crate::ui::dock::severity_colour;
@@ -29,11 +29,18 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, group: &PlacedGroup) 
         ui.spacing_mut().button_padding.x = 7.0;
         ui.style_mut().always_scroll_the_only_direction = true;
         let scroll = ScrollArea::horizontal().scroll_bar_visibility(ScrollBarVisibility::AlwaysHidden);
-        scroll
+        let more = more_panels::offered_by(editor, group);
+        let room = ui.available_width() - if more.is_empty() { 0.0 } else { more_panels::BUTTON_WIDTH };
+        let tabs = scroll
             .min_scrolled_width(0.0)
-            .show(ui, |ui| group.tabs.iter().map(|panel| (*panel, tab(ui, editor, group, *panel))).collect())
+            .max_width(room.max(0.0))
+            .show(ui, |ui| group.tabs.iter().map(|panel| (*panel, tab(ui, editor, group, *panel))).collect());
+        if !more.is_empty() {
+            more_panels::show(ui, editor, &more);
+        }
+        tabs.inner
     });
-    tabs.inner.inner
+    tabs.inner
 }
 
 fn buttons(ui: &mut Ui, editor: EditorContext<'_>, group: &PlacedGroup) {

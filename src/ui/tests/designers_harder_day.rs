@@ -98,7 +98,7 @@ fn a_designer_writes_a_scenario_gives_orders_and_balances_it_by_moving_a_gun() {
         .set("Most turns", TURNS.into());
 
     // Writes a briefing and two objectives.
-    user.click("Scenario").0.get_by_role_and_label(Role::MultilineTextInput, "Briefing").focus();
+    user.open_panel("Scenario").0.get_by_role_and_label(Role::MultilineTextInput, "Briefing").focus();
     user.wait().go_on_typing("Keep the king alive.", Key::Escape);
     user.click("Add an objective…").click("Condition").click("All of").click("Add a condition");
     user.click("Condition")

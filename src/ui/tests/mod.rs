@@ -170,6 +170,11 @@ impl User {
         self.wait()
     }
 
+    /// Opens a panel that has no tab yet.
+    fn open_panel(&mut self, title: &str) -> &mut Self {
+        self.click("More panels").click(title)
+    }
+
     fn type_in(&mut self, field: &str, text: &str) -> &mut Self {
         self.0.get_by_role_and_label(Role::TextInput, field).focus();
         self.wait().chord(Modifiers::COMMAND, Key::A).0.event(Event::Text(text.into()));

@@ -88,9 +88,30 @@ fn the_keyboard_moves_resizes_closes_and_opens_a_panel() {
 }
 
 #[test]
+fn a_siege_starts_with_five_tabs_and_more_offers_every_other_panel_of_the_bottom() {
+    use Panel::{Aftermath, Events, Odds, Problems, Section};
+    let (mut user, faults) = (User::new(), &mut BTreeSet::new());
+    user.click("Ironhold").press(Key::End);
+    assert_eq!(user.tabs_at(Side::Bottom), [[Events, Aftermath, Odds, Problems, Section]]);
+    assert!(user.editor().notice.is_some(), "the status bar describes the plan");
+    assert!(user.click("Events").editor().notice.is_none());
+
+    user.click("More panels").audit(faults);
+    let layout = user.editor().layout();
+    for panel in layout.closed().iter().filter(|panel| layout.side_of(**panel) == Some(Side::Bottom)) {
+        assert!(
+            user.0.query_all_by_role_and_label(Role::Button, panel.title()).next().is_some(),
+            "{panel:?}"
+        );
+    }
+    assert!(user.click("Sweep").editor().shows(Panel::Sweep));
+    assert!(faults.is_empty(), "{faults:#?}");
+}
+
+#[test]
 fn two_pages_of_the_lab_answer_side_by_side() {
     let mut user = User::new();
-    user.click("Ironhold").press(Key::End).click("Risk").click("Menu of Risk").click("Show on its own");
+    user.click("Ironhold").press(Key::End).open_panel("Risk").click("Menu of Risk").click("Show on its own");
     let lab = &user.click("Aftermath").tab().siege.lab;
     assert!(lab.aftermath.value().is_some() && lab.risk.value().is_some() && user.reads("LOAD-BEARING"));
 }

@@ -44,7 +44,7 @@ fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
     assert_eq!(Some(&fallen(&user)), odds.histogram(Loss::Columns).bins.keys().next());
 
     user.click("Replay the worst run")
-        .click("Compare")
+        .open_panel("Compare")
         .click("Keep this as A")
         .click("Pillar Engineering")
         .press(Key::End);
@@ -55,7 +55,7 @@ fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
             && fallen(&user) == 1
     );
 
-    user.click("Ways in");
+    user.open_panel("Ways in");
     let is_open = |in_preview: bool| match user.tab().siege.lab.routes.of_pane(in_preview).value() {
         Some((_, RouteResult::WaysIn(ways))) => ways[AttackVector::Breach.index()].route.is_some(),
         _ => panic!("no ways"),
@@ -87,7 +87,7 @@ fn a_tester_explains_a_collapse_measures_it_compares_it_and_pins_it() {
 fn risk_follows_the_brush_and_advice_is_one_undo_step() {
     let (mut user, _folder) = tester("offence");
     let columns = |user: &User| user.tab().siege.lab.risk.value().unwrap().1.ranked.len();
-    let before = columns(user.click("Risk"));
+    let before = columns(user.open_panel("Risk"));
     user.hover(MAP, (2, 1)).button(PointerButton::Primary, true);
     assert_eq!(columns(&user), before + 1);
     user.button(PointerButton::Primary, false).chord(Modifiers::COMMAND, Key::Z);
@@ -116,7 +116,7 @@ fn work_is_planned_by_clicking_and_a_step_can_be_edited() {
 fn pinning_keeps_what_still_holds_and_says_what_it_replaced() {
     let mut user = User::new();
     let own = user.click("Ironhold").tab().document.plan().expect.clone();
-    user.click("Tests")
+    user.open_panel("Tests")
         .click("Pin this result")
         .click("Techs")
         .click("Pillar Engineering")

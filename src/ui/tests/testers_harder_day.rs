@@ -26,7 +26,11 @@ fn a_tester_changes_a_rule_compares_it_and_keeps_it_as_a_mod() {
     let (mut user, faults) = (User::at_ironhold(), &mut std::collections::BTreeSet::new());
     let usual = user.mean_fallen();
     assert!(user.reads("Ironhold: ") && user.reads("production"));
-    user.click("Compare").click("Keep this as A").click("Rules").set("Cascade Chance", 0.35).audit(faults);
+    user.open_panel("Compare")
+        .click("Keep this as A")
+        .click("Rules")
+        .set("Cascade Chance", 0.35)
+        .audit(faults);
     let comparison = user.tab().siege.lab.odds.current().unwrap().clone();
     let changed = user.mean_fallen();
     assert!(comparison.before.histogram(Loss::Columns).mean.mean() == usual && changed > 1.5 * usual);
@@ -48,7 +52,7 @@ fn a_tester_sweeps_opens_a_case_and_finds_the_worst_attack() {
     let (mut user, faults) = (User::at_ironhold(), &mut std::collections::BTreeSet::new());
     let folder = tempfile::tempdir().unwrap();
     let usual = user.mean_fallen();
-    let curve = user.click("Sweep").click("Run the sweep").audit(faults).swept_means();
+    let curve = user.open_panel("Sweep").click("Run the sweep").audit(faults).swept_means();
     assert!(curve.len() == 6 && curve.is_sorted() && curve[2] == usual, "{curve:?}");
     user.click("Export the sweep…").choose_file(&folder.path().join("curve.csv"));
     assert_eq!(std::fs::read_to_string(folder.path().join("curve.csv")).unwrap().lines().count(), 7);
@@ -65,7 +69,7 @@ fn a_tester_sweeps_opens_a_case_and_finds_the_worst_attack() {
     user.chord(Modifiers::COMMAND, Key::Z);
     assert_eq!(user.mean_fallen(), usual);
 
-    user.click("Attack").set("Budget of shots", 2.0).click("Find the worst attack").audit(faults);
+    user.open_panel("Attack").set("Budget of shots", 2.0).click("Find the worst attack").audit(faults);
     let (attack, _) = user.tab().siege.lab.attack.value().unwrap().1.clone();
     assert!(user.reads("The attack costs Ironhold") && user.reads("Ironhold: "));
     user.click("Open as the plan");
