@@ -1,6 +1,7 @@
 //! The command `doline sweep`, which gives the odds of plans for every combination of some changes.
 
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use super::settings::Settings;
 use crate::cli::{self, progress_bar};
@@ -12,6 +13,10 @@ use crate::grid::{Grid, Layout, Wrap};
 use crate::progress::Progress;
 use crate::siege::MAX_RUNS;
 use crate::sweep::{self, Axis, Rows, Siege, Sweep, SweepInputs};
+
+/// A sweep's worlds have the size of a new map, as they do in the window.
+static DEFAULT_SIZE: LazyLock<String> =
+    LazyLock::new(|| format!("{}x{}", Grid::default().width(), Grid::default().height()));
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -37,7 +42,7 @@ pub(crate) struct Options {
     #[arg(long, value_name = "NAME|FILE", default_value = Recipe::DEFAULT)]
     recipe: PathBuf,
     /// The size of the worlds
-    #[arg(long, value_name = "WxH", value_parser = cli::parse_size, default_value = "64x48")]
+    #[arg(long, value_name = "WxH", value_parser = cli::parse_size, default_value = DEFAULT_SIZE.as_str())]
     size: (u32, u32),
     /// Write the rows to a .csv or a .json, or a report with charts to a .html; give it once for each file
     #[arg(short, long, value_name = "FILE", visible_alias = "report")]

@@ -16,12 +16,9 @@ use crate::editor::workspaces::siege::sweeping::RunningSweep;
 use crate::error::{Error, Result};
 use crate::exchange::Opener;
 use crate::generate::Recipe;
-use crate::grid::{Grid, HexSet, Layout, Wrap};
+use crate::grid::Grid;
 use crate::siege::{AttackScope, Plan};
 use crate::sweep::{self, Axis, Siege, Sweep, SweepInputs};
-
-/// The width and the height of a sweep's worlds, which are the same on the command line.
-const WORLD_SIZE: (u32, u32) = (64, 48);
 
 fn sweep_of_form(editor: &Editor) -> Result<Sweep> {
     let tab = editor.tab();
@@ -37,8 +34,6 @@ fn sweep_of_form(editor: &Editor) -> Result<Sweep> {
         return Err(Error::message(format!("the plan does not fit the map: {}", problem.cause)));
     }
     let folder = tab.document.path.as_deref().and_then(Path::parent).unwrap_or(Path::new("")).to_owned();
-    let grid =
-        Grid::new(WORLD_SIZE.0, WORLD_SIZE.1, Layout::default(), Wrap::default()).map_err(Error::new)?;
     let mut recipe = tab.generator.as_ref().map(|generator| generator.spec.recipe.clone());
     if recipe.is_none() && axes.iter().any(|axis| axis.key == "world") {
         recipe = Some(Recipe::load(Recipe::DEFAULT.as_ref(), map.rules())?);
@@ -48,7 +43,7 @@ fn sweep_of_form(editor: &Editor) -> Result<Sweep> {
         axes,
         runs: None,
         opener: (Opener::new(editor.rules()), folder),
-        worlds: recipe.map(|recipe| (recipe, grid)),
+        worlds: recipe.map(|recipe| (recipe, Grid::default())),
     })
 }
 
@@ -109,12 +104,10 @@ pub(crate) fn export_sweep(editor: &mut Editor, id: TabId, path: PathBuf) {
 
 /// Makes the attack that the lab has found the plan. With `wants_advice`, the Risk page then advises against it.
 pub(crate) fn use_attack(editor: &mut Editor, wants_advice: bool) {
-    let Some((map, (_, query), Ok((attack, _)))) = editor.tab().siege.lab.attack.latest() else { return };
+    let Some((_, (_, query), Ok((attack, _)))) = editor.tab().siege.lab.attack.latest() else { return };
     let target = match &query.scope {
         AttackScope::City(id) => AdviceTarget::City(id.clone()),
-        AttackScope::Map | AttackScope::Region(_) => {
-            AdviceTarget::Columns(HexSet::of(map.grid(), query.scope.area(map).unwrap_or_default().columns))
-        }
+        AttackScope::Map | AttackScope::Region(_) => AdviceTarget::Attacked(query.scope.clone()),
     };
     siege_lab::use_plan(editor, attack.plan.clone(), None);
     if wants_advice {

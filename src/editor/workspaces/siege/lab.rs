@@ -19,8 +19,8 @@ use crate::grid::{Coord, HexSet};
 use crate::id::Id;
 use crate::map::Map;
 use crate::siege::{
-    self, AdviceReport, Aftermath, Attack, AttackQuery, AttackVector, CostOdds, DefendedArea, Plan, Risk,
-    TechOverrides, Timeline, Verdict, Weakness,
+    self, AdviceReport, Aftermath, Attack, AttackQuery, AttackScope, AttackVector, CostOdds, DefendedArea,
+    Plan, Risk, TechOverrides, Timeline, Verdict, Weakness,
 };
 use crate::survey::Heatmap;
 
@@ -29,12 +29,15 @@ use crate::survey::Heatmap;
 pub(crate) enum AdviceTarget {
     City(Id),
     Columns(HexSet),
+    /// The target of the worst attack. The advice's job lists its columns, which may be those of a whole map.
+    Attacked(AttackScope),
 }
 
 impl AdviceTarget {
     fn area_on(&self, map: &Map) -> DefendedArea {
         match self {
             Self::City(id) => DefendedArea::of_city(map, id),
+            Self::Attacked(scope) => scope.area(map).unwrap_or_default(),
             Self::Columns(columns) => {
                 DefendedArea::of_columns(map, columns.iter().filter(|at| map.grid().contains(*at)))
             }
