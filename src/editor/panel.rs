@@ -79,36 +79,36 @@ macro_rules! panels {
 }
 
 panels! {
-    Layers => panel("Layers", "The layers of the map, from the top down.");
-    Palette => panel("Palette", "All that can be painted or placed on this layer.");
-    Inspector => panel("Inspector", "The chosen object or pass, and the column under the pointer.");
-    Ruleset => panel("Ruleset", "Add or change terrains, units, fields, planes and all else that a mod can.").keys(&["Ctrl+Shift+M"]).min_size(200.0, 320.0);
-    Minimap => panel("Minimap", "The whole layer in small. Click it to look there.");
-    Controls => panel("Controls", "The recipe, the seed and the sliders.").in_generate();
-    Passes => panel("Passes", "The passes that make this layer, and the recipe’s noise fields.").in_generate();
-    Plan => panel("Plan", "What happens, step by step?").keys(&["Shift+F1"]).in_siege().min_size(230.0, 150.0);
-    Techs => panel("Techs", "Give players techs for this siege only.").in_siege();
-    Rules => panel("Rules", "Change numbers of the ruleset for this siege only.").in_siege().min_size(200.0, 0.0);
-    Events => panel("Events", "Every shot, roll and fall of this run.").in_siege().min_size(300.0, 0.0);
-    Turns => panel("Turns", "Who does what on each turn of a timed plan?").in_siege().min_size(420.0, 0.0).starts_closed();
-    Playtest => panel("Playtest", "Who wins, how often, and when?").keys(&["Shift+F8"]).in_siege().min_size(440.0, 0.0).starts_closed();
-    Aftermath => panel("Aftermath", "What is lost, cut off and opened?").keys(&["Shift+F2"]).in_siege().min_size(520.0, 0.0);
-    Odds => panel("Odds", "What usually happens?").keys(&["Shift+F3"]).in_siege().min_size(400.0, 0.0);
-    Compare => panel("Compare", "What does this change do?").keys(&["Shift+F4"]).in_siege().min_size(440.0, 0.0).starts_closed();
-    Sweep => panel("Sweep", "How do the odds change with a rule, a weapon, a tech or the world?").keys(&["Shift+F9"]).in_siege().min_size(560.0, 0.0).starts_closed();
-    Attack => panel("Attack", "Which shots would cost the most?").keys(&["Shift+F11"]).in_siege().min_size(520.0, 0.0).starts_closed();
-    Risk => panel("Risk", "Where is the map weak, and what would help?").keys(&["Shift+F5"]).in_siege().min_size(230.0, 0.0).starts_closed();
-    WaysIn => panel("Ways in", "How can a city be entered?").keys(&["Shift+F6"]).in_siege().min_size(440.0, 0.0).starts_closed();
-    Tests => panel("Tests", "Does it still hold?").keys(&["Shift+F7"]).in_siege().min_size(760.0, 0.0).starts_closed();
-    Problems => panel("Problems", "What is wrong with the map, each with a fix.").keys(&["F2"]).min_size(640.0, 0.0);
-    Scenario => panel("Scenario", "The map’s briefing, objectives and triggers.").min_size(240.0, 0.0);
-    Objects => panel("Objects", "Every city, unit, connection, label and region.").keys(&["F3"]).min_size(880.0, 0.0);
-    Stamps => panel("Stamps", "Pieces of map to put down, built in and your own.").keys(&["F4"]);
-    Section => panel("Section", "All layers along a line, seen from the side.").keys(&["F5"]).min_size(200.0, 80.0);
-    Fairness => panel("Fairness", "What each start has within reach.").keys(&["F6"]).min_size(760.0, 0.0);
-    History => panel("History", "Every undo step. Click one to go there.").keys(&["F7"]);
-    Changes => panel("Changes", "What differs from another file.").keys(&["F8"]).min_size(480.0, 0.0).starts_closed();
-    Console => panel("Console", "Try a line of Luau on the map, and read what scripts print.").keys(&["F12"]).starts_closed();
+    Layers => panel("Layers", "Choose, hide or lock the map’s layers, which are listed from the top down.");
+    Palette => panel("Palette", "Choose the terrain, cave or object to paint on the current layer.");
+    Inspector => panel("Inspector", "See every layer of the hex under the pointer, or edit the selected object or pass.");
+    Ruleset => panel("Ruleset", "Add or change terrains, units, fields and planes. The changes are saved as a mod.").keys(&["Ctrl+Shift+M"]).min_size(200.0, 320.0);
+    Minimap => panel("Minimap", "See the whole layer at once. Click a place on the minimap to move the view there.");
+    Controls => panel("Controls", "Choose the recipe and the seed of the generated world, and tune it with sliders.").in_generate();
+    Passes => panel("Passes", "Edit the passes that generate the current layer, and the recipe’s noise fields.").in_generate();
+    Plan => panel("Plan", "Choose what a click on the preview does, and edit the siege plan’s steps or orders.").keys(&["Shift+F1"]).in_siege().min_size(230.0, 150.0);
+    Techs => panel("Techs", "Give players technologies in this siege plan, without changing the map.").in_siege();
+    Rules => panel("Rules", "Try other numbers for the rules in this siege plan, without changing the map.").in_siege().min_size(200.0, 0.0);
+    Events => panel("Events", "Read the log of every shot, roll and collapse in the run that the preview shows.").in_siege().min_size(300.0, 0.0);
+    Turns => panel("Turns", "See what each unit does on each turn of a timed plan.").in_siege().min_size(420.0, 0.0).starts_closed();
+    Playtest => panel("Playtest", "Run a timed plan many times, to see how often each side wins.").keys(&["Shift+F8"]).in_siege().min_size(440.0, 0.0).starts_closed();
+    Aftermath => panel("Aftermath", "List what the siege has destroyed, cut off and opened.").keys(&["Shift+F2"]).in_siege().min_size(520.0, 0.0);
+    Odds => panel("Odds", "Run the siege plan thousands of times, to see what it usually destroys.").keys(&["Shift+F3"]).in_siege().min_size(400.0, 0.0);
+    Compare => panel("Compare", "Play the siege before and after a change, with the same dice.").keys(&["Shift+F4"]).in_siege().min_size(440.0, 0.0).starts_closed();
+    Sweep => panel("Sweep", "Chart the odds over a range of rules, weapons, techs or worlds.").keys(&["Shift+F9"]).in_siege().min_size(560.0, 0.0).starts_closed();
+    Attack => panel("Attack", "Find the shots that would do the most harm to a city.").keys(&["Shift+F11"]).in_siege().min_size(520.0, 0.0).starts_closed();
+    Risk => panel("Risk", "Find the map’s weakest columns, and get advice on defending them.").keys(&["Shift+F5"]).in_siege().min_size(230.0, 0.0).starts_closed();
+    WaysIn => panel("Ways in", "Find an attacker’s quickest routes into a city.").keys(&["Shift+F6"]).in_siege().min_size(440.0, 0.0).starts_closed();
+    Tests => panel("Tests", "Record what the siege should do, and check that after every edit.").keys(&["Shift+F7"]).in_siege().min_size(760.0, 0.0).starts_closed();
+    Problems => panel("Problems", "List the errors and warnings of the map and its siege plan, with fixes.").keys(&["F2"]).min_size(640.0, 0.0);
+    Scenario => panel("Scenario", "Write the map’s briefing, objectives and triggers.").min_size(240.0, 0.0);
+    Objects => panel("Objects", "Search and edit a table of all cities, units, labels and other objects.").keys(&["F3"]).min_size(880.0, 0.0);
+    Stamps => panel("Stamps", "Choose a ready-made piece of map to place, or save your own.").keys(&["F4"]);
+    Section => panel("Section", "See all layers from the side, cut along a line across the map.").keys(&["F5"]).min_size(200.0, 80.0);
+    Fairness => panel("Fairness", "Compare what each player has within reach of their start.").keys(&["F6"]).min_size(760.0, 0.0);
+    History => panel("History", "List every undo step, and return to any of them.").keys(&["F7"]);
+    Changes => panel("Changes", "List the differences between this map and another file.").keys(&["F8"]).min_size(480.0, 0.0).starts_closed();
+    Console => panel("Console", "Run a line of Luau script on the map, and read what scripts print.").keys(&["F12"]).starts_closed();
 }
 
 impl Panel {

@@ -19,7 +19,9 @@ fn pin(editor: &mut Editor, name: &str, pins: Vec<Expectation>, is_outdated: imp
     });
     navigation::show_page(editor, LabPage::Tests);
     let dropped = if dropped > 0 { format!(", in place of {dropped} that failed") } else { String::new() };
-    editor.tell(format!("Pinned {count}{dropped}. Save the plan, and “doline test” will check them"));
+    editor.tell(format!(
+        "Pinned {count}{dropped}. Save the siege plan, and the command “doline test” can check them"
+    ));
 }
 
 pub(crate) fn start_pinning_result(editor: &mut Editor) {

@@ -10,8 +10,7 @@ use crate::editor::{ConsoleLineKind, EditorContext, ScriptRequest};
 use crate::ui::theme::Colours;
 use crate::ui::widgets::icon_button;
 
-const HELP: &str =
-    "Enter runs it, as one undo step. Shift+Enter starts a new line; Up and Down go through earlier ones";
+const HELP: &str = "Enter runs the script on the map, as one undo step. Shift+Enter starts a new line. Up and Down bring back lines that you ran earlier";
 const EXAMPLES: &str =
     "Try  #map:find(layer, \"hollow\")  or  map:fill(layer, \"terrain\", map:disc(8, 8, 3), \"lake\")";
 /// The field grows to this many rows, and then scrolls.

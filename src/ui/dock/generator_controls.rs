@@ -88,7 +88,7 @@ fn recipe_row(ui: &mut Ui, editor: EditorContext<'_>, generator: &Generator) {
             mod_recipes(ui, editor);
         })
     });
-    let help = format!("The recipe. {}", generator.spec.recipe.description);
+    let help = format!("The recipe that the world is generated from. {}", generator.spec.recipe.description);
     shown.inner.response.accessible_name("Recipe").on_hover_text(help);
     command_icon(ui, editor, Command::OpenRecipe, Icon::FolderOpen);
     command_icon(ui, editor, Command::SaveRecipe, Icon::Save);
@@ -135,26 +135,32 @@ fn scope_checkboxes(
 ) {
     ui.spacing_mut().item_spacing.y = 1.0;
     if let Some(surface) = tuning.recipe.layers.iter_mut().find(|layer| layer.id == SURFACE) {
-        ui.checkbox(&mut surface.kept, "Keep the surface").on_hover_text("Make only the caves beneath it");
+        ui.checkbox(&mut surface.kept, "Keep the surface")
+            .on_hover_text("Leave the map’s surface as it is, and generate only the layers under it");
     }
     ui.checkbox(&mut tuning.keeps_holdings, "Keep what players hold")
-        .on_hover_text("Spare each column with a city, a building, a unit, or a cave that is owned or dug. Locked hexes are always spared");
+        .on_hover_text("Do not change any column that has a city, a building, a unit, or a cave that is owned or dug. The generator never changes locked hexes");
     let has_selection = !editor.tab().document.selection().is_empty();
     let mut only_selection = generator.only_selection && has_selection;
     let label = "Only inside the selection";
     let checkbox = Checkbox::new(&mut only_selection, label);
-    let disabled_reason = (!has_selection).then_some("Select some hexes in Paint first");
-    if offer(ui, checkbox, [label, "The new caves are joined to those around them"], disabled_reason)
-        .changed()
+    let disabled_reason = (!has_selection).then_some("Select some hexes in the Paint workspace first");
+    if offer(
+        ui,
+        checkbox,
+        [label, "Generate only the selected hexes again. The new caves are joined to the caves around them"],
+        disabled_reason,
+    )
+    .changed()
     {
         editor.send(GenerateRequest::OnlyInSelection(only_selection));
     }
     if only_selection {
         ui.checkbox(&mut tuning.recipe.settings.blend, "Blend it in")
-            .on_hover_text("Give the new part a ragged edge, keep whole the rivers that leave it, and keep the map’s symmetry");
+            .on_hover_text("Give the new part a ragged edge, keep the rivers that flow out of it unbroken, and keep the map’s symmetry");
     }
-    let help = "Make natural land of the seas and ranges that you have painted, unless the surface is kept, and grow \
-        caves from your hollows. A layer with no sketch is made as usual";
+    let help = "Treat what you have painted as a rough sketch. Your seas and mountains become natural land, unless the \
+        surface is kept, and your hollows grow into caves. A layer that you have not painted is generated as usual";
     let is_changed = ui.checkbox(&mut tuning.grows_sketch, "Grow my sketch").on_hover_text(help).changed();
     // On a map with no hollows, the sketch can only be the surface, which must then not be kept.
     let has_hollows = || editor.tab().document.map().kinds().iter().any(|kind| kind.hollow);

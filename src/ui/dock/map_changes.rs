@@ -12,7 +12,9 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
     ui.horizontal(|ui| {
         command_button(ui, editor, Command::CompareWithFile, Button::new("Choose a file…"));
-        if tab.import_export.compared_map.is_some() && button(ui, "Stop comparing", "Forget the other file") {
+        if tab.import_export.compared_map.is_some()
+            && button(ui, "Stop comparing", "Stop showing the differences from the other file")
+        {
             editor.send(ViewRequest::StopComparing);
         }
         ui.weak(summary(tab));
@@ -44,7 +46,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
 
 fn summary(tab: &Tab) -> String {
     let Some(compared) = &tab.import_export.compared_map else {
-        return "Compare the map with a file, such as its own as it was last saved.".into();
+        return "Choose a map file to compare this map with. Choose the map’s own file to see what you have changed since you saved it.".into();
     };
     let Some((_, changes)) = tab.import_export.changes.value() else { return "Comparing…".into() };
     let prefix = if changes.is_whole { "" } else { "The first " };

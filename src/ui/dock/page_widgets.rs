@@ -76,7 +76,15 @@ pub(super) fn run_count_choice(ui: &mut Ui, editor: EditorContext<'_>) {
     let mut runs = editor.tab().document.plan().runs;
     let counts = BTreeSet::from([1000, 10_000, 100_000, 1_000_000, runs]);
     let choices = counts.into_iter().map(|count| (count, format!("{count} runs")));
-    if choice(ui, ["Runs", "More runs give sharper odds"], &mut runs, choices) {
+    if choice(
+        ui,
+        [
+            "Runs",
+            "How many times the siege plan is played, each time with other dice. More runs give more exact odds, but take longer",
+        ],
+        &mut runs,
+        choices,
+    ) {
         editor.send(PlanEdit::SetRuns(runs));
     }
 }

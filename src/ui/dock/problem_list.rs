@@ -16,7 +16,7 @@ use crate::ui::terms::explained;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{icon, offer};
 
-const FIX_HELP: &str = "Mend it, in one undo step";
+const FIX_HELP: &str = "Fix this problem. Undo takes the fix back";
 
 pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
@@ -25,12 +25,12 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let found = check.value().filter(|(_, problems)| !problems.is_empty() || !plan_problems.is_empty());
     let Some((found_on, map_problems)) = found else {
         if value_or_status(ui, check).is_some() {
-            ui.weak("No problems. They are listed here as you work, each with a fix.");
+            ui.weak("No problems found. Doline checks the map as you work, and lists any error or warning here with a fix.");
         }
         return;
     };
     let is_stale = !found_on.is_copy_of(tab.document.map());
-    let disabled_reason = is_stale.then_some("The map is being checked again");
+    let disabled_reason = is_stale.then_some("Wait until the map has been checked again");
     let table = clickable_table(ui)
         .column(Column::exact(18.0))
         .column(Column::exact(130.0))
@@ -100,11 +100,23 @@ fn map_problem_row(
 fn intended_control(ui: &mut Ui, problem: &Problem, disabled_reason: Option<&str>) -> bool {
     if let Some(dismissal) = &problem.dismissal {
         let button = Button::new(&dismissal.label).small();
-        return offer(ui, button, [&dismissal.label, "Leave the map as it is"], disabled_reason).clicked();
+        return offer(
+            ui,
+            button,
+            [&dismissal.label, "Dismiss this problem, and leave the map as it is"],
+            disabled_reason,
+        )
+        .clicked();
     }
     let mut is_intended = problem.intended.is_some();
     let checkbox = Checkbox::new(&mut is_intended, "Intended");
-    offer(ui, checkbox, ["Intended", "It is meant to be so, and does not count"], disabled_reason).changed()
+    offer(
+        ui,
+        checkbox,
+        ["Intended", "Mark this problem as deliberate, so that it is no longer counted"],
+        disabled_reason,
+    )
+    .changed()
 }
 
 fn plan_problem_row(row: &mut TableRow<'_, '_>, editor: EditorContext<'_>, problem: &PlanProblem) {
@@ -132,7 +144,7 @@ fn plan_problem_row(row: &mut TableRow<'_, '_>, editor: EditorContext<'_>, probl
     };
     row.col(|ui| {
         ui.label(severity_icon(ui, Severity::Error))
-            .on_hover_text("error: a part of the siege plan that does not fit the map");
+            .on_hover_text("error: this part of the siege plan does not fit the map");
     });
     row.col(|ui| {
         ui.weak(place);

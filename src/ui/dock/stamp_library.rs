@@ -81,7 +81,7 @@ impl StampCards {
         let response = ui
             .add(Button::selectable(is_held, "").min_size(CARD_SIZE))
             .accessible_name(&stamp.name)
-            .on_hover_text("Take it up, then click the map");
+            .on_hover_text("Choose this stamp, and then click the map to place it");
         let painter = ui.painter_at(response.rect);
         let colours = Colours::of(ui);
         let rect = Rect::from_min_size(response.rect.min + vec2(6.0, 5.0), THUMBNAIL_SIZE);

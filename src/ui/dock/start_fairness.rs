@@ -17,7 +17,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let fairness = &editor.tab().paint.fairness;
     let Some((map, standings)) = fairness.value().filter(|(_, standings)| !standings.is_empty()) else {
         if value_or_status(ui, fairness).is_some() {
-            ui.weak("Place starts from the palette, and they are compared here.");
+            ui.weak("The map has no starts yet. Place a Start from the Palette for each player, and this panel compares what each has within reach.");
         }
         return;
     };
@@ -62,5 +62,6 @@ fn figure_cell(ui: &mut Ui, text: String, outlier: Option<Ordering>) {
         if side == Ordering::Less { (Icon::ArrowDown, "below") } else { (Icon::ArrowUp, "above") };
     let warning = Colours::of(ui).warning;
     ui.label(RichText::new(text).color(warning));
-    ui.label(icon(arrow).color(warning)).on_hover_text(format!("More than a quarter {word} the median"));
+    ui.label(icon(arrow).color(warning))
+        .on_hover_text(format!("This figure is more than 25% {word} the median of all starts"));
 }

@@ -88,7 +88,9 @@ fn divider(ui: &Ui, name: &str, line: Rect, axis: usize) -> Option<Movement> {
     };
     let response = ui.interact(line.expand(GRAB_DISTANCE), Id::unique(("divider", name)), Sense::drag());
     response.widget_info(|| WidgetInfo::labeled(Role::Splitter, true, name));
-    let response = response.on_hover_and_drag_cursor(cursor).on_hover_text("Drag it, or use the arrow keys");
+    let response = response
+        .on_hover_and_drag_cursor(cursor)
+        .on_hover_text("Drag this edge to resize the panels, or reach it with Tab and use the arrow keys");
     if response.hovered() || response.dragged() {
         paint(ui, line, 2.0, Colours::of(ui).accent);
     }

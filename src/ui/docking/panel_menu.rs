@@ -23,29 +23,37 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, group: &PlacedGroup, 
         item(
             ui,
             editor,
-            [&format!("Move to the {}", side.name()), "Dragging the tab to that edge does the same"],
+            [
+                &format!("Move to the {}", side.name()),
+                "Dock this panel at that edge of the window. You can also drag its tab there",
+            ],
             edit,
         );
     }
     moves_within_dock(ui, editor, group, panel);
-    submenu(ui, ["Make it a tab beside", "Let it share the room of another panel"], |ui| {
+    submenu(ui, ["Make it a tab beside", "Move this panel into another panel’s row of tabs"], |ui| {
         for other in Side::ALL.into_iter().flat_map(|side| layout.open_groups(side)) {
             if !other.tabs.contains(&panel) {
                 let front = other.front_panel();
                 let edit = LayoutEdit::Move(panel, Place::TabWith(front));
-                item(ui, editor, [front.title(), &format!("Make {title} a tab beside it")], edit);
+                item(
+                    ui,
+                    editor,
+                    [front.title(), &format!("Move {title} into the row of tabs that has this panel")],
+                    edit,
+                );
             }
         }
     });
     item(
         ui,
         editor,
-        [&format!("Close {title}"), "“Open a panel” brings it back here"],
+        [&format!("Close {title}"), "Remove this panel’s tab. “Open a panel”, in this menu, brings it back"],
         LayoutEdit::Close(panel),
     );
     ui.separator();
     if !layout.closed().is_empty() {
-        submenu(ui, ["Open a panel", "Bring back a panel that is closed"], |ui| {
+        submenu(ui, ["Open a panel", "Open a panel that has no tab in this workspace"], |ui| {
             for closed in layout.closed() {
                 command_item(ui, editor, Command::of_panel(*closed));
             }
@@ -58,12 +66,20 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, group: &PlacedGroup, 
 fn moves_within_dock(ui: &mut Ui, editor: EditorContext<'_>, group: &PlacedGroup, panel: Panel) {
     if group.tabs.len() > 1 {
         let edit = LayoutEdit::Move(panel, Place::GroupAfter(panel));
-        item(ui, editor, ["Show on its own", "See it together with the tabs that it leaves"], edit);
+        item(
+            ui,
+            editor,
+            [
+                "Show on its own",
+                "Give this panel its own space, so that you can see it and another tab at once",
+            ],
+            edit,
+        );
         return;
     }
     let (earlier, later) =
         if group.side == Side::Bottom { ("Move left", "Move right") } else { ("Move up", "Move down") };
-    let help = "Change places with the panel next to it";
+    let help = "Swap this panel with the one next to it";
     for pair in editor.layout().open_groups(group.side).windows(2) {
         let (first, second) = (pair[0].front_panel(), pair[1].front_panel());
         if second == panel {

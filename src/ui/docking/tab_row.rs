@@ -45,7 +45,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, group: &PlacedGroup) 
 
 fn buttons(ui: &mut Ui, editor: EditorContext<'_>, group: &PlacedGroup) {
     let name = format!("Menu of {}", group.front.title());
-    let help = "Move or close this panel, or open another. A right click on a tab does the same";
+    let help = "Get help on this panel, move it or close it. A right click on a tab opens the same menu";
     let menu = explain(ui.add(flat_icon(Icon::Ellipsis)), [&name, help], None, String::new);
     Popup::menu(&menu).show(|ui| panel_menu::show(ui, editor, group, group.front));
     if group.side == Side::Bottom

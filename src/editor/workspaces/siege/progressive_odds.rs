@@ -112,7 +112,7 @@ impl ProgressiveOdds {
                 .as_ref()
                 .err()
                 .filter(|error| !error.is_cancelled())
-                .map(|error| format!("A run is stopped: {error}"));
+                .map(|error| format!("A run stopped with an error: {error}"));
             self.latest = result.ok();
             self.runs = self.latest().map_or(0, |odds| odds.after.runs());
         }

@@ -79,7 +79,9 @@ impl RouteQuery {
             return self.reach_of(unit, map, techs, progress);
         }
         if self.city.is_none() || self.attacker.is_none() {
-            return Err(Error::message("This needs a city, and another player to attack it"));
+            return Err(Error::message(
+                "To find ways in, the map needs a city, and another player to attack it",
+            ));
         }
         let ways = siege::ways_in(map, techs, &self.city, &self.attacker, progress)?;
         Ok(RouteResult::WaysIn(ways))
@@ -92,9 +94,9 @@ impl RouteQuery {
         techs: &TechOverrides,
         progress: &Progress,
     ) -> Result<RouteResult> {
-        let unit = map
-            .require_object(Class::Unit, unit)
-            .map_err(|_| Error::message("The unit is not on the map"))?;
+        let unit = map.require_object(Class::Unit, unit).map_err(|_| {
+            Error::message("The chosen unit is not on the map. Place a unit, or choose another")
+        })?;
         let reach = Traveller::of(map, techs, unit).map_err(Error::message)?.reach(self.turns, progress)?;
         let count_on = |layer| reach.iter().filter(|((reached_layer, _), _)| *reached_layer == layer).count();
         let counts = map.layer_indices().map(count_on).collect();

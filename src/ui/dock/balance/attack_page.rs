@@ -61,7 +61,10 @@ impl AttackPage {
             let find = ui.add(primary(ui, "Find"));
             if explain(
                 find,
-                ["Find the worst attack", "Search the sequences of so many shots"],
+                [
+                    "Find the worst attack",
+                    "Search for the targets on which this number of shots does the most harm",
+                ],
                 None,
                 String::new,
             )
@@ -74,24 +77,36 @@ impl AttackPage {
             ui.spacing_mut().combo_width = 160.0;
             Grid::new("attack").spacing([10.0, 3.0]).show(ui, |ui| {
                 ui.label("Against");
-                choice(ui, ["Against", "Only what is lost here counts"], &mut query.scope, scopes);
+                choice(
+                    ui,
+                    ["Against", "The city or area to attack. The search counts only the losses inside it"],
+                    &mut query.scope,
+                    scopes,
+                );
                 ui.end_row();
                 ui.label("To cost");
                 let goals = AttackGoal::ALL.map(|goal| (goal, Id::new(goal.name()).title()));
-                choice(ui, ["To cost", "What the attack is to destroy the most of"], &mut query.goal, goals);
+                choice(
+                    ui,
+                    ["To cost", "The kind of loss that the search makes as large as it can"],
+                    &mut query.goal,
+                    goals,
+                );
                 ui.end_row();
                 ui.label("Weapon");
                 let choices = weapons.iter().map(|weapon| (weapon.id.clone(), weapon.name.as_str()));
                 choice(
                     ui,
-                    ["Weapon of the attack", "Every shot is fired with it"],
+                    ["Weapon of the attack", "The weapon that fires every shot of the attack"],
                     &mut query.weapon,
                     choices,
                 );
                 ui.end_row();
                 ui.label("Shots");
                 let shots = ui.add(DragValue::new(&mut query.shots).range(1..=MAX_ATTACK_SHOTS).speed(0.1));
-                shots.accessible_name("Budget of shots").on_hover_text("The attack has so many shots in all");
+                shots
+                    .accessible_name("Budget of shots")
+                    .on_hover_text("The total number of shots that the attack may fire");
                 ui.end_row();
             });
         });
@@ -107,7 +122,7 @@ impl AttackPage {
 fn results(ui: &mut Ui, editor: EditorContext<'_>) {
     let lab = &editor.tab().siege.lab;
     if lab.attack_query.is_none() {
-        ui.weak("Doline tries sequences of shots against each other, and then measures the best on fresh dice. It opens as a plan.");
+        ui.weak("Choose a target, a weapon and a number of shots, and press Find. Doline tries many sequences of shots and lists the most harmful one, which you can then open as the siege plan.");
         return;
     }
     title_line(ui, "The shots", |ui| {
@@ -118,11 +133,15 @@ fn results(ui: &mut Ui, editor: EditorContext<'_>) {
             if button(
                 ui,
                 "Advise against it",
-                "Open it as the plan, and find what would best defend against it",
+                "Make this attack the siege plan, and find the best defences against it in the Risk panel",
             ) {
                 editor.send(BalanceRequest::UseAttack { wants_advice: true });
             }
-            if button(ui, "Open as the plan", "Play it in the preview. Undo brings your plan back") {
+            if button(
+                ui,
+                "Open as the plan",
+                "Make this attack the siege plan, and play it in the preview. Undo brings your own plan back",
+            ) {
                 editor.send(BalanceRequest::UseAttack { wants_advice: false });
             }
         }

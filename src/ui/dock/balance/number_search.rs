@@ -18,7 +18,7 @@ impl NumberSearch {
         let field = TextEdit::singleline(&mut self.words)
             .hint_text("Search all numbers")
             .desired_width(f32::INFINITY);
-        ui.add(field).accessible_name("Search the numbers").on_hover_text("Some words, such as “hills hit”")
+        ui.add(field).accessible_name("Search the numbers").on_hover_text("Search every number of the ruleset by its name. For example, “hills hit” finds the chance of a hit under hills")
     }
 
     pub fn is_empty(&self) -> bool {

@@ -31,7 +31,7 @@ impl RulesPage {
         let rules = document.map().rules().without_settings();
         let numbers = self.search.found(rules, |number| settings.contains_key(&number.key));
         if numbers.is_empty() {
-            ui.weak("No number has these words.");
+            ui.weak("No number of the ruleset has these words in its name.");
         }
         ui.spacing_mut().item_spacing.y = 0.0;
         let list = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
@@ -50,7 +50,10 @@ fn number_row(ui: &mut Ui, editor: EditorContext<'_>, number: &RuleNumber, setti
     let title = number.title();
     let colours = Colours::of(ui);
     let own_value = number.value.map_or("none".into(), |value| value.to_string());
-    let help = format!("{}\n{}, which is {own_value} in the ruleset", number.help, number.key);
+    let help = format!(
+        "{}\nThe ruleset’s own value of {} is {own_value}. The slider changes it for this siege plan only",
+        number.help, number.key
+    );
     let text = RichText::new(&title).color(if setting.is_some() { colours.accent } else { colours.text });
     ui.add(Label::new(text).truncate()).on_hover_text(&help);
     ui.horizontal(|ui| {

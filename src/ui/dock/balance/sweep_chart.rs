@@ -26,7 +26,11 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, running: &RunningSwee
 
 fn describe(running: &RunningSweep, case: usize, measure: &Measure) -> String {
     let estimate = running.rows().get(case, measure).unwrap_or_default();
-    format!("{} in {} runs. Click to open this case", measure.describe(estimate), estimate.runs())
+    format!(
+        "{} in {} runs. Click to open this combination as a siege plan",
+        measure.describe(estimate),
+        estimate.runs()
+    )
 }
 
 fn curves(

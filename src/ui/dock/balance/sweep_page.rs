@@ -41,10 +41,10 @@ impl SweepPage {
         match &editor.tab().siege.lab.sweep {
             Some(running) => self.results(ui, editor, running),
             None if editor.tab().document.plan().has_play() => {
-                ui.weak("A sweep gives the plan’s odds for every combination of the values at the left. Numbers make a curve, and names a table.");
+                ui.weak("A sweep runs the siege plan many times for each value that you list. Choose what to vary and press Run. A range of numbers is drawn as a curve, and weapons or techs as a table.");
             }
             None => drop(ui.weak(
-                "Make a plan first. A sweep then gives its odds for every combination of some values.",
+                "The siege plan is empty. Click a hex in the preview to attack it. A sweep then shows how the plan’s odds change with a rule, a weapon, a tech or the world.",
             )),
         }
     }
@@ -75,7 +75,7 @@ impl SweepPage {
             let add = ui.add_enabled(form.len() < MAX_AXES, add);
             if explain(
                 add,
-                ["Cross with another", "Every value meets every value of the others"],
+                ["Cross with another", "Vary one more thing. The sweep runs every combination, such as each weapon against each tech"],
                 None,
                 String::new,
             )
@@ -117,12 +117,13 @@ impl SweepPage {
                 }
             })
         });
-        explain(shown.inner.response, ["What to vary", &axis[0]], None, String::new);
+        let help = format!("The rule, weapon, tech or world that the sweep varies. It is now {}", axis[0]);
+        explain(shown.inner.response, ["What to vary", &help], None, String::new);
         let hint = if axis[0] == "map" { "a.map.ron, b.map.ron" } else { "1, 2, 5" };
         let field = ui.add(TextEdit::singleline(&mut axis[1]).hint_text(hint).desired_width(118.0));
         field
             .accessible_name("Values")
-            .on_hover_text("Values with commas between them, or a range as first..last:step");
+            .on_hover_text("List values with commas, such as 1, 2, 5. Or give a range as first..last:step, such as 0.15..0.4:0.05");
     }
 
     fn results(&mut self, ui: &mut Ui, editor: EditorContext<'_>, running: &RunningSweep) {
@@ -133,7 +134,12 @@ impl SweepPage {
             self.measure.as_ref().filter(|chosen| measures.contains(chosen)).unwrap_or(usual).clone();
         ui.horizontal(|ui| {
             let choices = measures.iter().map(|measure| (measure.clone(), measure.title()));
-            if choice(ui, ["Measure", "The figure that is shown for each case"], &mut measure, choices) {
+            if choice(
+                ui,
+                ["Measure", "The result that the chart or the table shows for each combination"],
+                &mut measure,
+                choices,
+            ) {
                 self.measure = Some(measure.clone());
             }
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

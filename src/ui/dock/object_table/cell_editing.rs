@@ -133,7 +133,7 @@ impl TypedCell {
         let response = ui
             .add(field.desired_width(f32::INFINITY))
             .accessible_name(format!("New {}", self.column.title(rules)))
-            .on_hover_text("Enter keeps it, and Esc does not");
+            .on_hover_text("Press Enter to keep the new value, or Esc to cancel");
         if std::mem::take(&mut self.is_new) {
             response.request_focus();
             let mut state = TextEdit::load_state(ui.ctx(), response.id).unwrap_or_default();

@@ -15,7 +15,7 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>, query: &mut ObjectQue
         let field = TextEdit::singleline(&mut query.search).hint_text("Search").desired_width(140.0);
         ui.add(field)
             .accessible_name("Search the objects")
-            .on_hover_text("List only those with all these words");
+            .on_hover_text("List only the objects that match all of these words");
         filters(ui, document.map(), &mut query.filter);
         let is_narrowed = query.filter != ObjectFilter::default() || !query.search.is_empty();
         if is_narrowed && icon_button(ui, Icon::FunnelX, "List everything again").clicked() {

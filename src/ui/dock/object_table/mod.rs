@@ -84,7 +84,7 @@ fn why_empty(editor: EditorContext<'_>) -> &'static str {
     } else if paint.object_query.filter != ObjectFilter::default() || !paint.object_query.search.is_empty() {
         "Nothing matches the search and the filters."
     } else {
-        "Nothing to list. Place cities, units and labels from the palette, or name a selection as a region."
+        "The map has no objects yet. Place cities, units and labels from the Palette, or name a selection as a region."
     }
 }
 
@@ -199,12 +199,13 @@ fn context_menu(ui: &mut Ui, editor: EditorContext<'_>, listed: &ObjectRow) {
         offer(ui, Button::new((tick(false), words[0])), words, None).clicked()
     };
     let Some(object) = listed.object() else {
-        if item(ui, ["Delete the region", "Its hexes stay as they are"]) {
+        if item(ui, ["Delete the region", "Remove the region’s name and outline. Its hexes stay as they are"])
+        {
             editor.send(MapEdit::DeleteChosen);
         }
         return;
     };
-    if item(ui, ["Show on the map", "Go to its layer and its hex"]) {
+    if item(ui, ["Show on the map", "Move the view to this object’s layer and hex"]) {
         editor.send(ViewRequest::GoTo { layer: object.layer.clone(), at: object.at });
     }
     if !editor.tab().document.selected_objects().is_empty() {
@@ -221,7 +222,7 @@ fn sort_button(ui: &mut Ui, query: &mut ObjectQuery, column: ObjectColumn, name:
     let response = ui
         .add(button.frame(false))
         .accessible_name(format!("Sort by {name}"))
-        .on_hover_text("Click to sort by it, and again to turn the order round");
+        .on_hover_text("Click to sort the table by this heading. Click again to reverse the order");
     if response.clicked() {
         query.descending = is_sorted && !query.descending;
         query.sorted_by = column;

@@ -13,14 +13,14 @@ use crate::ui::widgets::heading;
 const EMPTY_SECTION_TEXTS: [&str; 4] = [
     "No unit, building, connection or ore is lost.",
     "Nothing has sunk into a breach.",
-    "Every cave that could be walked to still can.",
-    "There is no new way below ground.",
+    "No cave has been cut off.",
+    "No new way leads underground.",
 ];
 
 pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let tab = editor.tab();
     if !tab.document.plan().has_play() {
-        ui.weak("Make a plan first. What it destroys, cuts off and opens will be listed here.");
+        ui.weak("The siege plan is empty. Click a hex in the preview to attack it. This panel then lists what is destroyed, cut off and opened.");
         return;
     }
     let lab = &tab.siege.lab;
@@ -35,7 +35,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     if let Some((map, _)) = lab.aftermath.value() {
         let costs = aftermath.cost_lines(map);
         if !costs.is_empty() {
-            ui.add(Label::new(format!("Yields in each turn · {}", costs.join(" · "))).truncate());
+            ui.add(Label::new(format!("Cost to the cities in each turn · {}", costs.join(" · "))).truncate());
         }
     }
     ui.columns_const(|columns: &mut [Ui; 4]| {

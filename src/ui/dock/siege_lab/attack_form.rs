@@ -63,7 +63,7 @@ fn verb_list(ui: &mut Ui, chosen: &mut Option<Verb>, rules: &Rules) {
                 for &verb in verbs[row..].iter().step_by(row_count) {
                     let help = match verb {
                         Some(verb) => verb.help(rules),
-                        None => "A click adds no step, and only shows why a hex fell".into(),
+                        None => "A click on the preview adds no step. It shows in the Inspector why that column was damaged".into(),
                     };
                     ui.selectable_value(chosen, verb, name(verb)).on_hover_text(help);
                 }
@@ -71,7 +71,9 @@ fn verb_list(ui: &mut Ui, chosen: &mut Option<Verb>, rules: &Rules) {
             }
         });
     });
-    list.response.accessible_name("Action").on_hover_text("What a click on the preview does");
+    list.response
+        .accessible_name("Action")
+        .on_hover_text("The kind of step that a click on the preview adds to the siege plan");
 }
 
 fn dice_controls(ui: &mut Ui, editor: EditorContext<'_>) {
@@ -80,7 +82,15 @@ fn dice_controls(ui: &mut Ui, editor: EditorContext<'_>) {
     let plan = editor.tab().document.plan();
     let mut rolls = plan.rolls;
     let choices = [(Rolls::Keyed, "Seeded"), (Rolls::Always, "Worst case"), (Rolls::Never, "Best case")];
-    if choice(ui, ["Rolls", "Throw the dice, or let every roll succeed or fail"], &mut rolls, choices) {
+    if choice(
+        ui,
+        [
+            "Rolls",
+            "Seeded rolls the dice from the seed, so the same seed repeats a run. In the worst case every roll that can succeed does, and in the best case every roll fails",
+        ],
+        &mut rolls,
+        choices,
+    ) {
         editor.send(PlanEdit::SetRolls(rolls));
     }
     if rolls == Rolls::Keyed {

@@ -56,7 +56,7 @@ fn figures_section(ui: &mut Ui, editor: EditorContext<'_>) {
         let mut shows_difference = siege.lab.shows_difference;
         let checkbox = ui
             .checkbox(&mut shows_difference, "Colour B by the change in each column's odds")
-            .on_hover_text("Where the change made a fall more likely, or less");
+            .on_hover_text("Colour each column in the preview by how much more or less likely it is to fall in B than in A");
         if checkbox.changed() {
             editor.send(SiegeRequest::ShowDifference(shows_difference));
         }
@@ -67,7 +67,7 @@ fn figures_section(ui: &mut Ui, editor: EditorContext<'_>) {
 fn loss_table(ui: &mut Ui, runs: [&Timeline; 2], comparison: &OddsComparison) {
     let colours = Colours::of(ui);
     Grid::new("compare").spacing([14.0, 0.0]).min_col_width(24.0).min_row_height(20.0).show(ui, |ui| {
-        for heading in ["Lost", "Run A", "Run B", "Mean A", "Mean B", "B less A"] {
+        for heading in ["Lost", "Run A", "Run B", "Mean A", "Mean B", "Change"] {
             small_label(ui, heading);
         }
         ui.end_row();

@@ -125,9 +125,9 @@ impl EventLog {
         }
         if log.indices.is_empty() {
             ui.weak(if timeline.log().is_empty() {
-                "Every shot, roll and fall will be listed here."
+                "Nothing has happened yet. Click a hex in the preview to attack it. This panel then lists every shot, roll and collapse."
             } else {
-                "No event passes the filter."
+                "No event matches the filter. Clear its text, or choose All."
             });
             ui.take_available_space();
         } else {
@@ -138,11 +138,16 @@ impl EventLog {
 
 fn filter_controls(ui: &mut Ui, filter: &mut EventFilter) {
     ui.spacing_mut().combo_width = 74.0;
-    choice(ui, ["Kind of event", "List only these"], &mut filter.category, EventCategory::CHOICES);
+    choice(
+        ui,
+        ["Kind of event", "List only one kind of event"],
+        &mut filter.category,
+        EventCategory::CHOICES,
+    );
     let search = TextEdit::singleline(&mut filter.search).hint_text("Filter…");
     ui.add(search.desired_width(ui.available_width().min(170.0) - 10.0))
         .accessible_name("Filter the events")
-        .on_hover_text("List only lines with these words");
+        .on_hover_text("List only the events that contain this text");
 }
 
 fn copy_to_clipboard(ui: &Ui, editor: EditorContext<'_>, log: &FilteredLog) {

@@ -25,7 +25,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
         });
     });
     if editor.tab().document.plan().expect.is_empty() {
-        ui.weak("Pin this result, the odds or the ways in. Each edit is then checked against them here, and by “doline test”.");
+        ui.weak("The siege plan has no expectations yet. Press “Pin this result” to record what this run does. Doline then checks that after every edit, and so does the command “doline test”.");
     } else {
         verdict_table(ui, editor);
     }
@@ -38,12 +38,16 @@ fn chance_limit_form(ui: &mut Ui, editor: EditorContext<'_>) {
     let map = editor.tab().document.map();
     let entered = ui.data(|data| data.get_temp::<(Target, f64)>(id)).filter(|(at, _)| at.hexes(map).is_ok());
     let (mut at, mut percent) = entered.unwrap_or_else(|| (default_target(map), 5.0));
-    let is_submitted = button(ui, "Expect that", "Add this limit to the plan’s expectations");
+    let is_submitted = button(
+        ui,
+        "Expect that",
+        "Add an expectation to the siege plan: the place at the right falls in fewer than this share of runs",
+    );
     target_controls(ui, &mut at, map);
     ui.label("falls in under");
     ui.add(DragValue::new(&mut percent).range(0.01..=100.0).suffix("%").speed(0.2))
         .accessible_name("Percent of runs")
-        .on_hover_text("The share of runs in which it may fall");
+        .on_hover_text("The expectation fails if the place falls in this share of runs, or more");
     if is_submitted {
         let share = (percent * 100.0).round() / 10_000.0;
         editor.send(PlanEdit::ExpectChanceUnder { at: at.clone(), share });

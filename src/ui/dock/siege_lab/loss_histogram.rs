@@ -65,7 +65,7 @@ pub(super) fn show(
     let response = shown.response.accessible_name("Histogram");
     let Some(bar) = shown.inner else { return };
     let share = format!("{} ± {}", percent(bar.share.mean()), percent(bar.share.standard_error()));
-    let tooltip = format!("{}: {share} of runs\nClick to replay one", bar.label());
+    let tooltip = format!("{} lost in {share} of runs\nClick to play such a run in the preview", bar.label());
     if response.on_hover_text_at_pointer(tooltip).clicked() {
         editor.send(SiegeRequest::Replay(bar.first_run));
     }

@@ -27,7 +27,7 @@ impl OddsPage {
         let tab = editor.tab();
         if !tab.document.plan().has_play() {
             ui.weak(
-                "Make a plan first. It will be run thousands of times, for each hex's chance of falling.",
+                "The siege plan is empty. Click a hex in the preview to attack it. This panel then runs the plan many times, and shows each column’s chance of falling.",
             );
             return;
         }
@@ -39,9 +39,9 @@ impl OddsPage {
         if let Some(turns) = tab.document.plan().turns {
             ui.horizontal(|ui| {
                 ui.selectable_value(&mut self.shows_losses, false, "By which turn?")
-                    .on_hover_text("When things happen, and what comes first");
+                    .on_hover_text("Plot the chance that each of two milestones has happened by each turn");
                 ui.selectable_value(&mut self.shows_losses, true, "How much is lost?")
-                    .on_hover_text("The histogram of one kind of loss");
+                    .on_hover_text("Plot how often each size of loss occurs");
             });
             if let Some(comparison) = tab.siege.lab.odds.latest().filter(|_| !self.shows_losses) {
                 return self.milestones.show(ui, editor, &comparison.after.timed, turns);
@@ -70,9 +70,9 @@ impl OddsPage {
             for loss in Loss::ALL {
                 let histogram = comparison.after.histogram(loss);
                 ui.selectable_value(&mut self.plotted, loss, loss_title(loss))
-                    .on_hover_text("Show its histogram");
+                    .on_hover_text("Plot this kind of loss in the histogram");
                 ui.strong(histogram.mean.to_string())
-                    .on_hover_text(format!("With its standard error, over {} runs", comparison.after.runs()));
+                    .on_hover_text(format!("The average of {} runs. The number after ± is its standard error, which more runs make smaller", comparison.after.runs()));
                 for percentile in Histogram::PERCENTILES {
                     ui.label(histogram.percentile(percentile).to_string());
                 }

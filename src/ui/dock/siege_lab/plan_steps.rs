@@ -46,7 +46,7 @@ impl PlanSteps {
         }
         let step_count = editor.tab().document.plan().steps.len();
         if step_count == 0 {
-            ui.weak("Each click on the preview adds a step here.");
+            ui.weak("The siege plan is empty. Click a hex in the preview to add its first step.");
         } else {
             description_field(ui, editor);
         }
@@ -72,7 +72,7 @@ impl PlanSteps {
                 }
             }
         } else if plan_files.is_empty() {
-            ui.weak("Plans that are saved beside the map's file are listed here.");
+            ui.weak("The map’s folder has no siege plan for this map yet.");
         }
         let current_path = tab.document.plan_file.as_ref().map(|saved| &saved.path);
         for (path, description) in plan_files.iter() {
@@ -92,7 +92,7 @@ impl PlanSteps {
 fn kind_switch(ui: &mut Ui, editor: EditorContext<'_>) {
     let turns = editor.tab().document.plan().turns;
     let steps = ui.add(Button::selectable(turns.is_none(), "Steps"));
-    if explain(steps, ["Play in steps", "Suppose that this happens, and then this"], None, String::new)
+    if explain(steps, ["Play in steps", "Make the plan a list of steps, such as shots and collapses, that happen one after another. Switching starts a new plan"], None, String::new)
         .clicked()
     {
         editor.send(TurnsRequest::SetTimed(false));
@@ -105,7 +105,7 @@ fn kind_switch(ui: &mut Ui, editor: EditorContext<'_>) {
         let field = ui.add(DragValue::new(&mut turns).range(1..=MAX_TURNS).speed(0.2));
         if field
             .accessible_name("Most turns")
-            .on_hover_text("The plan runs for at most so many turns")
+            .on_hover_text("The greatest number of turns that a run of this timed plan lasts")
             .changed()
         {
             editor.send(TurnsRequest::SetTurns(turns));
@@ -116,7 +116,7 @@ fn kind_switch(ui: &mut Ui, editor: EditorContext<'_>) {
 fn description_field(ui: &mut Ui, editor: EditorContext<'_>) {
     let mut text = editor.tab().document.plan().description.clone();
     let field = TextEdit::multiline(&mut text)
-        .hint_text("Say what this plan shows…")
+        .hint_text("Describe this plan…")
         .font(TextStyle::Small)
         .text_color(Colours::of(ui).weak)
         .desired_rows(1)
@@ -134,7 +134,7 @@ fn description_field(ui: &mut Ui, editor: EditorContext<'_>) {
     let response = shown
         .inner
         .accessible_name("Description of the plan")
-        .on_hover_text("It is saved with the plan, and heads its report");
+        .on_hover_text("The description is saved with the siege plan, and printed at the top of its report");
     if response.changed() {
         editor.send(PlanEdit::SetDescription(text));
     }
@@ -154,9 +154,9 @@ fn step_row(ui: &mut Ui, editor: EditorContext<'_>, index: usize) {
         let hint = format!("This step does not fit the map: {}", problem.cause);
         (text.color(colours.danger).strikethrough(), hint)
     } else if let Some(refusal) = timeline.refusal(index) {
-        (text.color(colours.warning), format!("Refused: {refusal}"))
+        (text.color(colours.warning), format!("The rules do not allow this step: {refusal}"))
     } else {
-        (text.color(colours.text), "Click to play from here".into())
+        (text.color(colours.text), "Click to play the siege from this step".into())
     };
     let is_playing = timeline.current_events().first().is_some_and(|event| event.step == index);
     if list_row(ui, text, is_playing).on_hover_text(hint).clicked() {

@@ -32,11 +32,11 @@ fn load_bearing_section(ui: &mut Ui, editor: EditorContext<'_>) {
     title_line(ui, "Load-bearing", |ui| progress_bar(ui, lab.risk.progress().filter(|_| lab.risk.is_slow())));
     let Some(risk) = value_or_status(ui, &lab.risk) else { return };
     if risk.ranked.is_empty() {
-        ui.weak("No floor is undermined, so nothing can fall.");
+        ui.weak("Nothing can collapse, because the map has no caves. Paint some on an underground layer.");
     }
     scrolling_list(ui, "ranking", risk.ranked.len(), |ui, row| {
         let (at, cascade_size, error) = risk.ranked[row];
-        pointing_row(ui, editor, format!("{at} takes {cascade_size:.1} ± {error:.1} columns"), &[at]);
+        pointing_row(ui, editor, format!("{at} brings down {cascade_size:.1} ± {error:.1} columns"), &[at]);
     });
 }
 
@@ -52,7 +52,7 @@ fn weak_points_section(ui: &mut Ui, editor: EditorContext<'_>) {
             ui.horizontal(|ui| {
                 ui.with_layout(Layout::right_to_left(Align::Center), |ui| city_row(ui, editor, weakness));
             });
-            ui.weak(format!("Its attacker’s best target: {}.", weakness.describe()));
+            ui.weak(format!("An attacker’s best target: {}.", weakness.describe()));
         }
     });
 }
@@ -64,7 +64,7 @@ fn city_row(ui: &mut Ui, editor: EditorContext<'_>, weakness: &Weakness) {
     let advise = ui
         .add(Button::new("Advise").selected(tab.siege.lab.advice_target == target))
         .accessible_name(format!("Advise {name}"))
-        .on_hover_text("Find what would save the most of this city");
+        .on_hover_text("Find the techs and the building work that would best protect this city");
     if advise.clicked() {
         editor.send(SiegeRequest::SetAdviceTarget(target));
     }
@@ -81,13 +81,13 @@ fn advice_section(ui: &mut Ui, editor: EditorContext<'_>) {
         progress_bar(ui, lab.advice.progress());
     });
     if lab.advice_target.is_none() {
-        ui.weak("Choose a city, or select some hexes, to learn which few to seal or demolish, or which tech saves the most.");
+        ui.weak("Press Advise beside a city, or select some hexes and press “For the selection”. Doline then finds the columns to seal or demolish, and the techs, that would save the most.");
         return;
     }
     let Some(report) = value_or_status(ui, &lab.advice) else { return };
     explained(ui, Label::new(report.describe()).truncate());
     if report.advice.is_empty() {
-        ui.weak("No tech, and no few hexes, would surely save any.");
+        ui.weak("Doline found no tech and no small piece of work that clearly reduces the losses.");
     }
     scrolling_list(ui, "advice", report.advice.len(), |ui, row| {
         ui.horizontal(|ui| {
@@ -100,8 +100,9 @@ fn advice_section(ui: &mut Ui, editor: EditorContext<'_>) {
 
 fn advice_row(ui: &mut Ui, editor: EditorContext<'_>, advice: &Advice, owner: &PlayerId) {
     let name = advice.measure.describe();
-    let disabled_reason = editor.tab().siege.lab.advice.progress().map(|_| "It is being worked out again");
-    let words = [&format!("Apply: {name}"), "Do it, in one undo step"];
+    let disabled_reason =
+        editor.tab().siege.lab.advice.progress().map(|_| "Wait until the advice has been worked out again");
+    let words = [&format!("Apply: {name}"), "Carry out this advice on the map. Undo takes it back"];
     if offer(ui, Button::new("Apply").small(), words, disabled_reason).clicked() {
         editor.send(SiegeRequest::TakeAdvice { measure: advice.measure.clone(), owner: owner.clone() });
     }

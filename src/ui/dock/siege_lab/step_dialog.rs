@@ -28,8 +28,9 @@ pub(in crate::ui) fn edit_step(ui: &mut Ui, editor: EditorContext<'_>, index: &m
         let earlier = index.checked_sub(1);
         let later = Some(*index + 1).filter(|later| *later < steps.len());
         for (name, destination) in [("Earlier", earlier), ("Later", later)] {
-            let disabled_reason = destination.is_none().then_some("It can go no farther");
-            let words = [name, "Change places with the step beside it"];
+            let disabled_reason =
+                destination.is_none().then_some("The step is already at that end of the plan");
+            let words = [name, "Swap this step with the one before or after it"];
             if offer(ui, Button::new(name), words, disabled_reason).clicked()
                 && let Some(to) = destination
             {
@@ -37,7 +38,7 @@ pub(in crate::ui) fn edit_step(ui: &mut Ui, editor: EditorContext<'_>, index: &m
                 *index = to;
             }
         }
-        button(ui, "Remove", "Take the step out of the plan")
+        button(ui, "Remove", "Remove this step from the siege plan. Undo brings it back")
     });
     let is_removed = buttons.inner;
     if is_removed {

@@ -26,13 +26,16 @@ pub(super) fn unit_choices<'a>(map: &'a Map, chosen: &'a Id) -> impl Iterator<It
 }
 
 fn describe_weapon(weapon: &Weapon) -> String {
-    let mut text = format!("{} of its hits are critical", percent(weapon.critical));
+    let mut text = format!("{} of this weapon’s hits are critical", percent(weapon.critical));
     if let Some(power) = weapon.power {
         text += &format!(". Its power is {power}");
     }
     if weapon.splash.radius > 0 {
         let radius = counted(weapon.splash.radius as usize, "hex", "hexes");
-        text += &format!(". It splashes within {radius}, at {} of the chance", percent(weapon.splash.share));
+        text += &format!(
+            ". Its splash can hit columns within {radius} of the target, at {} of the usual chance",
+            percent(weapon.splash.share)
+        );
     }
     text
 }
@@ -49,7 +52,7 @@ pub(super) fn place_rows(ui: &mut Ui, step: &mut Step, map: &Map) {
     if step.verb.takes(StepInput::Layer) {
         let layers = map.layers().iter().map(|layer| (layer.id().clone(), layer.kind.name.as_str()));
         row(ui, "Layer", |ui| {
-            choice(ui, ["Layer", "Where the work is done"], &mut step.layer, layers);
+            choice(ui, ["Layer", "The layer on which this step takes place"], &mut step.layer, layers);
         });
     }
 }
@@ -72,17 +75,19 @@ pub(super) fn input_rows(ui: &mut Ui, step: &mut Step, map: &Map) {
                     .range(1..=MAX_SHOTS)
                     .clamp_existing_to_range(false)
                     .speed(0.2);
-                ui.add(shots).accessible_name("Shots in a volley").on_hover_text("Shots at each column");
+                ui.add(shots)
+                    .accessible_name("Shots in a volley")
+                    .on_hover_text("The number of shots that one step fires at each column that it aims at");
             }),
             StepInput::Radius => row(ui, "Radius", |ui| {
                 ui.add(DragValue::new(&mut step.radius).range(0..=MAX_BARRAGE_RADIUS).speed(0.1))
                     .accessible_name("Radius of the barrage")
-                    .on_hover_text("Every column so near to the click is fired on");
+                    .on_hover_text("The step fires at every column within this many hexes of its target");
             }),
             StepInput::Unit => row(ui, "Unit", |ui| {
                 let nobody = (Id::NONE, if verb.needs_actor() { "Click one" } else { "Any in place" }.into());
                 let units: Vec<_> = [nobody].into_iter().chain(unit_choices(map, &step.actor)).collect();
-                choice(ui, ["Unit", "Who is to go, or do the work"], &mut step.actor, units);
+                choice(ui, ["Unit", "The unit that carries out this step"], &mut step.actor, units);
             }),
             StepInput::Player => row(ui, "Player", |ui| {
                 let players = map.metadata().players.iter().map(|player| (player.id.to_id(), player.title()));
@@ -91,7 +96,7 @@ pub(super) fn input_rows(ui: &mut Ui, step: &mut Step, map: &Map) {
                 if players.iter().all(|(id, _)| *id != step.actor) {
                     step.actor = players.first().map(|(id, _)| id.clone()).unwrap_or_default();
                 }
-                choice(ui, ["Player", "Who does it"], &mut step.actor, players);
+                choice(ui, ["Player", "The player who carries out this step"], &mut step.actor, players);
             }),
         }
     }

@@ -26,7 +26,10 @@ impl TechCheckboxes {
             let choices = [(None, "Everyone")].into_iter().chain(each_keeper);
             choice(
                 ui,
-                ["Whose techs", "The keeper of a cave decides how well it stands"],
+                [
+                    "Whose techs",
+                    "The player whose technologies the list shows and changes. A column is protected by the techs of its keeper",
+                ],
                 &mut self.player,
                 choices,
             );
@@ -47,7 +50,10 @@ impl TechCheckboxes {
                 let is_mixed = knowing > 0 && !is_known;
                 let checkbox = ui
                     .add(Checkbox::new(&mut is_known, &tech.name).indeterminate(is_mixed))
-                    .on_hover_text(format!("{} For this siege only.", tech.description));
+                    .on_hover_text(format!(
+                        "{} Ticking it changes only this siege plan, and not the map.",
+                        tech.description
+                    ));
                 if checkbox.changed() {
                     editor.send(PlanEdit::SetTech {
                         players: chosen.clone(),

@@ -41,13 +41,13 @@ fn query_form(ui: &mut Ui, editor: EditorContext<'_>) {
     ui.horizontal(|ui| {
         let into_city = ui
             .selectable_label(query.unit.is_none(), "Into a city")
-            .on_hover_text("The quickest route by each kind of attack");
+            .on_hover_text("Show the quickest route into a city for each kind of attack");
         if into_city.clicked() {
             query.unit = None;
         }
         let reach = ui
             .selectable_label(query.unit.is_some(), "A unit’s reach")
-            .on_hover_text("All that one unit can march to");
+            .on_hover_text("Colour every hex that one unit can march to");
         if reach.clicked() && query.unit.is_none() {
             query.unit = Some(Id::NONE);
         }
@@ -67,21 +67,21 @@ fn query_rows(ui: &mut Ui, query: &mut RouteQuery, map: &Map) {
     if let Some(unit) = &mut query.unit {
         let units: Vec<_> = unit_choices(map, unit).collect();
         ui.label("Unit");
-        choice(ui, ["Unit", "Whose reach is shown"], unit, units);
+        choice(ui, ["Unit", "The unit whose reach is coloured on the map"], unit, units);
         ui.end_row();
         ui.label("Turns");
         ui.add(DragValue::new(&mut query.turns).range(1..=MAX_TURNS).speed(0.1))
             .accessible_name("Turns")
-            .on_hover_text("How long it may march");
+            .on_hover_text("The number of turns for which the unit may march");
     } else {
         let cities = map.objects.iter().filter(|object| object.class == Class::City).take(MAX_CITIES);
         let cities = cities.map(|city| (city.id.clone(), city.title(map.rules())));
         ui.label("City");
-        choice(ui, ["City", "The city to get into"], &mut query.city, cities);
+        choice(ui, ["City", "The city that the attacker wants to enter"], &mut query.city, cities);
         ui.end_row();
         let players = map.metadata().players.iter().map(|player| (player.id.to_id(), player.title()));
         ui.label("Attacker");
-        let words = ["Attacker", "A player, or one unit"];
+        let words = ["Attacker", "The attacking player, or one attacking unit"];
         choice(ui, words, &mut query.attacker, players.chain(unit_choices(map, &Id::NONE)));
     }
 }
@@ -96,7 +96,8 @@ fn ways_in_table(ui: &mut Ui, editor: EditorContext<'_>, before: &[WayIn], after
         .columns(Column::exact(96.0), 2)
         .column(Column::remainder().clip(true));
     let table = table.header(18.0, |mut row| {
-        for heading in ["Click one to see it alone", "Before", "In the preview", "Who, and how"] {
+        for heading in ["Route (click to see it alone)", "Before the siege", "In the preview", "Who, and how"]
+        {
             row.col(|ui| small_label(ui, heading));
         }
     });
@@ -135,11 +136,15 @@ fn ways_in_table(ui: &mut Ui, editor: EditorContext<'_>, before: &[WayIn], after
 fn reach_list(ui: &mut Ui, editor: EditorContext<'_>, before: &[usize], after: &[usize]) {
     let tab = editor.tab();
     let layers = tab.document.map().layers();
-    title_line(ui, "Hexes in reach, before the siege and in the preview", |_| ());
+    title_line(ui, "Hexes in reach", |_| ());
     scrolling_list(ui, "reach", layers.len().min(before.len()).min(after.len()), |ui, row| {
         let layer = LayerIndex::new(row);
         let name = &layers[layer].kind.name;
-        let text = format!("{name}: {}, then {}", counted(before[layer], "hex", "hexes"), after[layer]);
+        let text = format!(
+            "{name}: {} before the siege, and {} in the preview",
+            counted(before[layer], "hex", "hexes"),
+            after[layer]
+        );
         if list_row(ui, text, layer == tab.layer()).clicked() {
             editor.send(ViewRequest::SelectLayer(layers[layer].id().clone()));
         }

@@ -58,7 +58,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let Some((turns, record)) = tab.document.plan().turns.zip(timeline.turns()) else {
         ui.horizontal(|ui| {
             labelled_command_button(ui, editor, Command::TimedPlan);
-            ui.weak("In a timed plan every unit has its own orders, and this chart shows who does what on each turn.");
+            ui.weak("This chart needs a timed plan, in which every unit has its own orders. It shows what each unit does on each turn.");
         });
         return;
     };
@@ -77,7 +77,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
         .filter(|lane| tab.viewer().is_none_or(|viewer| !map.are_hostile(viewer, &lane.owner)))
         .collect();
     if lanes.is_empty() {
-        ui.weak("Each unit that has orders gets a lane here.");
+        ui.weak("No unit has orders yet. Each unit that you give an order gets a row in this chart.");
     }
     let mut scroll = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
     if let Some(row) = newly_chosen_row(ui, tab, &lanes) {
@@ -214,7 +214,7 @@ fn ruler(ui: &mut Ui, editor: EditorContext<'_>, axis: Axis) {
     }
     playhead(&painter, timeline, axis, rect, colours);
     let help = if notes.is_empty() {
-        "Click or drag to go to a turn. A triangle is a fall, and a dot a trigger".into()
+        "Click or drag to show a turn in the preview. A triangle marks a collapse, and a dot marks a trigger or the end of the run".into()
     } else {
         notes.join("\n")
     };
@@ -238,8 +238,13 @@ fn lane_row(ui: &mut Ui, editor: EditorContext<'_>, axis: Axis, lane: &Lane) {
     let name = name_ui.add_sized(name_rect.size(), button);
     let painter = ui.painter_at(rect);
     painter.circle_filled(name_rect.left_center() + vec2(8.0, 0.0), 3.5, owner_colour);
-    if explain(name, [&lane.name, "Choose it, to see its route and give it orders"], None, String::new)
-        .clicked()
+    if explain(
+        name,
+        [&lane.name, "Choose this unit, to see its route in the preview and give it orders"],
+        None,
+        String::new,
+    )
+    .clicked()
     {
         editor.send(TurnsRequest::Choose(Some(lane.id.clone())));
     }

@@ -20,14 +20,19 @@ fn text_row(ui: &mut Ui, label: &str, hint: &str, text: &mut String) {
 }
 
 fn objective_rows(ui: &mut Ui, form: &mut ClauseForm<'_>, objective: &mut Objective) {
-    text_row(ui, "Text", "What the player is told", &mut objective.text);
+    text_row(ui, "Text", "The objective as the player reads it", &mut objective.text);
     form.field(
         ui,
         ClauseField { name: "player", is_required: true, input: Input::player(&mut objective.player) },
     );
     row(ui, "Result", |ui| {
         let results = [(Stake::Win, "Their side wins"), (Stake::Lose, "Their side loses")];
-        choice(ui, ["Result", "Either ends the run"], &mut objective.result, results);
+        choice(
+            ui,
+            ["Result", "Whether the player’s side wins or loses when the condition holds. Both end the run"],
+            &mut objective.result,
+            results,
+        );
     });
     ui.add_space(6.0);
     heading(ui, "When");
@@ -35,14 +40,19 @@ fn objective_rows(ui: &mut Ui, form: &mut ClauseForm<'_>, objective: &mut Object
 }
 
 fn trigger_rows(ui: &mut Ui, form: &mut ClauseForm<'_>, trigger: &mut Trigger) {
-    text_row(ui, "Name", "What the log calls it", &mut trigger.name);
+    text_row(ui, "Name", "The trigger’s name in the Events panel", &mut trigger.name);
     row(ui, "Fires", |ui| {
         let repeats = [
             (Repeat::Once, "Once"),
             (Repeat::EachTurn, "Once in each turn"),
             (Repeat::While, "Again and again"),
         ];
-        choice(ui, ["Fires", "How often it fires while its condition holds"], &mut trigger.repeat, repeats);
+        choice(
+            ui,
+            ["Fires", "How often the trigger fires while its condition holds"],
+            &mut trigger.repeat,
+            repeats,
+        );
     });
     ui.add_space(6.0);
     heading(ui, "When");
@@ -79,9 +89,15 @@ fn move_buttons(ui: &mut Ui, editor: EditorContext<'_>, actor: &Id, index: &mut 
     for (name, destination) in
         [("Earlier", index.checked_sub(1)), ("Later", Some(*index + 1).filter(|later| *later < count))]
     {
-        let disabled_reason = destination.is_none().then_some("It can go no farther");
-        if offer(ui, Button::new(name), [name, "Change places with the order beside it"], disabled_reason)
-            .clicked()
+        let disabled_reason =
+            destination.is_none().then_some("The order is already at that end of the unit’s list");
+        if offer(
+            ui,
+            Button::new(name),
+            [name, "Swap this order with the one before or after it"],
+            disabled_reason,
+        )
+        .clicked()
             && let Some(to) = destination
         {
             let mut kept: Vec<_> = (0..count).collect();
@@ -113,7 +129,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>, place: &mut Cl
             ClauseItem::Trigger(trigger) => trigger_rows(ui, &mut form, trigger),
             ClauseItem::Order(order) => form.clause(ui, "Order", order, |_| {}),
             ClauseItem::Milestone(name, condition) => {
-                text_row(ui, "Name", "What the odds call it", name);
+                text_row(ui, "Name", "The milestone’s name in the Odds panel", name);
                 form.condition(ui, condition, |_| {});
             }
         }
@@ -135,7 +151,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>, place: &mut Cl
         if let ClausePlace::Order(actor, index) = place {
             move_buttons(ui, editor, actor, index);
         }
-        button(ui, "Remove", "Undo brings it back")
+        button(ui, "Remove", &format!("Remove this {}. Undo brings it back", place.noun()))
     });
     if buttons.inner {
         editor.send(TurnsRequest::Remove(place.clone()));

@@ -197,7 +197,14 @@ impl<'a> ClauseForm<'a> {
             items.len() < MAX_ITEMS,
             egui::Button::new((icon(Icon::Plus), name.as_str())).frame_when_inactive(false),
         );
-        if explain(button, [&name, "It comes after the others"], None, String::new).clicked() {
+        if explain(
+            button,
+            [&name, &format!("Add one more {noun} at the end of this list")],
+            None,
+            String::new,
+        )
+        .clicked()
+        {
             items.push(with_first_choices(new, self.names));
         }
     }
@@ -243,12 +250,12 @@ impl<'a> ClauseForm<'a> {
             Input::Text(text) => row(ui, &label, |ui| {
                 ui.add(TextEdit::singleline(text).desired_width(260.0))
                     .accessible_name(&label)
-                    .on_hover_text("Any text");
+                    .on_hover_text("Type the text as the players should read it");
             }),
             Input::Commodity(commodity) => row(ui, &label, |ui| {
                 choice(
                     ui,
-                    [&label, "One part of a player’s stock"],
+                    [&label, "The resource in the player’s stock that is meant"],
                     commodity,
                     Commodity::ALL.map(|other| (other, other.name())),
                 );
@@ -293,7 +300,10 @@ impl<'a> ClauseForm<'a> {
             let field = ui.add(TextEdit::singleline(&mut text).hint_text("one word").desired_width(160.0));
             if field
                 .accessible_name(label)
-                .on_hover_text(format!("The id by which others name this {}", referent.noun()))
+                .on_hover_text(format!(
+                    "A one-word id, by which conditions, effects and orders refer to this {}",
+                    referent.noun()
+                ))
                 .changed()
             {
                 *id = Id::new(&text.replace(' ', "_"));

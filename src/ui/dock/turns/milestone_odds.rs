@@ -40,7 +40,10 @@ impl MilestoneOdds {
                     ui.allocate_ui(egui::vec2(232.0, 22.0), |ui| {
                         if choice(
                             ui,
-                            [&format!("Milestone {letter}"), "Something that may happen in a run"],
+                            [
+                                &format!("Milestone {letter}"),
+                                "The milestone to plot. Doline counts how often A happens before B",
+                            ],
                             &mut pair[side],
                             names.iter().enumerate(),
                         ) {
@@ -60,13 +63,11 @@ impl MilestoneOdds {
             let race = odds.race(pair[0], pair[1]);
             let [first, second, tie, neither] =
                 [race.first, race.second, race.tie, race.neither].map(|share| percent(share.mean()));
-            ui.strong(format!("A is first in {first}, and B in {second}"))
+            ui.strong(format!("A comes first in {first} of runs, B in {second}"))
                 .on_hover_text(race.first.describe_share());
             ui.add(
-                Label::new(
-                    RichText::new(format!("They tie in {tie}, and neither comes in {neither}")).weak(),
-                )
-                .truncate(),
+                Label::new(RichText::new(format!("They tie in {tie}; neither happens in {neither}")).weak())
+                    .truncate(),
             );
             command_button(
                 ui,

@@ -22,8 +22,7 @@ pub(in crate::ui::dock) fn order_rows(ui: &mut Ui, editor: EditorContext<'_>) {
     let names = tab.names();
     ui.label("Unit");
     let mut chosen = commanding.chosen.clone();
-    let title =
-        chosen.as_ref().map_or("Click one, or choose…".into(), |id| names.title(Referent::Actor, id));
+    let title = chosen.as_ref().map_or("Choose a unit…".into(), |id| names.title(Referent::Actor, id));
     let list = ComboBox::from_id_salt("actor").selected_text(title).truncate().show_ui(ui, |ui| {
         ui.selectable_value(&mut chosen, None, "Nobody");
         let mut actors = names.choices(Referent::Actor);
@@ -33,7 +32,12 @@ pub(in crate::ui::dock) fn order_rows(ui: &mut Ui, editor: EditorContext<'_>) {
             ui.selectable_value(&mut chosen, Some(id), name);
         }
     });
-    explain(list.response, ["Unit", "The unit or the city that gets the next order"], None, String::new);
+    explain(
+        list.response,
+        ["Unit", "The unit or the city that gets the next order. You can also click one in the preview"],
+        None,
+        String::new,
+    );
     if chosen != commanding.chosen {
         editor.send(TurnsRequest::Choose(chosen));
     }
@@ -45,7 +49,7 @@ pub(in crate::ui::dock) fn order_rows(ui: &mut Ui, editor: EditorContext<'_>) {
     for field in next.fields() {
         if let Input::Reference(referent @ (Referent::Building | Referent::Extra), id) = field.input {
             ui.label(Id::new(field.name).title());
-            choice(ui, [field.name, "What is to be built"], id, names.choices(referent));
+            choice(ui, [field.name, "What the order builds"], id, names.choices(referent));
             ui.end_row();
         } else if let Input::Number(value, range) = field.input {
             let label = Id::new(field.name).title();
@@ -80,7 +84,7 @@ fn next_order_list(ui: &mut Ui, editor: EditorContext<'_>) {
                     let name = order.as_ref().map_or(SUITED, Clause::name);
                     let help = order
                         .as_ref()
-                        .map_or("March, attack, fire or dig, by what is on the hex", Clause::help);
+                        .map_or("Doline chooses the order from what is on the hex that you click: march, attack, fire or dig", Clause::help);
                     if ui.selectable_label(name == current, name).on_hover_text(help).clicked() {
                         editor.send(TurnsRequest::SetNextOrder(order.clone()));
                     }
@@ -91,7 +95,10 @@ fn next_order_list(ui: &mut Ui, editor: EditorContext<'_>) {
     });
     explain(
         list.response,
-        ["Order", "What a click on the preview orders. With Shift it comes after the unit’s other orders"],
+        [
+            "Order",
+            "The order that a click on the preview gives to the chosen unit. Shift+click adds it after the unit’s other orders",
+        ],
         None,
         String::new,
     );
@@ -104,7 +111,7 @@ pub(in crate::ui::dock) fn queue_list(ui: &mut Ui, editor: EditorContext<'_>) {
     ui.spacing_mut().item_spacing.x = 0.0;
     let Some(actor) = &tab.siege.commanding.chosen else {
         if queues.is_empty() {
-            ui.weak("Click a unit in the preview, and then its goal or its target.");
+            ui.weak("No unit has orders yet. Click a unit in the preview, and then the hex that it should go to or attack.");
         }
         let names = tab.names();
         return scrolling_list(ui, "queues", queues.len(), |ui, index| {
@@ -166,7 +173,7 @@ fn order_row(ui: &mut Ui, editor: EditorContext<'_>, actor: &Id, index: usize, o
             let reason = lane.and_then(|lane| lane.refusals.get(&index)).map_or("", String::as_str);
             (text.color(colours.warning), format!("Refused on turn {}: {reason}", result.moment.turn))
         }
-        (None, None) => (text.color(colours.text), "It does not end in this run".into()),
+        (None, None) => (text.color(colours.text), "This order is not finished when the run ends".into()),
     };
     let turn = timeline.turn();
     let is_playing = lane.is_some_and(|lane| {
@@ -182,7 +189,12 @@ fn order_row(ui: &mut Ui, editor: EditorContext<'_>, actor: &Id, index: usize, o
 /// Adds the menu of the orders that have no place to click. One that has fields opens its form.
 fn add_menu(ui: &mut Ui, editor: EditorContext<'_>) {
     let button = ui.add(Button::new((icon(Icon::Plus), "Guard, or wait…")).frame_when_inactive(false));
-    let button = explain(button, ["Guard, or wait…", "Add an order that has no place"], None, String::new);
+    let button = explain(
+        button,
+        ["Guard, or wait…", "Add an order that needs no target hex, such as guarding or waiting"],
+        None,
+        String::new,
+    );
     Popup::menu(&button).show(|ui| {
         for order in Order::blanks().into_iter().filter(|order| !is_aimed(order)) {
             if ui.button(order.name()).on_hover_text(order.help()).clicked() {

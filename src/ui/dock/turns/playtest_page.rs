@@ -23,7 +23,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let Some(turns) = tab.document.plan().turns else {
         ui.horizontal(|ui| {
             labelled_command_button(ui, editor, Command::TimedPlan);
-            ui.weak("A playtest runs a timed plan many times, for each side’s chance of winning.");
+            ui.weak("A playtest needs a timed plan. It runs that plan many times, and shows each side’s chance of winning.");
         });
         return;
     };
@@ -41,7 +41,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
             if map.metadata().scenario.objectives.is_empty() {
                 ui.horizontal(|ui| {
                     labelled_command_button(ui, editor, Command::AddObjective);
-                    ui.weak("The map has no way to win yet.");
+                    ui.weak("No side can win until the map has an objective.");
                 });
             }
         });
@@ -50,7 +50,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     if !map.metadata().scenario.triggers.is_empty() {
         first_section(ui, "firings", (0.25 * width).max(230.0), |ui| trigger_table(ui, editor, odds));
     }
-    title_line(ui, "The turn on which it ends", |ui| labelled_command_button(ui, editor, Command::PinOdds));
+    title_line(ui, "The turn on which runs end", |ui| labelled_command_button(ui, editor, Command::PinOdds));
     ending_plot(ui, editor, odds, turns);
 }
 
@@ -64,7 +64,7 @@ fn watch_button(ui: &mut Ui, editor: EditorContext<'_>, what: &str, run: u64) {
     let button = ui.add(Button::new((icon(Icon::Play), "Watch")).frame_when_inactive(false));
     if explain(
         button,
-        [&format!("Watch: {what}"), &format!("Play run {run} in the preview")],
+        [&format!("Watch: {what}"), &format!("Play run {run}, which ends this way, in the preview")],
         None,
         String::new,
     )
@@ -118,8 +118,8 @@ fn trigger_table(ui: &mut Ui, editor: EditorContext<'_>, odds: &TimedOdds) {
                     let button = ui.add_enabled(most > 0, flat_icon(Icon::Play));
                     if explain(
                         button,
-                        [&name, "Play a run in which it fires"],
-                        (most == 0).then_some("It never fires"),
+                        [&name, "Play a run in which this trigger fires"],
+                        (most == 0).then_some("This trigger has fired in none of the runs"),
                         String::new,
                     )
                     .clicked()
@@ -166,8 +166,10 @@ fn ending_plot(ui: &mut Ui, editor: EditorContext<'_>, odds: &TimedOdds, turns: 
     let Some((turn, share)) = shown.inner.and_then(|turn| heights.get_key_value(&turn)) else { return };
     let run =
         odds.endings.values().filter_map(|histogram| histogram.bins.get(turn)).map(|bin| bin.first_run).min();
-    let response = response
-        .on_hover_text_at_pointer(format!("Turn {turn}: {} of runs\nClick to replay one", percent(*share)));
+    let response = response.on_hover_text_at_pointer(format!(
+        "Turn {turn} ends {} of runs\nClick to play such a run in the preview",
+        percent(*share)
+    ));
     if let Some(run) = run.filter(|_| response.clicked()) {
         editor.send(SiegeRequest::Replay(run));
     }

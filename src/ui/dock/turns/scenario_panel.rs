@@ -16,7 +16,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     first_section(ui, "objectives", (0.34 * width).max(220.0), |ui| {
         title_line(ui, "Objectives", |ui| command_icon(ui, editor, Command::AddObjective, Icon::Plus));
         if scenario.objectives.is_empty() {
-            ui.weak("An objective says when a side wins or loses.");
+            ui.weak("An objective says when a side wins or loses. Press + to add one.");
         }
         scrolling_list(ui, "objectives", scenario.objectives.len(), |ui, index| {
             let objective = &scenario.objectives[index];
@@ -26,7 +26,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     });
     title_line(ui, "Triggers", |ui| command_icon(ui, editor, Command::AddTrigger, Icon::Plus));
     if scenario.triggers.is_empty() {
-        ui.weak("A trigger says “when this, do that”: units arrive, a roof falls, a message is shown.");
+        ui.weak("A trigger makes something happen when a condition holds, such as “on turn 12, reinforcements arrive”. Press + to add one.");
     }
     scrolling_list(ui, "triggers", scenario.triggers.len(), |ui, index| {
         let trigger = &scenario.triggers[index];
@@ -54,7 +54,12 @@ fn briefing(ui: &mut Ui, editor: EditorContext<'_>, briefing: &str) {
             .hint_text("What the players read before the first turn…")
             .desired_width(f32::INFINITY)
             .desired_rows(5);
-        if ui.add(field).accessible_name("Briefing").on_hover_text("It is saved with the map").changed() {
+        if ui
+            .add(field)
+            .accessible_name("Briefing")
+            .on_hover_text("The text that introduces the scenario to its players. It is saved with the map")
+            .changed()
+        {
             editor.send(TurnsRequest::SetBriefing(text.clone()));
         }
     });
