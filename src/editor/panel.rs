@@ -99,7 +99,7 @@ panels! {
     Attack => panel("Attack", "Find the shots that would do the most harm to a city.").keys(&["Shift+F11"]).in_siege().min_size(520.0, 0.0).starts_closed();
     Risk => panel("Risk", "Find the map’s weakest columns, and get advice on defending them.").keys(&["Shift+F5"]).in_siege().min_size(230.0, 0.0).starts_closed();
     WaysIn => panel("Ways in", "Find an attacker’s quickest routes into a city.").keys(&["Shift+F6"]).in_siege().min_size(440.0, 0.0).starts_closed();
-    Tests => panel("Tests", "Record what the siege should do, and check that after every edit.").keys(&["Shift+F7"]).in_siege().min_size(760.0, 0.0).starts_closed();
+    Tests => panel("Tests", "Record what the siege should do, and check that after every edit.").keys(&["Shift+F7"]).in_siege().min_size(810.0, 0.0).starts_closed();
     Problems => panel("Problems", "List the errors and warnings of the map and its siege plan, with fixes.").keys(&["F2"]).min_size(640.0, 0.0);
     Scenario => panel("Scenario", "Write the map’s briefing, objectives and triggers.").min_size(240.0, 0.0);
     Objects => panel("Objects", "Search and edit a table of all cities, units, labels and other objects.").keys(&["F3"]).min_size(880.0, 0.0);

@@ -9,7 +9,7 @@ use egui_plot::{AxisHints, Plot};
 use lucide_icons::Icon;
 
 use crate::editor::{Command, EditorContext, PlanEdit, SiegeRequest};
-use crate::text::percent;
+use crate::text::{percent, thousands};
 use crate::ui::widgets::{choice, command_button, icon_button};
 
 const LIST_ROW_HEIGHT: f32 = 22.0;
@@ -75,7 +75,7 @@ pub(super) fn scrolling_list(ui: &mut Ui, id: &str, count: usize, mut show_row: 
 pub(super) fn run_count_choice(ui: &mut Ui, editor: EditorContext<'_>) {
     let mut runs = editor.tab().document.plan().runs;
     let counts = BTreeSet::from([1000, 10_000, 100_000, 1_000_000, runs]);
-    let choices = counts.into_iter().map(|count| (count, format!("{count} runs")));
+    let choices = counts.into_iter().map(|count| (count, format!("{} runs", thousands(count as usize))));
     if choice(
         ui,
         [

@@ -12,6 +12,7 @@ mod minimap;
 mod palette;
 pub(super) mod recipe;
 mod ruleset;
+mod siege_hint;
 mod status_bar;
 mod tool_strip;
 mod tour_banner;

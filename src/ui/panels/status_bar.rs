@@ -98,6 +98,9 @@ fn message(ui: &Ui, editor: EditorContext<'_>, hover: Option<HoveredHex>) -> Ric
         let colour = if notice.is_warning { colours.warning } else { colours.strong };
         return RichText::new(&notice.text).color(colour);
     }
+    if let Some(hint) = super::siege_hint::siege_hint(editor, hover).filter(|_| !editor.tools.is_busy()) {
+        return RichText::new(hint).color(colours.weak);
+    }
     let tab = editor.tab();
     let is_over_preview = hover.is_some_and(|hover| hover.in_preview);
     let hint = if is_over_preview && editor.is_aiming() {

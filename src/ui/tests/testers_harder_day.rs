@@ -16,7 +16,7 @@ impl User {
 
     fn at_ironhold() -> Self {
         let mut user = Self::new();
-        user.click("Ironhold").press(Key::End).click("Odds").click("Runs").click("1000 runs");
+        user.click("Ironhold").press(Key::End).click("Odds").click("Runs").click("1,000 runs");
         user
     }
 }

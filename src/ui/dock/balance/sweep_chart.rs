@@ -50,6 +50,10 @@ fn curves(
     let mut plot = fixed_plot("sweep", colours.line).custom_y_axes(vec![value_axis]).custom_x_axes(vec![
         AxisHints::new_x().label_spacing(30.0..=34.0).formatter(|mark, _| (mark.value as f32).to_string()),
     ]);
+    // The axis has its full length from the start, so that it stays still while the points arrive.
+    for position in positions {
+        plot = plot.include_x(*position);
+    }
     if positions.len() <= MAX_MARKED_VALUES {
         let step_size =
             positions.windows(2).map(|pair| (pair[1] - pair[0]).abs()).fold(f64::MIN_POSITIVE, f64::max);

@@ -1,6 +1,6 @@
 //! The Aftermath page, which lists what the siege has destroyed, sunk, cut off and opened, up to the preview's beat.
 
-use egui::{Label, Ui};
+use egui::{Label, Ui, UiBuilder};
 
 use crate::editor::{EditorContext, SiegeRequest};
 use crate::rules::Effort;
@@ -38,22 +38,29 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
             ui.add(Label::new(format!("Cost to the cities in each turn · {}", costs.join(" · "))).truncate());
         }
     }
-    ui.columns_const(|columns: &mut [Ui; 4]| {
-        let sections = aftermath.sections().into_iter().zip(EMPTY_SECTION_TEXTS);
-        for (ui, ((title, _, findings), empty_text)) in columns.iter_mut().zip(sections) {
-            heading(ui, title);
-            if findings.is_empty() {
-                ui.weak(empty_text);
-            }
-            scrolling_list(ui, title, findings.len(), |ui, row| {
-                let finding = &findings[row];
-                if list_row(ui, &finding.text, lab.marked == finding.hexes).clicked() {
-                    editor.send(SiegeRequest::PointOut {
-                        layer: Some(finding.layer),
-                        hexes: finding.hexes.clone(),
-                    });
-                }
-            });
+    // A section with no findings needs less room than a list.
+    let share_of = |finding_count: usize| if finding_count == 0 { 1.0 } else { 2.0 };
+    let shares: f32 = aftermath.sections().iter().map(|(.., findings)| share_of(findings.len())).sum();
+    let mut room = ui.available_rect_before_wrap();
+    let share_width = room.width() / shares;
+    for ((title, _, findings), empty_text) in aftermath.sections().into_iter().zip(EMPTY_SECTION_TEXTS) {
+        let (section, rest) =
+            room.split_left_right_at_x(room.left() + share_width * share_of(findings.len()));
+        room = rest;
+        let ui = &mut ui
+            .new_child(UiBuilder::new().id_salt(title).max_rect(section.with_max_x(section.right() - 8.0)));
+        heading(ui, title);
+        if findings.is_empty() {
+            ui.weak(empty_text);
         }
-    });
+        scrolling_list(ui, title, findings.len(), |ui, row| {
+            let finding = &findings[row];
+            if list_row(ui, &finding.text, lab.marked == finding.hexes).clicked() {
+                editor.send(SiegeRequest::PointOut {
+                    layer: Some(finding.layer),
+                    hexes: finding.hexes.clone(),
+                });
+            }
+        });
+    }
 }

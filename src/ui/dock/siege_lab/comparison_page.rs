@@ -12,15 +12,17 @@ use crate::ui::dock::page_widgets::run_count_controls;
 use crate::ui::dock::page_widgets::{first_section, labelled_command_button, small_label};
 use crate::ui::dock::value_or_status;
 use crate::ui::theme::Colours;
-use crate::ui::widgets::{heading, icon_button, title_line};
+use crate::ui::widgets::{command_button, icon_button, primary, title_line};
 
 pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let siege = &editor.tab().siege;
     if siege.lab.baseline.is_none() {
-        heading(ui, "Compare");
-        ui.label("Keep the siege as it is now as A. Then switch a tech, move a slider in Rules, add a mod, or change the plan or the map: that is B.");
-        ui.weak("Both are played on the same dice, so all that differs comes from your change.");
-        labelled_command_button(ui, editor, Command::KeepBaseline);
+        ui.label("1. Keep the siege as it is now. That is siege A.");
+        command_button(ui, editor, Command::KeepBaseline, primary(ui, Command::KeepBaseline.label()));
+        ui.label(
+            "2. Change a tech, a number in the Rules panel, a mod, the plan or the map. That is siege B.",
+        );
+        ui.weak("Doline plays A and B with the same dice, so every difference comes from your change.");
         return;
     }
     first_section(ui, "contrast", 440.0, |ui| figures_section(ui, editor));

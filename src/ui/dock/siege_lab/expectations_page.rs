@@ -48,6 +48,7 @@ fn chance_limit_form(ui: &mut Ui, editor: EditorContext<'_>) {
     ui.add(DragValue::new(&mut percent).range(0.01..=100.0).suffix("%").speed(0.2))
         .accessible_name("Percent of runs")
         .on_hover_text("The expectation fails if the place falls in this share of runs, or more");
+    ui.label("of runs");
     if is_submitted {
         let share = (percent * 100.0).round() / 10_000.0;
         editor.send(PlanEdit::ExpectChanceUnder { at: at.clone(), share });

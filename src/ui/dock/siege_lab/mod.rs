@@ -47,7 +47,9 @@ pub(in crate::ui) fn plan_page(ui: &mut Ui, editor: EditorContext<'_>, steps: &m
 }
 
 pub(in crate::ui) fn comparison_page(ui: &mut Ui, editor: EditorContext<'_>, techs: &mut TechCheckboxes) {
-    if ui.available_width() >= MIN_WIDTH_WITH_TECHS && !editor.shows(Panel::Techs) {
+    // A tech that was ticked before A is kept would be part of both sieges.
+    let has_baseline = editor.tab().siege.lab.baseline.is_some();
+    if has_baseline && ui.available_width() >= MIN_WIDTH_WITH_TECHS && !editor.shows(Panel::Techs) {
         first_section(ui, "techs", TECHS_WIDTH, |ui| techs.show(ui, editor));
     }
     comparison_page::show(ui, editor);

@@ -1,6 +1,7 @@
 //! The Odds page: the mean and the percentiles of each kind of loss over many runs, and a histogram of one of them.
 
-use egui::{Grid, Label, ScrollArea, Ui};
+use egui::style::ScrollStyle;
+use egui::{Grid, Label, RichText, ScrollArea, Ui};
 
 use super::loss_histogram;
 use crate::editor::{Command, EditorContext};
@@ -31,7 +32,8 @@ impl OddsPage {
             );
             return;
         }
-        first_section(ui, "figures", 400.0, |ui| {
+        first_section(ui, "figures", (0.3 * ui.available_width()).max(400.0), |ui| {
+            ui.spacing_mut().scroll = ScrollStyle::thin();
             title_line(ui, "Odds", |ui| run_count_controls(ui, editor));
             let scroll = ScrollArea::vertical().auto_shrink(false).min_scrolled_height(0.0);
             scroll.show(ui, |ui| self.loss_table(ui, editor));
@@ -63,9 +65,13 @@ impl OddsPage {
             return;
         };
         Grid::new("odds").spacing([18.0, 0.0]).min_col_width(24.0).min_row_height(20.0).show(ui, |ui| {
-            for heading in ["Lost", "Mean", "50%", "90%", "99%", "Worst"] {
-                small_label(ui, heading);
+            small_label(ui, "Lost");
+            small_label(ui, "Mean");
+            for percentile in Histogram::PERCENTILES {
+                ui.label(RichText::new(format!("{percentile}%")).small().weak())
+                    .on_hover_text(format!("{percentile}% of runs lose this many, or fewer"));
             }
+            small_label(ui, "Worst");
             ui.end_row();
             for loss in Loss::ALL {
                 let histogram = comparison.after.histogram(loss);

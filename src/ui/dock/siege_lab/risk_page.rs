@@ -13,8 +13,8 @@ use crate::ui::terms::explained;
 use crate::ui::widgets::{command_button, icon_button, offer, title_line};
 
 pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
-    first_section(ui, "ranking", 250.0, |ui| load_bearing_section(ui, editor));
-    let cities_width = (ui.available_width() * 0.4).clamp(230.0, 420.0);
+    first_section(ui, "ranking", 280.0, |ui| load_bearing_section(ui, editor));
+    let cities_width = (ui.available_width() * 0.38).clamp(230.0, 420.0);
     first_section(ui, "cities", cities_width, |ui| weak_points_section(ui, editor));
     advice_section(ui, editor);
 }

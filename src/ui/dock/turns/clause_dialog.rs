@@ -2,6 +2,7 @@
 //!
 //! Each change goes into the map or the plan at once, so the dialog has nothing to apply or to cancel.
 
+use egui::style::ScrollStyle;
 use egui::{Button, Label, RichText, ScrollArea, TextEdit, Ui};
 
 use super::clause_form::{ClauseForm, row};
@@ -122,6 +123,8 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>, place: &mut Cl
     // The form has a fixed height, so that the buttons stay put as clauses come and go.
     let share = if matches!(item, ClauseItem::Order(_) | ClauseItem::Milestone(..)) { 0.3 } else { 0.62 };
     let height = (ui.ctx().content_rect().height() * share).min(640.0);
+    // The scroll bar is always in sight, since a long trigger goes on below the fold.
+    ui.spacing_mut().scroll = ScrollStyle::thin();
     ScrollArea::vertical().min_scrolled_height(height).max_height(height).auto_shrink(false).show(ui, |ui| {
         ui.spacing_mut().item_spacing.y = 3.0;
         match &mut item {

@@ -1,12 +1,16 @@
 //! The Scenario panel: the map's briefing, its objectives and its triggers. A click on one opens its form.
 
-use egui::{Button, RichText, ScrollArea, TextEdit, Ui};
+use egui::text::LayoutJob;
+use egui::{Atom, Button, ScrollArea, TextEdit, TextStyle, Ui};
 use lucide_icons::Icon;
 
 use crate::editor::{ClausePlace, Command, Dialog, DialogRequest, EditorContext, TurnsRequest};
-use crate::ui::dock::page_widgets::{first_section, list_row, scrolling_list};
+use crate::ui::dock::page_widgets::first_section;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{command_button, command_icon, title_line};
+
+/// An objective or a trigger is a long sentence, so its row has room for two lines.
+const ROW_HEIGHT: f32 = 38.0;
 
 pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     let scenario = &editor.tab().document.map().metadata().scenario;
@@ -18,7 +22,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
         if scenario.objectives.is_empty() {
             ui.weak("An objective says when a side wins or loses. Press + to add one.");
         }
-        scrolling_list(ui, "objectives", scenario.objectives.len(), |ui, index| {
+        item_list(ui, "objectives", scenario.objectives.len(), |ui, index| {
             let objective = &scenario.objectives[index];
             let place = ClausePlace::Objective(objective.id.clone());
             item_row(ui, editor, place, names.describe_objective(objective), names.check(objective).is_ok());
@@ -28,7 +32,7 @@ pub(in crate::ui) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     if scenario.triggers.is_empty() {
         ui.weak("A trigger makes something happen when a condition holds, such as “on turn 12, reinforcements arrive”. Press + to add one.");
     }
-    scrolling_list(ui, "triggers", scenario.triggers.len(), |ui, index| {
+    item_list(ui, "triggers", scenario.triggers.len(), |ui, index| {
         let trigger = &scenario.triggers[index];
         let mut sentence = names.describe_trigger(trigger);
         if !trigger.name.is_empty() {
@@ -65,15 +69,26 @@ fn briefing(ui: &mut Ui, editor: EditorContext<'_>, briefing: &str) {
     });
 }
 
+fn item_list(ui: &mut Ui, id: &str, count: usize, mut show_row: impl FnMut(&mut Ui, usize)) {
+    ui.spacing_mut().item_spacing.y = 0.0;
+    let list = ScrollArea::vertical().id_salt(id).auto_shrink(false).min_scrolled_height(0.0);
+    list.show_rows(ui, ROW_HEIGHT, count, |ui, rows| {
+        for row in rows {
+            show_row(ui, row);
+        }
+    });
+}
+
 fn item_row(ui: &mut Ui, editor: EditorContext<'_>, place: ClausePlace, sentence: String, is_sound: bool) {
     let colours = Colours::of(ui);
-    if list_row(
-        ui,
-        RichText::new(sentence).color(if is_sound { colours.text } else { colours.danger }),
-        false,
-    )
-    .clicked()
-    {
+    let colour = if is_sound { colours.text } else { colours.danger };
+    let text_width = (ui.available_width() - 3.0 * ui.spacing().button_padding.x).max(0.0);
+    let mut text =
+        LayoutJob::simple(sentence.clone(), TextStyle::Body.resolve(ui.style()), colour, text_width);
+    text.wrap.max_rows = 2;
+    let button = Button::selectable(false, (ui.painter().layout_job(text), Atom::grow()));
+    let row = ui.add_sized([ui.available_width(), ROW_HEIGHT], button).accessible_name(&sentence);
+    if row.on_hover_text(format!("{sentence}\nClick to edit this {}", place.noun())).clicked() {
         editor.send(DialogRequest::Open(Box::new(Dialog::Clause(place))));
     }
 }
