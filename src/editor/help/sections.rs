@@ -42,18 +42,19 @@ pub(super) fn of_tool(tool: Tool) -> &'static str {
 
 pub(super) fn of_panel(panel: Panel, is_plan_timed: bool) -> &'static str {
     match panel {
-        Panel::Layers | Panel::Section | Panel::Inspector => "editing.md#seeing-depth",
+        Panel::Layers | Panel::Section | Panel::Inspector | Panel::Minimap => "editing.md#seeing-depth",
         Panel::Palette => "editing.md#painting",
         Panel::Ruleset => "ruleset-panel.md",
-        Panel::Minimap | Panel::History => "editing.md#panels",
-        Panel::Controls | Panel::Passes => "editing.md#generating",
+        Panel::History => "editing.md#undoing",
+        Panel::Controls => "editing.md#generating",
+        Panel::Passes => "editing.md#tuning-one-layer",
         Panel::Plan if is_plan_timed => "turns.md#giving-orders",
         Panel::Plan | Panel::Techs => "siege-lab.md#plan",
         Panel::Rules => "balance.md#changing-a-rule",
         Panel::Events => "siege-lab.md#watching-a-siege",
         Panel::Turns => "turns.md#the-chart",
         Panel::Playtest => "scenarios.md#playtest",
-        Panel::Aftermath => "balance.md#what-it-cost",
+        Panel::Aftermath => "siege-lab.md#aftermath",
         Panel::Odds if is_plan_timed => "turns.md#odds-by-turn",
         Panel::Odds => "siege-lab.md#odds",
         Panel::Compare => "siege-lab.md#compare",
@@ -66,7 +67,7 @@ pub(super) fn of_panel(panel: Panel, is_plan_timed: bool) -> &'static str {
         Panel::Scenario => "scenarios.md",
         Panel::Objects => "editing.md#objects",
         Panel::Stamps => "editing.md#selections-and-stamps",
-        Panel::Changes => "exchange.md#git",
+        Panel::Changes => "testers.md#see-what-changed",
         Panel::Console => "editing.md#scripts",
     }
 }
@@ -99,7 +100,8 @@ pub(super) fn of_dialog(dialog: &Dialog) -> &'static str {
         Dialog::Players(_) => "scenarios.md#players",
         Dialog::ChooseFile { purpose, .. } => of_file_dialog(*purpose),
         Dialog::Overwrite { .. } => "files.md#what-may-be-replaced",
-        Dialog::DiscardRecoveryCopies | Dialog::Unsaved(_) | Dialog::Failure { .. } => "editing.md#files",
+        Dialog::DiscardRecoveryCopies => "editing.md#after-a-crash",
+        Dialog::Unsaved(_) | Dialog::Failure { .. } => "editing.md#files",
         Dialog::UnsavedRecipe(_) => "editing.md#generating",
     }
 }
@@ -112,7 +114,7 @@ fn of_file_dialog(kind: FileDialogKind) -> &'static str {
         FileDialogKind::CompareWith | FileDialogKind::MergeBase | FileDialogKind::MergeTheirs => {
             "exchange.md#git"
         }
-        FileDialogKind::Trace => "editing.md",
+        FileDialogKind::Trace => "editing.md#tracing-a-picture",
         FileDialogKind::Recipe | FileDialogKind::SaveRecipe { .. } | FileDialogKind::NamedFile { .. } => {
             "recipes.md"
         }
