@@ -89,6 +89,13 @@ pub(super) fn run_count_choice(ui: &mut Ui, editor: EditorContext<'_>) {
     }
 }
 
+/// Dims what follows in `ui` while the odds in view are still those from before the last change.
+pub(super) fn dim_outdated_odds(ui: &mut Ui, editor: EditorContext<'_>) {
+    if editor.tab().siege.lab.odds.current().is_none() {
+        ui.multiply_opacity(0.5);
+    }
+}
+
 /// Adds the choice of how many runs to count. While they are being counted, it adds a stop button and a progress bar.
 pub(super) fn run_count_controls(ui: &mut Ui, editor: EditorContext<'_>) {
     run_count_choice(ui, editor);

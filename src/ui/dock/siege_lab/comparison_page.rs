@@ -9,7 +9,7 @@ use super::odds_page::loss_title;
 use crate::editor::{Command, EditorContext, SiegeRequest};
 use crate::siege::{Loss, OddsComparison, Timeline};
 use crate::ui::dock::page_widgets::run_count_controls;
-use crate::ui::dock::page_widgets::{first_section, labelled_command_button, small_label};
+use crate::ui::dock::page_widgets::{dim_outdated_odds, first_section, labelled_command_button, small_label};
 use crate::ui::dock::value_or_status;
 use crate::ui::theme::Colours;
 use crate::ui::widgets::{command_button, icon_button, primary, title_line};
@@ -28,8 +28,9 @@ pub(super) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
     first_section(ui, "contrast", 440.0, |ui| figures_section(ui, editor));
     let colours = Colours::of(ui);
     title_line(ui, "Columns lost in a run", |ui| {
-        ui.colored_label(colours.accent, " B, narrow");
-        ui.weak("A, wide ·");
+        ui.colored_label(colours.accent, "B, narrow");
+        ui.add_space(8.0);
+        ui.weak("A, wide");
     });
     let Some(comparison) = siege.lab.odds.latest() else { return };
     let series = [
@@ -53,7 +54,10 @@ fn figures_section(ui: &mut Ui, editor: EditorContext<'_>) {
             && let Some(baseline) = &siege.baseline_playback
             && let Some(comparison) = siege.lab.odds.latest()
         {
-            loss_table(ui, [baseline.timeline(), siege.timeline()], comparison);
+            ui.scope(|ui| {
+                dim_outdated_odds(ui, editor);
+                loss_table(ui, [baseline.timeline(), siege.timeline()], comparison);
+            });
         }
         let mut shows_difference = siege.lab.shows_difference;
         let checkbox = ui

@@ -56,7 +56,13 @@ pub(super) fn show(
             );
             let top =
                 charts.iter().flat_map(|(bars, _)| bars).map(|bar| bar.share.mean()).fold(0.0, f64::max);
-            let anchor = if 2 * previewed_loss > largest_loss { Align2::RIGHT_TOP } else { Align2::LEFT_TOP };
+            // The label starts beyond the bar that the line is on.
+            let (anchor, side) = if 2 * previewed_loss > largest_loss {
+                (Align2::RIGHT_TOP, -1.0)
+            } else {
+                (Align2::LEFT_TOP, 1.0)
+            };
+            let x = x + side * 0.6 * sizes_per_bar as f64;
             let label = RichText::new(" in the preview ").small().color(colours.danger);
             plot.text(Text::new("", [x, top].into(), label).anchor(anchor).allow_hover(false));
         }

@@ -8,7 +8,7 @@ use crate::editor::{Command, EditorContext};
 use crate::id::Id;
 use crate::siege::{Histogram, Loss};
 use crate::ui::dock::page_widgets::{
-    first_section, labelled_command_button, run_count_controls, small_label,
+    dim_outdated_odds, first_section, labelled_command_button, run_count_controls, small_label,
 };
 use crate::ui::dock::turns::MilestoneOdds;
 use crate::ui::theme::Colours;
@@ -64,6 +64,7 @@ impl OddsPage {
             ui.weak(odds.error().unwrap_or("Working…"));
             return;
         };
+        dim_outdated_odds(ui, editor);
         Grid::new("odds").spacing([18.0, 0.0]).min_col_width(24.0).min_row_height(20.0).show(ui, |ui| {
             small_label(ui, "Lost");
             small_label(ui, "Mean");
