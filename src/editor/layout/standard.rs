@@ -14,7 +14,6 @@ const WIDE_WIDTH: u16 = 256;
 const BOTTOM_HEIGHT: u16 = 206;
 /// This is the height of a list of four layers. In the least height of a group, the layers stand in one row.
 const LAYER_LIST_HEIGHT: u16 = 184;
-const PLAN_HEIGHT: u16 = 270;
 
 /// The only workspace that offers a panel, unless all do.
 pub(crate) fn workspace_of(panel: Panel) -> Option<Workspace> {
@@ -58,7 +57,7 @@ fn generate() -> PanelLayout {
 fn siege() -> PanelLayout {
     let left = vec![
         TabGroup::new(&[Panel::Layers], Some(MIN_GROUP_LENGTH)),
-        TabGroup::new(&[Panel::Plan, Panel::Techs, Panel::Rules], Some(PLAN_HEIGHT)),
+        TabGroup::new(&[Panel::Plan, Panel::Techs, Panel::Rules], None),
         TabGroup::new(&[Panel::Inspector, Panel::Palette, Panel::Minimap], None),
     ];
     let right = vec![TabGroup::new(&[Panel::Ruleset], None)];

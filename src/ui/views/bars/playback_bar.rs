@@ -56,7 +56,9 @@ fn beat_and_losses(ui: &mut Ui, playback: &Playback) {
     let losses = RichText::new(timeline.losses().to_string());
     let font = TextStyle::Body.resolve(ui.style());
     let width = ui.painter().layout_no_wrap(losses.text().into(), font, Color32::TRANSPARENT).size().x;
-    explained(ui, Label::new(if width > ui.available_width() { losses.small() } else { losses }).wrap());
+    let label = Label::new(if width > ui.available_width() { losses.small() } else { losses });
+    // The bar has no room for a third line.
+    explained(ui, if width > 2.0 * ui.available_width() { label.truncate() } else { label.wrap() });
 }
 
 fn speed_control(ui: &mut Ui, editor: EditorContext<'_>, playback: &Playback, disabled_reason: Option<&str>) {

@@ -7,13 +7,14 @@ use crate::editor::{Command, EditorContext, GenerateRequest, ViewRequest, Worksp
 use crate::ui::widgets::{choice, command_button, command_icon, heading, icon, icon_button, offer, primary};
 
 pub(in crate::ui::views) fn show(ui: &mut Ui, editor: EditorContext<'_>) {
+    const MIN_WIDTH_WITH_HEADING: f32 = 310.0;
     let is_generating = editor.tab().workspace() == Workspace::Generate;
     if is_generating {
         command_button(ui, editor, Command::Gallery, Button::new((icon(Icon::LayoutGrid), "Gallery")));
         if !editor.tab().shows_map() {
             size_button(ui, editor);
         }
-    } else {
+    } else if ui.available_width() >= MIN_WIDTH_WITH_HEADING {
         heading(ui, "Preview");
     }
     if editor.tab().shows_map() {
