@@ -19,7 +19,7 @@ use crate::rules::{Mod, ModFile, Rules, full_mod_path, full_path};
 use crate::script::Script;
 use crate::siege::PlanFile;
 use crate::survey::unknown_ids;
-use crate::text::{self, Manifest, counted, pack};
+use crate::text::{Manifest, counted, pack};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Document {

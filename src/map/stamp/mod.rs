@@ -10,17 +10,13 @@ mod stored;
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use stored::SHAPE_PROPERTY;
 
-use super::links::{Relinking, hexes_of, moved_item};
-use super::{
-    Cell, Class, Code, Content, LayerIndex, Map, Object, ObjectSet, Plane, PlaneValue, UnknownLayer,
-};
-use crate::grid::{
-    Centroid, ChunkCoord, Coord, Grid, GridError, Hex, HexSet, HexTransform, MAX_MAP_SIDE, Point, Run, Wrap,
-};
+use super::links::{hexes_of, moved_item};
+use super::{Code, Content, LayerIndex, Map, Object, ObjectSet, PlaneValue, UnknownLayer};
+use crate::grid::{Centroid, Coord, Grid, Hex, HexSet, HexTransform, Run};
 use crate::id::{Id, PlayerId};
-use crate::rules::{Field, FieldKind};
+use crate::rules::Field;
 use crate::value::Value;
 
 #[derive(Clone, Debug)]

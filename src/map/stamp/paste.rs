@@ -1,25 +1,18 @@
 //! Putting a stamp down on a map: its ground, its custom planes and its objects.
 
-use super::{PasteOptions, Stamp, StampParts};
-use std::sync::Arc;
-
 use rustc_hash::FxHashMap;
 
-use crate::grid::{
-    Centroid, ChunkCoord, Coord, Grid, GridError, Hex, HexSet, HexTransform, MAX_MAP_SIDE, Point, Run, Wrap,
-};
-use crate::id::{Id, PlayerId};
-use crate::map::links::{Relinking, hexes_of, moved_item};
-use crate::map::{
-    Cell, Class, Code, Content, LayerIndex, Map, Object, ObjectSet, Plane, PlaneValue, UnknownLayer,
-};
-use crate::rules::{Field, FieldKind};
-use crate::value::Value;
+use super::{PasteOptions, Stamp, StampParts};
+use crate::grid::{ChunkCoord, Coord, Run};
+use crate::id::Id;
+use crate::map::links::Relinking;
+use crate::map::{Cell, Class, Code, LayerIndex, Map, Object, Plane};
+use crate::rules::FieldKind;
 
 impl Stamp {
     /// Pairs each of the stamp's layers with the layer of `map` that it is pasted on. `chosen` is the layer that a
     /// stamp of one layer goes to.
-    fn targets(&self, map: &Map, chosen: LayerIndex) -> Vec<(LayerIndex, LayerIndex)> {
+    pub(super) fn targets(&self, map: &Map, chosen: LayerIndex) -> Vec<(LayerIndex, LayerIndex)> {
         let target = |layer: LayerIndex| {
             let kind = &self.source.layers[layer].kind;
             let follows =
@@ -161,7 +154,7 @@ impl Stamp {
     }
 
     /// Each object that is pasted on `targets`, with the layer that it then stands on.
-    fn objects_for(&self, targets: &[(LayerIndex, LayerIndex)]) -> Vec<(LayerIndex, &Object)> {
+    pub(super) fn objects_for(&self, targets: &[(LayerIndex, LayerIndex)]) -> Vec<(LayerIndex, &Object)> {
         let mut objects = Vec::new();
         for &(from, to) in targets {
             for object in self.objects().filter(|object| self.source.touches(object, from)) {

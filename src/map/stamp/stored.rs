@@ -1,24 +1,14 @@
 //! The stored form of a stamp, which is a small map with a few properties.
 
-use super::{Stamp, StampError};
-use std::sync::Arc;
-
-use rustc_hash::FxHashMap;
-
-use crate::grid::{
-    Centroid, ChunkCoord, Coord, Grid, GridError, Hex, HexSet, HexTransform, MAX_MAP_SIDE, Point, Run, Wrap,
-};
+use super::{PasteOptions, Stamp, StampError};
+use crate::grid::{Coord, Grid, GridError, HexSet, MAX_MAP_SIDE, Point, Wrap};
 use crate::id::{Id, PlayerId};
-use crate::map::links::{Relinking, hexes_of, moved_item};
-use crate::map::{
-    Cell, Class, Code, Content, LayerIndex, Map, Object, ObjectSet, Plane, PlaneValue, UnknownLayer,
-};
-use crate::rules::{Field, FieldKind};
-use crate::value::Value;
+use crate::map::Map;
+use crate::map::links::hexes_of;
 
 /// The map properties that give a stored stamp's layers and shape. Without them, the stamp is all of the map.
 const LAYERS_PROPERTY: &str = "stamp_layers";
-const SHAPE_PROPERTY: &str = "stamp_shape";
+pub(super) const SHAPE_PROPERTY: &str = "stamp_shape";
 /// With the value "no", a stamp puts down only its objects.
 const GROUND_PROPERTY: &str = "stamp_ground";
 

@@ -145,7 +145,8 @@ proptest! {
         let result = in_steps.events().at(0).kind;
         if let EventKind::Done(march) = &result {
             prop_assert_eq!(ends(&in_turns, "walker"), [march.effort.turns.0.max(1) as i32]);
-            prop_assert_eq!(events(&in_turns, "done").next().unwrap().route(), &march.route[..]);
+            let done = events(&in_turns, "done").next().unwrap();
+            prop_assert_eq!(done.route(), &march.route[..]);
         } else {
             prop_assert_eq!(events(&in_turns, "refused").next().unwrap().kind, result);
         }
