@@ -29,8 +29,13 @@ fn with_large_map(side: u32) -> Folder {
 /// Starts a save, and returns once its temporary file exists or the process has ended.
 fn saving(folder: &Folder, line: &str) -> Child {
     let mut command = Command::new(DOLINE);
-    let mut child =
-        command.args(line.split(' ')).current_dir(folder.path("")).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = command
+        .args(line.split(' '))
+        .current_dir(folder.path(""))
+        .stdout(Stdio::null())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     let started = Instant::now();
     while drafts(folder).is_empty() && child.try_wait().unwrap().is_none() {
         assert!(started.elapsed().as_secs() < 300, "gave up waiting for a draft after five minutes");
