@@ -57,7 +57,7 @@ pub(crate) fn paste_text(editor: &mut Editor, text: &str) {
             editor.notice = None;
         }
         Err(_) if !text.contains("layers") => {
-            editor.warn("There is nothing to paste: the clipboard holds text, not hexes")
+            editor.warn("There is nothing to paste: the clipboard holds text, not hexes");
         }
         Err(error) => editor.warn(format!("The clipboard cannot be pasted: {error}")),
     }

@@ -100,7 +100,7 @@ impl PageView {
                     ui.painter().rect_filled(rect, if rect.height() > 1.0 { 4 } else { 0 }, *colour);
                 }
                 Drawing::Picture { png, caption } => {
-                    show_picture(&ui, editor, &mut self.pictures, png, caption, rect)
+                    show_picture(&ui, editor, &mut self.pictures, png, caption, rect);
                 }
                 Drawing::CopyButton(code) => {
                     ui.spacing_mut().button_padding.x = 4.0;

@@ -90,7 +90,7 @@ impl TextEntry<'_> {
         match (self.parse)(&typing.text) {
             Ok(value) if is_due => entered = Entered::gradual(value),
             Ok(_) if waits_for_enter => {
-                entered.refusal = Some("Press Enter to set this on all the selected objects".into())
+                entered.refusal = Some("Press Enter to set this on all the selected objects".into());
             }
             Ok(_) => {}
             Err(refusal) => {

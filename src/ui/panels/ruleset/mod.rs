@@ -127,10 +127,7 @@ impl RulesetPanel {
     fn form(&mut self, ui: &mut Ui, editor: EditorContext<'_>, list: &'static RuleList, id: &Id) {
         let rules = editor.tab().document.map().rules();
         let given = self.given_keys(editor, list, id);
-        let mut rows = list.rows(rules, id);
-        // An entry's look has many keys, which would push the numbers that matter to play out of sight.
-        rows.sort_by_key(|row| row.key.name == "look");
-        for row in rows {
+        for row in list.rows(rules, id) {
             self.row(ui, editor, list, id, &row, given.iter().any(|key| key == row.key.name));
             // The words of an enum are edited where the enum is used.
             if let Some((enums, named, members)) = row.members_of_enum(rules) {
