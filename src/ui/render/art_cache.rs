@@ -52,7 +52,9 @@ impl ArtCache {
     pub fn begin_frame(&mut self, context: &Context, map: &Map) -> bool {
         let has_input = context.input(|input| input.pointer.any_down() || !input.events.is_empty());
         if let Some(graphics) = &mut self.graphics {
-            graphics.begin_frame(has_input);
+            let seconds = context.input(|input| input.unstable_dt);
+            graphics
+                .begin_frame(has_input, std::time::Duration::try_from_secs_f32(seconds).unwrap_or_default());
         }
         self.draw_tiles_in_background(context);
         let is_reset = !self.tiles.suits(map);

@@ -103,9 +103,17 @@ impl SharedGpuState {
     }
 
     /// Sets the frame's budget. It is small while the user gives input, when keeping up matters more than filling
-    /// in the map.
-    pub fn begin_frame(&mut self, has_input: bool) {
-        self.upload_budget = Duration::from_micros(if has_input { 200 } else { 4000 });
+    /// in the map. A slow driver draws few frames a second, so each of them then fills in more.
+    pub fn begin_frame(&mut self, has_input: bool, since_last_frame: Duration) {
+        const USUAL_BUDGET: Duration = Duration::from_millis(4);
+        const MAX_BUDGET: Duration = Duration::from_millis(100);
+        self.upload_budget = if has_input {
+            Duration::from_micros(200)
+        } else if self.is_complete {
+            USUAL_BUDGET
+        } else {
+            (since_last_frame / 5).clamp(USUAL_BUDGET, MAX_BUDGET)
+        };
         self.deadline = None;
         self.is_complete = true;
     }
