@@ -30,11 +30,11 @@ pub(crate) enum PackError {
     ClashingNames(String, String),
     #[error("{0:?} is a link, and a pack holds only files")]
     Link(String),
-    #[error("in pack.ron, `{field}` must name a {extension} that is in the pack")]
+    #[error("its `{field}` must name a {extension} that is in the pack")]
     BadManifestEntry { field: &'static str, extension: &'static str },
-    #[error("pack.ron names no map, plan, mod or recipe")]
+    #[error("it names no map, plan, mod or recipe")]
     EmptyManifest,
-    #[error("in pack.ron, `{field}` needs a `{needed}` too")]
+    #[error("its `{field}` needs a `{needed}` too")]
     LoneManifestField { field: &'static str, needed: &'static str },
     #[error("the pack has no such file")]
     NoSuchFile,
