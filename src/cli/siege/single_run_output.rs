@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use serde_json::{Value, json};
 
 use super::spot_json;
-use crate::cli::print;
+use crate::cli::{print, print_json};
 use crate::error::Result;
 use crate::exchange::siege_log;
 use crate::grid::Coord;
@@ -29,7 +29,7 @@ pub(super) fn show(
         if let Some(Bookmark { beat, layer }) = bookmark {
             summary["ticket"] = json!({"beat": beat, "layer": layer});
         }
-        return print(|out| write_json(&summary, timeline, out));
+        return print_json(&RunJson { summary, events: EventsJson(timeline) });
     }
     match why {
         Some(at) => print(|out| write_causes(timeline, at, out)),
@@ -78,18 +78,23 @@ fn write_log_and_aftermath(timeline: &Timeline, plan: &Plan, out: &mut dyn Write
     writeln!(out, "{}", timeline.losses())
 }
 
-/// Writes the fields of `summary`, and then the events one by one, since millions of them would not fit in memory.
-fn write_json(summary: &Value, timeline: &Timeline, out: &mut dyn Write) -> io::Result<()> {
-    write!(out, "{{")?;
-    for (key, value) in summary.as_object().into_iter().flatten() {
-        write!(out, "{}:{value},", json!(key))?;
+#[derive(serde::Serialize)]
+struct RunJson<'a> {
+    #[serde(flatten)]
+    summary: Value,
+    events: EventsJson<'a>,
+}
+
+/// The events are written one by one, since millions of them as JSON values would take ten times the memory of the run.
+struct EventsJson<'a>(&'a Timeline);
+
+impl serde::Serialize for EventsJson<'_> {
+    fn serialize<Out: serde::Serializer>(&self, out: Out) -> Result<Out::Ok, Out::Error> {
+        let Self(timeline) = self;
+        out.collect_seq(
+            timeline.log().iter().map(|index| event_json(&timeline.events().at(*index), timeline.start())),
+        )
     }
-    write!(out, r#""events":["#)?;
-    for (number, index) in timeline.log().iter().enumerate() {
-        let separator = if number == 0 { "" } else { "," };
-        write!(out, "{separator}{}", event_json(&timeline.events().at(*index), timeline.start()))?;
-    }
-    writeln!(out, "]}}")
 }
 
 fn summary_json(timeline: &Timeline, plan: &Plan, why: Option<Coord>) -> Value {
