@@ -180,7 +180,7 @@ fn a_place_pass_stops_before_its_objects_fill_the_memory() {
     let said = folder
         .shell("ulimit -v 2097152; $DOLINE generate --recipe a.recipe.ron --size 200x200 --report 2>&1");
     // The properties are counted for the city, and once more for a label or a region.
-    assert!(said.contains("32 places"), "{said}");
+    assert!(said.contains("limit of 32 placements"), "{said}");
 }
 
 #[test]
