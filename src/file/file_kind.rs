@@ -68,7 +68,8 @@ impl FileKind {
             return kind;
         }
         // Searching a picture or XML for the fields of JSON would only take time.
-        if ["\u{fffd}PNG", "<?xml"].iter().any(|start| text::read_first(path, 8).starts_with(start)) {
+        let start = text::read_first(path, 8);
+        if start.starts_with("\u{fffd}PNG") || start.starts_with("<?xml") {
             return Self::Other;
         }
         let beginning = text::read_beginning(path);

@@ -173,11 +173,9 @@ fn write_rows(
     printer: &mut Printer<'_>,
 ) -> io::Result<()> {
     let (layer, width, height) = (map.layer(index), map.grid().width(), map.grid().height());
-    let is_plain_byte =
-        |symbol: &char| symbol.is_ascii() && !symbol.is_control() && !"\"\\".contains(*symbol);
-    if !symbols.iter().flatten().all(is_plain_byte) {
-        let needs_escapes =
-            symbols.iter().flatten().any(|symbol| symbol.is_control() || "\"\\".contains(*symbol));
+    let needs_escapes =
+        symbols.iter().flatten().any(|symbol| symbol.is_control() || "\"\\".contains(*symbol));
+    if needs_escapes || !symbols.iter().flatten().all(char::is_ascii) {
         let mut cells = vec![Cell::default(); width as usize];
         for row in 0..height {
             layer.read_row(row, &mut cells);

@@ -96,14 +96,8 @@ impl Risk {
             return Ok(None);
         };
         let play = |map: &Map| {
-            let is_undermined = |at: &Coord| map.floors().any(|floor| map.hex(floor, *at).undermined);
-            totals_within(
-                map,
-                &self.techs,
-                reached.iter().copied().filter(is_undermined).collect(),
-                dice,
-                progress,
-            )
+            let columns = reached.iter().copied().filter(|at| map.is_undermined(*at)).collect();
+            totals_within(map, &self.techs, columns, dice, progress)
         };
         let (old, new) = (play(&self.map)?, play(map)?);
         let (mut old, mut new) = (old.into_iter().peekable(), new.into_iter().peekable());
